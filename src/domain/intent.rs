@@ -1,0 +1,155 @@
+//! One thing to achieve, in the user's words. The screen settles what they refer to.
+
+use std::time::Duration;
+
+use super::{Chord, Text};
+
+/// An index into a plan's intents.
+pub type IntentId = usize;
+
+#[derive(Debug, Clone, PartialEq)]
+pub struct Intent {
+    pub verb: Verb,
+    pub target: Target,
+    pub value: Option<Value>,
+    /// The clause that it came from, with secrets by name.
+    pub said: String,
+    /// Applies only if its target shows: "if a banner appears, close it".
+    pub optional: bool,
+    pub progress: Progress,
+}
+
+impl Intent {
+    pub fn new(verb: Verb, target: Target) -> Self {
+        Self { verb, target, value: None, said: String::new(), optional: false, progress: Progress::Pending }
+    }
+}
+
+#[derive(Debug, Clone, PartialEq)]
+pub enum Verb {
+    /// Activate a control: a button, a link, a tab, a section, an entry of a menu.
+    Click,
+    DoubleClick,
+    RightClick,
+    Hover,
+    /// Put the value into the search box and send it.
+    Search,
+    /// Bring the target's record into view, by scrolling, searching or paging.
+    Find,
+    /// Find the target's record and go into it.
+    Open,
+    /// Give a control the value. With no name in the target, the screen decides which.
+    Set,
+    Check,
+    Uncheck,
+    /// Send the form: save, submit, log in. The target names the button, if the task did.
+    Submit,
+    /// Agree to the question that the application asks.
+    Confirm,
+    /// Close or decline a dialog or a banner.
+    Dismiss,
+    /// Read the target's value into the answer, under `field` where the answer has several.
+    Read {
+        field: Option<String>,
+    },
+    /// Read the target's value into the ledger, for a later intent.
+    Note,
+    Press(Chord),
+    /// Scroll the target, or the page, by a screenful or to its end.
+    Scroll {
+        direction: Direction,
+        to_end: bool,
+    },
+    Drag {
+        onto: Box<Target>,
+    },
+    Visit {
+        url: String,
+    },
+    Back,
+    /// Go to the open tab whose title or place in the order the target gives.
+    SwitchTab,
+    CloseTab,
+    Pause(Duration),
+    /// Wait until the target's name shows on the screen.
+    WaitToSee,
+    /// Wait until the address holds this text.
+    WaitForUrl(String),
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Direction {
+    Up,
+    Down,
+    Left,
+    Right,
+}
+
+/// Each part is a span of the user's words, without articles or quotation marks.
+#[derive(Debug, Clone, PartialEq, Default)]
+pub struct Target {
+    /// What the control is called, or a word for it: "Save", "e-mail", "add customer", "delete".
+    pub name: Option<String>,
+    /// The name was quoted, so it stands on the screen just so.
+    pub quoted: bool,
+    /// The sort of control: "button", "text box", "red button", "search result".
+    pub noun: Option<String>,
+    /// The name or number of the record that it belongs to, which must match exactly.
+    pub record: Option<String>,
+    /// The section, menu or neighbour that it is in, under or beside.
+    pub place: Option<String>,
+    /// Which of several in reading order, from 1. The last is -1.
+    pub ordinal: Option<i32>,
+    pub side: Option<Side>,
+    /// Every control that fits is meant: "all the rows", "both fields".
+    pub every: bool,
+}
+
+impl Target {
+    pub fn named(name: impl Into<String>) -> Self {
+        Self { name: Some(name.into()), ..Self::default() }
+    }
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Side {
+    Top,
+    Bottom,
+    Left,
+    Right,
+}
+
+#[derive(Debug, Clone, PartialEq)]
+pub enum Value {
+    /// As the user wrote it. A skill respells a date or a time for its field.
+    Given(Text),
+    /// The ledger's fact that these words refer to; the latest one where they are empty.
+    Noted(String),
+    /// Any option on offer that starts with, ends with or holds this text.
+    Fitting { starts: Option<String>, ends: Option<String>, holds: Option<String> },
+    /// The option on offer that is closest to this in meaning.
+    Like(String),
+}
+
+/// What an action can do to the application's data.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Risk {
+    /// Looks or moves about.
+    None,
+    /// Changes a form, and can be changed back.
+    Edits,
+    /// May store, send or delete, and so is never repeated.
+    Commits,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Progress {
+    Pending,
+    /// Some of its actions have been taken.
+    Started,
+    /// Its actions have been taken, but their effect was not seen.
+    Unconfirmed,
+    Met,
+    /// Optional, and it did not apply.
+    Skipped,
+}

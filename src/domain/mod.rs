@@ -1,0 +1,19 @@
+//! Plain data with no I/O, shared by every other module.
+
+mod action;
+mod error;
+mod geometry;
+mod intent;
+mod plan;
+mod screen;
+mod secret;
+mod step;
+
+pub use action::{Action, Button, Chord, Key, Modifier};
+pub use error::{Error, Result};
+pub use geometry::{Point, Rect};
+pub use intent::{Direction, Intent, IntentId, Progress, Risk, Side, Target, Value, Verb};
+pub use plan::{Fact, Ledger, Plan};
+pub use screen::{Element, ElementId, Kind, Screen, State, Word};
+pub use secret::{Piece, Secrets, Text};
+pub use step::{Aim, Candidate, Effect, Expect, Source, Status, Step};

@@ -1,0 +1,94 @@
+//! One turn of the loop: what could be done, what was done, and what came of it.
+
+use std::sync::Arc;
+
+use super::{Action, ElementId, Fact, IntentId, Rect, Risk, Screen};
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Source {
+    Follow,
+}
+
+/// The element that a candidate acts on.
+#[derive(Debug, Clone, PartialEq)]
+pub struct Aim {
+    pub element: ElementId,
+    pub bounds: Rect,
+    /// For people: `button "Save"`.
+    pub description: String,
+    /// The grounder's score, from 0 to 1.
+    pub score: f32,
+}
+
+/// What should be seen once a candidate's actions have been taken.
+#[derive(Debug, Clone, PartialEq)]
+pub enum Expect {
+    Nothing,
+    /// The screen or the address changes.
+    Change,
+    /// The input at the aim reads as this.
+    Reads(String),
+    Checked(bool),
+}
+
+/// A way to advance an intent.
+#[derive(Debug, Clone)]
+pub struct Candidate {
+    pub intent: IntentId,
+    pub source: Source,
+    /// For people: `click button "Save"`.
+    pub summary: String,
+    pub aim: Option<Aim>,
+    /// Taken in order, with no look between them.
+    pub actions: Vec<Action>,
+    pub risk: Risk,
+    pub expect: Expect,
+    /// Its effect meets the intent. Otherwise it only leads there.
+    pub completes: bool,
+    /// What it reads off the screen.
+    pub fact: Option<Fact>,
+    /// The verifier's chance that it is right.
+    pub trust: f32,
+}
+
+/// What was seen after the actions.
+#[derive(Debug, Clone, PartialEq)]
+pub enum Effect {
+    /// The expected effect, with the evidence for it.
+    Seen(String),
+    /// Not the expected effect, with what was seen in its place.
+    Missing(String),
+    /// The application refused, in these words.
+    Rejected(String),
+}
+
+#[derive(Debug, Clone)]
+pub struct Step {
+    /// From 1.
+    pub number: usize,
+    pub screen: Arc<Screen>,
+    /// The most trusted first.
+    pub candidates: Vec<Candidate>,
+    /// An index into `candidates`. None where nothing was trusted.
+    pub taken: Option<usize>,
+    pub effect: Option<Effect>,
+}
+
+/// How a run ended.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
+#[serde(rename_all = "lowercase")]
+#[non_exhaustive]
+pub enum Status {
+    /// Every intent was met, with evidence.
+    Done,
+    /// Every action was taken, but the outcome did not show.
+    Unverified,
+    /// The task could not be done.
+    Failed,
+    /// The policy forbids the next action, or it needs a person.
+    Blocked,
+    /// The step or time budget ran out.
+    Limit,
+    /// Bad input or a broken set-up.
+    Error,
+}

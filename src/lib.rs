@@ -1,0 +1,6 @@
+//! handeye does tasks in a browser by looking at the screen, as a person does.
+
+mod domain;
+mod surface;
+
+pub use domain::{Error, Result};

@@ -1,0 +1,96 @@
+//! Capture and input. A surface shows pixels and takes actions, and knows nothing of targets.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use async_trait::async_trait;
+use image::RgbImage;
+
+use crate::domain::{Action, Rect, Result, Secrets, Word};
+
+#[async_trait]
+pub trait Surface: Send {
+    /// While a dialog blocks the page, gives the last picture from before it.
+    async fn capture(&mut self) -> Result<Frame>;
+
+    /// Returns once the input has been delivered, or has opened a dialog.
+    async fn perform(&mut self, action: &Action, secrets: &Secrets) -> Result<()>;
+
+    /// Waits until no work is pending and the picture is at rest, for `limit` at most.
+    /// Tells what happened since the last call.
+    async fn settle(&mut self, limit: Duration) -> Result<Activity>;
+
+    /// The exact characters inside boxes that sight found, one entry for each box.
+    async fn witness(&mut self, boxes: &[Rect]) -> Result<Vec<Testimony>> {
+        Ok(vec![Testimony::default(); boxes.len()])
+    }
+
+    /// The address of the document that keys would go to, which may be an embedded frame's.
+    async fn keyboard_location(&mut self) -> Result<Option<String>> {
+        Ok(None)
+    }
+
+    /// Lets the next action's pop-up load from any origin.
+    fn permit_popup(&mut self, _permitted: bool) {}
+
+    /// Ends what the surface started, and leaves alone what it only attached to.
+    async fn close(&mut self);
+}
+
+/// One screenshot, with what the picture cannot show.
+#[derive(Debug, Clone)]
+pub struct Frame {
+    pub image: Arc<RgbImage>,
+    /// The image's pixels for each logical pixel.
+    pub scale: f32,
+    pub location: Option<String>,
+    /// The titles of the open tabs, in the order in which they opened.
+    pub tabs: Vec<String>,
+    pub dialog: Option<Dialog>,
+    /// A list drawn by the system is open. It takes keys, and clicks fall through it.
+    pub native_list_open: bool,
+    /// Password boxes, to be masked in any stored image.
+    pub password_boxes: Vec<Rect>,
+}
+
+/// A question of the system's that blocks the page until it is answered.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Dialog {
+    pub kind: DialogKind,
+    pub message: String,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum DialogKind {
+    Alert,
+    Confirm,
+    Prompt,
+    Leave,
+}
+
+#[derive(Debug, Clone, Default, PartialEq, Eq)]
+pub struct Activity {
+    /// A new document was loaded.
+    pub navigated: bool,
+    /// A tab opened or closed, and the surface now shows another.
+    pub switched_tab: bool,
+    /// The page sent data: a request other than GET, HEAD or OPTIONS.
+    pub sent: bool,
+    /// A document or a sending request that failed: `POST /save answered 500`.
+    pub failure: Option<String>,
+    /// The browser's own words on refusing to send a form.
+    pub invalid_form: Option<String>,
+    /// An address that the origin rule kept the page from loading.
+    pub refused: Option<String>,
+    /// Work was still pending at the limit.
+    pub pending: bool,
+}
+
+/// What a witness knows of one box. Empty where it knows nothing.
+#[derive(Debug, Clone, Default, PartialEq)]
+pub struct Testimony {
+    /// The visible words whose centres lie in the box, in reading order.
+    pub words: Vec<Word>,
+    /// The whole value of the input at the box's centre; for a password, one `•` a character.
+    pub value: Option<String>,
+}
