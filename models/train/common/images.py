@@ -1,0 +1,32 @@
+"""Generated pages, and the wear that real screenshots show."""
+
+import io
+import json
+from pathlib import Path
+from random import Random
+from typing import Any
+
+from PIL import Image
+
+from common.paths import WORK
+
+
+def pages(split: str) -> list[Path]:
+    found = sorted((WORK / split).glob("*.json"))
+    if not found:
+        raise SystemExit(f"There are no {split} pages. Draw them with `make pages`.")
+    return found
+
+
+def load(page: Path) -> tuple[Image.Image, Any]:
+    return Image.open(page.with_suffix(".png")).convert("RGB"), json.loads(page.read_text())
+
+
+def through_jpeg(image: Image.Image, rng: Random) -> Image.Image:
+    stored = io.BytesIO()
+    image.save(stored, "JPEG", quality=rng.randint(45, 92))
+    return Image.open(stored)
+
+
+def whole_pixels(box: list[float]) -> tuple[int, int, int, int]:
+    return round(box[0]), round(box[1]), round(box[2]), round(box[3])

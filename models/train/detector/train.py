@@ -1,0 +1,44 @@
+"""Trains the detector."""
+
+import numpy as np
+import torch
+from torch.nn.functional import binary_cross_entropy_with_logits as cross_entropy
+
+from common import checkpoint, loop
+from detector import data
+from detector.model import FIRST_KIND, FIRST_STATE, KINDS, Detector
+
+BATCH = 6
+SCORES = list(range(0, FIRST_KIND, 5))
+SIDES = [plane for plane in range(FIRST_KIND) if plane not in SCORES]
+
+
+def main() -> None:
+    chosen = loop.options("detector", minutes=60, rate=0.004)
+    model = Detector().to(memory_format=torch.channels_last)  # type: ignore[call-overload]
+    model.head4.bias.data[SCORES] = -3
+    crops = data.crops(chosen.seed)
+
+    def losses() -> dict[str, torch.Tensor]:
+        batch = [next(crops) for _ in range(BATCH)]
+        planes = model(torch.from_numpy(np.stack([pixels for pixels, _ in batch])).permute(0, 3, 1, 2)).contiguous()
+        values = torch.from_numpy(np.stack([wanted.values for _, wanted in batch]))
+        weights = torch.from_numpy(np.stack([wanted.weights for _, wanted in batch])) / (100 * BATCH)
+        kinds, states = slice(FIRST_KIND, FIRST_STATE), slice(FIRST_STATE, None)
+        return {
+            "score": cross_entropy(planes[:, SCORES], values[:, SCORES], weights[:, SCORES], reduction="sum"),
+            "box": ((planes[:, SIDES] - values[:, SIDES]).abs() * weights[:, SIDES]).sum(),
+            "kind": -(planes[:, kinds].log_softmax(1) * values[:, kinds] * weights[:, kinds]).sum(),
+            "state": cross_entropy(planes[:, states], values[:, states], weights[:, states], reduction="sum"),
+        }
+
+    def save() -> None:
+        axes = {"image": {2: "height", 3: "width"}, "planes": {2: "rows", 3: "columns"}}
+        example = {"image": torch.zeros(1, 3, 64, 64)}
+        checkpoint.export(model, chosen.out, example, ["planes"], axes, {"kinds": " ".join(KINDS)})
+
+    loop.fit(model, losses, save, chosen)
+
+
+if __name__ == "__main__":
+    main()
