@@ -1,0 +1,143 @@
+//! Runs ONNX models. Nothing else uses `ort`.
+
+mod device;
+mod download;
+mod encoder;
+mod engine;
+mod library;
+mod model;
+mod wheel;
+
+use std::borrow::Cow;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+pub use device::Device;
+pub use download::Downloads;
+pub use encoder::Encoder;
+pub use model::{Array, Model, Outputs, Tensor};
+
+use crate::domain::{Error, Result};
+use download::{Cache, Pinned};
+use engine::Engine;
+use model::Origin;
+
+const MINILM: &str = "Xenova/all-MiniLM-L6-v2/resolve/751bff37182d3f1213fa05d7196b954e230abad9";
+const MINILM_MODEL: Pinned = Pinned {
+    file: "minilm.onnx",
+    sha256: "afdb6f1a0e45b715d0bb9b11772f032c399babd23bfc31fed1c170afc848bdb1",
+    bytes: 22_972_370,
+};
+const MINILM_TOKENIZER: Pinned = Pinned {
+    file: "minilm-tokenizer.json",
+    sha256: "da0e79933b9ed51798a3ae27893d3c5fa4a201126cef75586296df9b4d2c62a0",
+    bytes: 711_661,
+};
+
+/// A model that is compiled in.
+pub struct Weights {
+    /// The name of the file that replaces it in a models folder, such as `grounder.onnx`.
+    pub file: &'static str,
+    pub built_in: &'static [u8],
+}
+
+/// ONNX Runtime on one device, with the text encoder that all other models share.
+#[derive(Clone)]
+pub struct Runtime {
+    engine: Arc<Engine>,
+    models: Option<Arc<Path>>,
+    encoder: Encoder,
+}
+
+impl Runtime {
+    /// Downloads whatever neither `models` nor the cache holds, and proves `device` with one run.
+    pub async fn start(device: Device, models: Option<&Path>, progress: Downloads) -> Result<Self> {
+        if let Some(folder) = models.filter(|folder| !folder.is_dir()) {
+            let problem = format!("There is no folder {}", folder.display());
+            return Err(Error::new(problem, "Give --models a folder of model files"));
+        }
+        let cache = Cache::of_user(progress);
+        let library = library::find(device, models, &cache).await?;
+        let weights = hub_file(&MINILM_MODEL, "onnx/model_quantized.onnx", models, &cache).await?;
+        let tokenizer = hub_file(&MINILM_TOKENIZER, "tokenizer.json", models, &cache).await?;
+        let models = models.map(Arc::from);
+        let load = move || {
+            let engine = Arc::new(Engine::new(&library, device)?);
+            let origin = Origin { file: MINILM_MODEL.file, path: Some(weights.clone()) };
+            let encoder = Encoder::new(Model::new(&engine, origin, read(&weights)?.into())?, &tokenizer)?;
+            Ok(Self { engine, models, encoder })
+        };
+        tokio::task::spawn_blocking(load).await.map_err(|error| {
+            Error::new(format!("The models did not load: {error}"), "Run `handeye doctor`")
+        })?
+    }
+
+    /// One CPU runtime for all tests, inside or outside tokio.
+    #[cfg(test)]
+    pub fn for_tests() -> Self {
+        static SHARED: std::sync::OnceLock<Result<Runtime>> = std::sync::OnceLock::new();
+        let start = || {
+            let tokio = tokio::runtime::Builder::new_current_thread().enable_all().build().unwrap();
+            tokio.block_on(Self::start(Device::Cpu, None, Arc::new(|_, _, _| ())))
+        };
+        let shared = SHARED.get_or_init(|| std::thread::spawn(start).join().unwrap());
+        shared.clone().unwrap_or_else(|error| panic!("{error}"))
+    }
+
+    /// Loads the models folder's file of that name, or else the built-in bytes.
+    pub fn load(&self, weights: &Weights) -> Result<Model> {
+        let path = supplied(self.models.as_deref(), weights.file);
+        let bytes = match &path {
+            Some(path) => Cow::Owned(read(path)?),
+            None => Cow::Borrowed(weights.built_in),
+        };
+        Model::new(&self.engine, Origin { file: weights.file, path }, bytes)
+    }
+
+    /// What has run the models so far: `cpu`, `cuda`, or `cuda+cpu` where one of them fell back.
+    pub fn provider(&self) -> String {
+        self.engine.providers_used()
+    }
+
+    /// The ONNX Runtime library that this process loaded.
+    pub fn library(&self) -> &Path {
+        self.engine.library()
+    }
+
+    pub fn encoder(&self) -> Encoder {
+        self.encoder.clone()
+    }
+}
+
+fn supplied(models: Option<&Path>, file: &str) -> Option<PathBuf> {
+    // A dangling link counts, so that it is reported and not silently passed over.
+    models.map(|folder| folder.join(file)).filter(|path| path.symlink_metadata().is_ok())
+}
+
+async fn hub_file(pinned: &Pinned, remote: &str, models: Option<&Path>, cache: &Cache) -> Result<PathBuf> {
+    if let Some(path) = supplied(models, pinned.file) {
+        return Ok(path);
+    }
+    let hub = setting("HF_ENDPOINT").unwrap_or_else(|| "https://huggingface.co".to_owned());
+    cache.file(pinned, &format!("{}/{MINILM}/{remote}", hub.trim_end_matches('/'))).await
+}
+
+/// An environment variable. An empty one counts as unset.
+fn setting(name: &str) -> Option<String> {
+    std::env::var(name).ok().filter(|value| !value.is_empty())
+}
+
+fn read(path: &Path) -> Result<Vec<u8>> {
+    let unreadable = |why: &dyn std::fmt::Display| {
+        Error::new(format!("Cannot read {}: {why}", path.display()), "Replace the file or remove it")
+    };
+    let metadata = path.metadata().map_err(|error| unreadable(&error))?;
+    // Protocol Buffers, and so ONNX files, end at 2 GiB.
+    if !metadata.is_file() || metadata.len() >= 2 << 30 {
+        return Err(unreadable(&"it is not a file under 2 GiB"));
+    }
+    std::fs::read(path).map_err(|error| unreadable(&error))
+}
+
+#[cfg(test)]
+mod tests;
