@@ -1,11 +1,14 @@
 //! Capture and input. A surface shows pixels and takes actions, and knows nothing of targets.
 
+mod browser;
+
 use std::sync::Arc;
 use std::time::Duration;
 
 use async_trait::async_trait;
 use image::RgbImage;
 
+pub use self::browser::{Browser, BrowserOptions, browser_version, find_browser};
 use crate::domain::{Action, Rect, Result, Secrets, Word};
 
 #[async_trait]

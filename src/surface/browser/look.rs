@@ -1,0 +1,167 @@
+//! Screenshots, and what the page can add to them.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use base64::Engine;
+use base64::engine::general_purpose::STANDARD;
+use image::{ImageFormat, Rgb, RgbImage};
+use serde::Deserialize;
+use serde_json::json;
+use tokio::time::{sleep, timeout};
+
+use super::Browser;
+use super::cdp::{Fault, ROOT};
+use super::page::{Page, until};
+use super::scale::Scale;
+use crate::domain::{Error, Rect, Result, Word};
+use crate::surface::{Frame, Testimony};
+
+/// A capture fails when its document is replaced under it, and is then taken again.
+const ATTEMPTS: u8 = 5;
+const RETRY_PAUSE: Duration = Duration::from_millis(50);
+/// The browser leaves a screenshot unanswered if the page changes its process meanwhile.
+const SCREENSHOT_LIMIT: Duration = Duration::from_secs(10);
+
+/// The last screenshot, with what was true of it.
+pub struct Picture {
+    image: Arc<RgbImage>,
+    pub scale: Scale,
+    native_list_open: bool,
+    password_boxes: Vec<Rect>,
+}
+
+impl Picture {
+    pub fn blank((width, height): (u32, u32)) -> Self {
+        let image = Arc::new(RgbImage::from_pixel(width, height, Rgb([255; 3])));
+        Self { image, scale: Scale(1.0), native_list_open: false, password_boxes: Vec::new() }
+    }
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+struct Survey {
+    width: f32,
+    pixel_ratio: f32,
+    list_open: bool,
+    passwords: Vec<[f32; 4]>,
+}
+
+#[derive(Deserialize)]
+struct Statement {
+    words: Vec<(String, [f32; 4])>,
+    value: Option<String>,
+}
+
+/// One frame's claim to the keyboard.
+#[derive(Deserialize)]
+struct Focus {
+    depth: u32,
+    /// None if the frame has passed the focus on, or has no origin.
+    address: Option<String>,
+}
+
+impl Browser {
+    pub(super) async fn take_frame(&mut self) -> Result<Frame> {
+        for attempt in 1..=ATTEMPTS {
+            let page = self.page()?;
+            if page.tab.dialog.is_some() {
+                break;
+            }
+            match unless_leaving(&page, photograph(&page)).await {
+                None => break,
+                Some(Ok(picture)) => {
+                    self.picture = picture;
+                    break;
+                }
+                Some(Err(Fault::Interrupted | Fault::Rejected(_))) if attempt < ATTEMPTS => {
+                    sleep(RETRY_PAUSE).await
+                }
+                Some(Err(fault)) => return Err(fault.into()),
+            }
+        }
+        let (tabs, tab) = (self.titles().await?, self.page()?.tab);
+        Ok(Frame {
+            image: self.picture.image.clone(),
+            scale: self.picture.scale.0,
+            location: Some(tab.url),
+            tabs,
+            dialog: tab.dialog,
+            native_list_open: self.picture.native_list_open,
+            password_boxes: self.picture.password_boxes.clone(),
+        })
+    }
+
+    async fn titles(&self) -> Result<Vec<String>> {
+        let reply = self.cdp.call(ROOT, "Target.getTargets", json!({})).await?;
+        let title = |id: &str| {
+            let target = reply["targetInfos"].as_array()?.iter().find(|target| target["targetId"] == id)?;
+            target["title"].as_str().map(str::to_owned)
+        };
+        Ok(self.state.borrow().tabs.iter().map(|tab| title(&tab.id).unwrap_or_default()).collect())
+    }
+
+    pub(super) async fn testify(&self, boxes: &[Rect]) -> Result<Vec<Testimony>> {
+        let (page, scale) = (self.page()?, self.picture.scale);
+        let silence = vec![Testimony::default(); boxes.len()];
+        if self.picture.native_list_open {
+            return Ok(silence);
+        }
+        let asked: Vec<_> = boxes.iter().map(|&bounds| scale.box_to_page(bounds)).collect();
+        let question = format!("handeye.witness({})", json!(asked));
+        let statements: Vec<Statement> = match unless_leaving(&page, page.ask(&question)).await {
+            Some(Ok(statements)) => statements,
+            None | Some(Err(Fault::Interrupted | Fault::Rejected(_))) => return Ok(silence),
+            Some(Err(fault)) => return Err(fault.into()),
+        };
+        let word = |(text, bounds)| Word { text, bounds: scale.box_to_image(bounds) };
+        let testimony =
+            |Statement { words, value }| Testimony { words: words.into_iter().map(word).collect(), value };
+        Ok(statements.into_iter().map(testimony).collect())
+    }
+
+    pub(super) async fn focused_address(&self) -> Result<String> {
+        let unknown =
+            || Error::new("It is not known which frame has the keyboard", "Click the field, then type");
+        let page = self.page()?;
+        if page.tab.dialog.is_some() {
+            // An embedded frame may have opened it.
+            return Ok(page.tab.dialog_source);
+        }
+        let top: Focus = unless_leaving(&page, page.ask("handeye.focus()")).await.ok_or_else(unknown)??;
+        let frames = page.ask_frames::<Option<Focus>>("handeye.focus()").await;
+        let mut claims: Vec<Focus> = frames.into_iter().flatten().chain([top]).collect();
+        claims.sort_by_key(|claim| claim.depth);
+        // The frames that have the focus form one chain from the top.
+        let is_chain = claims.iter().zip(0..).all(|(claim, depth)| claim.depth == depth);
+        claims.pop().filter(|_| is_chain).and_then(|claim| claim.address).ok_or_else(unknown)
+    }
+}
+
+/// A page that awaits its successor answers nothing, for as long as the server takes.
+async fn unless_leaving<T>(page: &Page, question: impl Future<Output = T>) -> Option<T> {
+    tokio::select! {
+        biased;
+        Ok(_) = until(&page.state, |state| state.tab(&page.tab.id)?.awaited.clone()) => None,
+        answer = question => Some(answer),
+    }
+}
+
+async fn photograph(page: &Page) -> std::result::Result<Picture, Fault> {
+    let (survey, lists) =
+        tokio::join!(page.ask::<Survey>("handeye.survey()"), page.ask_frames::<bool>("handeye.listOpen()"));
+    let survey = survey?;
+    let taking = page.call("Page.captureScreenshot", json!({ "format": "png", "optimizeForSpeed": true }));
+    let unusable = || Fault::Rejected("it gave no screenshot".into());
+    let shot = timeout(SCREENSHOT_LIMIT, taking).await.map_err(|_| unusable())??;
+    let png = shot["data"].as_str().and_then(|data| STANDARD.decode(data).ok()).ok_or_else(unusable)?;
+    let image =
+        image::load_from_memory_with_format(&png, ImageFormat::Png).map_err(|_| unusable())?.into_rgb8();
+    let scale = Scale::measure(image.width(), survey.width, survey.pixel_ratio);
+    Ok(Picture {
+        image: Arc::new(image),
+        scale,
+        native_list_open: survey.list_open || lists.contains(&true),
+        password_boxes: survey.passwords.into_iter().map(|bounds| scale.box_to_image(bounds)).collect(),
+    })
+}

@@ -1,0 +1,230 @@
+//! A Chromium browser as a surface, driven over the DevTools protocol.
+
+mod cdp;
+mod endpoint;
+mod events;
+mod find;
+mod input;
+mod keyboard;
+mod launch;
+mod look;
+mod navigate;
+mod origin;
+mod page;
+mod pointer;
+mod profile;
+mod scale;
+mod scripts;
+mod settle;
+mod state;
+#[cfg(test)]
+mod tests;
+mod traffic;
+
+use std::path::PathBuf;
+use std::time::Duration;
+
+use async_trait::async_trait;
+use serde_json::json;
+use tokio::sync::watch;
+use tokio::task::JoinSet;
+use tokio::time::{sleep, timeout};
+
+use self::cdp::{Cdp, Fault, ROOT, Wire};
+use self::endpoint::Endpoint;
+use self::events::Listener;
+pub use self::find::{browser_version, find_browser};
+use self::launch::Process;
+use self::look::Picture;
+use self::origin::MayLoad;
+use self::page::{Page, until};
+use self::state::{Scope, State};
+use super::{Activity, Frame, Surface, Testimony};
+use crate::domain::{Action, Error, Point, Rect, Result, Secrets};
+
+#[derive(Debug, Clone)]
+pub struct BrowserOptions {
+    pub executable: Option<PathBuf>,
+    pub args: Vec<String>,
+    pub headed: bool,
+    /// In CSS pixels.
+    pub viewport: (u32, u32),
+    /// The endpoint of a running browser to attach to. The other options then do not apply.
+    pub cdp: Option<String>,
+    /// A profile to use and keep, in place of a temporary one.
+    pub profile: Option<PathBuf>,
+}
+
+impl Default for BrowserOptions {
+    fn default() -> Self {
+        Self {
+            executable: None,
+            args: Vec::new(),
+            headed: false,
+            viewport: (1280, 800),
+            cdp: None,
+            profile: None,
+        }
+    }
+}
+
+pub struct Browser {
+    cdp: Cdp,
+    state: watch::Sender<State>,
+    may_load: MayLoad,
+    /// The task that runs the connection, which ends when this is dropped.
+    connection: JoinSet<()>,
+    /// None for a browser that was attached to.
+    process: Option<Process>,
+    picture: Picture,
+    /// The tab that was in front when the page last settled.
+    settled_tab: String,
+    next_popup_permitted: bool,
+}
+
+impl Browser {
+    /// Launches or attaches. Tabs load only those documents whose address `may_load` accepts.
+    pub async fn open(options: &BrowserOptions, may_load: MayLoad) -> Result<Self> {
+        let mut browser = match &options.cdp {
+            Some(endpoint) => Self::attach(&Endpoint::parse(endpoint)?, may_load).await?,
+            None => Self::launch(options, may_load).await?,
+        };
+        // Set on the browser and not on each tab, this also catches a new tab's first request.
+        let documents = json!({ "patterns": [{ "resourceType": "Document" }] });
+        browser.cdp.call(ROOT, "Fetch.enable", documents).await?;
+        let pages = json!({
+            "autoAttach": true, "waitForDebuggerOnStart": true, "flatten": true, "filter": [{ "type": "page" }],
+        });
+        browser.cdp.call(ROOT, "Target.setAutoAttach", pages).await?;
+        until(&browser.state, |state| (state.disconnected || !state.tabs.is_empty()).then_some(())).await?;
+        let page = browser.page()?;
+        // A navigation that overtakes the tab's preparation goes unreported, or crashes the page.
+        match page.ask::<serde_json::Value>("handeye.pulseAfterFrame()").await {
+            Ok(_) | Err(Fault::Interrupted | Fault::Rejected(_)) => {}
+            Err(fault) => return Err(fault.into()),
+        }
+        browser.state.send_modify(|state| state.activity = Activity::default());
+        browser.settled_tab = page.tab.id;
+        Ok(browser)
+    }
+
+    async fn launch(options: &BrowserOptions, may_load: MayLoad) -> Result<Self> {
+        let (process, socket) = Process::start(options).await?;
+        let (cdp, wire) = Cdp::connect(&socket).await.map_err(|why| {
+            Error::new(format!("The browser started but cannot be reached: {why}"), find::INSTALL)
+        })?;
+        let mut browser = Self::listening(cdp, wire, may_load, options.viewport);
+        browser.state.send_modify(|state| state.scope = Scope::Launched { viewport: options.viewport });
+        browser.process = Some(process);
+        Ok(browser)
+    }
+
+    async fn attach(endpoint: &Endpoint, may_load: MayLoad) -> Result<Self> {
+        let (cdp, wire) = Cdp::connect(&endpoint.socket().await?).await.map_err(|why| endpoint.dead(why))?;
+        let browser = Self::listening(cdp, wire, may_load, BrowserOptions::default().viewport);
+        let first = endpoint.front_page(&browser.cdp).await?;
+        browser.state.send_modify(|state| state.scope = Scope::Attached { first });
+        Ok(browser)
+    }
+
+    fn listening(cdp: Cdp, wire: Wire, may_load: MayLoad, viewport: (u32, u32)) -> Self {
+        let state = watch::Sender::new(State::default());
+        let (listener, heard) = (Listener { cdp: cdp.clone(), may_load: may_load.clone() }, state.clone());
+        let mut connection = JoinSet::new();
+        connection.spawn(async move {
+            wire.run(|event| heard.send_modify(|state| listener.hear(state, event))).await;
+            heard.send_modify(|state| state.disconnected = true);
+        });
+        Self {
+            cdp,
+            state,
+            may_load,
+            connection,
+            process: None,
+            picture: Picture::blank(viewport),
+            settled_tab: String::new(),
+            next_popup_permitted: false,
+        }
+    }
+
+    /// The tab that is in front now.
+    fn page(&self) -> Result<Page> {
+        let tab = self.state.borrow().front_tab()?.clone();
+        Ok(Page { cdp: self.cdp.clone(), state: self.state.clone(), tab })
+    }
+}
+
+#[async_trait]
+impl Surface for Browser {
+    async fn capture(&mut self) -> Result<Frame> {
+        self.take_frame().await
+    }
+
+    async fn perform(&mut self, action: &Action, secrets: &Secrets) -> Result<()> {
+        let page = self.page()?;
+        let waits = matches!(action, Action::Wait { .. });
+        if page.tab.dialog.is_some() && !waits && !matches!(action, Action::AnswerDialog { .. }) {
+            return Err(Fault::Interrupted.into());
+        }
+        self.state.send_modify(|state| {
+            state.acting = !waits;
+            state.traffic.prompted = !waits;
+            state.popup_permitted = std::mem::take(&mut self.next_popup_permitted);
+        });
+        let on_page = |point: &Point| self.picture.scale.point_to_page(*point);
+        let strokes = match action {
+            Action::Click { at, button, count, holding } => {
+                pointer::click(on_page(at), *button, *count, holding)
+            }
+            Action::Hover { at } => pointer::hover(on_page(at)),
+            Action::Drag { from, to } => pointer::drag(on_page(from), on_page(to)),
+            Action::Scroll { at, right, down } => {
+                pointer::scroll(on_page(at), on_page(&Point::new(*right, *down)))
+            }
+            Action::Type { text } => keyboard::type_text(&secrets.reveal(text)?),
+            Action::Press { chord } => keyboard::press(chord),
+            Action::Navigate { url } => return self.navigate(&page, url).await,
+            Action::Back => return self.go_back(&page).await,
+            Action::SwitchTab { index } => return self.switch_tab(*index),
+            Action::CloseTab => return self.close_tab(&page).await,
+            Action::AnswerDialog { accept, text } => {
+                let text = text.as_ref().map(|text| secrets.reveal(text)).transpose()?;
+                return self.answer_dialog(&page, *accept, text).await;
+            }
+            Action::Wait { time } => {
+                sleep(*time).await;
+                return Ok(());
+            }
+        };
+        Ok(input::deliver(&page, strokes).await?)
+    }
+
+    async fn settle(&mut self, limit: Duration) -> Result<Activity> {
+        self.await_rest(limit).await
+    }
+
+    async fn witness(&mut self, boxes: &[Rect]) -> Result<Vec<Testimony>> {
+        self.testify(boxes).await
+    }
+
+    /// Never `None`: where the address is not known, this fails.
+    async fn keyboard_location(&mut self) -> Result<Option<String>> {
+        self.focused_address().await.map(Some)
+    }
+
+    fn permit_popup(&mut self, permitted: bool) {
+        self.next_popup_permitted = permitted;
+    }
+
+    async fn close(&mut self) {
+        if let Some(process) = self.process.take() {
+            self.cdp.send(ROOT, "Browser.close", json!({}));
+            process.end().await;
+        } else {
+            // The answer also shows that the release of any held key has gone out.
+            timeout(Duration::from_secs(1), self.cdp.call(ROOT, "Fetch.disable", json!({}))).await.ok();
+        }
+        self.connection.shutdown().await;
+        self.state.send_modify(|state| state.disconnected = true);
+    }
+}

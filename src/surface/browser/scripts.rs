@@ -1,0 +1,21 @@
+//! The scripts that every frame is given before its own.
+
+/// The name of the isolated world.
+pub const WORLD: &str = "handeye";
+
+/// The function through which `forms.js` reports.
+pub const REPORT: &str = "reportInvalidForm";
+
+/// The only script in the page's own world.
+pub const TIMERS: &str = include_str!("scripts/timers.js");
+
+/// These files share one scope, and offer their functions on the global `handeye`.
+pub const ISOLATED: &str = concat!(
+    "(() => { 'use strict'; const handeye = (globalThis.handeye = {});",
+    include_str!("scripts/view.js"),
+    include_str!("scripts/rest.js"),
+    include_str!("scripts/forms.js"),
+    include_str!("scripts/words.js"),
+    include_str!("scripts/witness.js"),
+    "})()",
+);

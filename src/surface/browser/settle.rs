@@ -1,0 +1,92 @@
+//! Waits until a page has done what an action set off.
+
+use std::time::{Duration, Instant};
+
+use serde::Deserialize;
+use tokio::time::{sleep, timeout};
+
+use super::Browser;
+use super::cdp::Fault;
+use super::page::Page;
+use crate::domain::Result;
+use crate::surface::Activity;
+
+/// A page is at rest after this many frames in a row in which nothing happened.
+const CALM_FRAMES: u32 = 3;
+/// Frames that were overdue come in a burst, so the calm must also last this long.
+const CALM_TIME: Duration = Duration::from_millis(45);
+/// Motion that goes on for longer with no work behind it is decoration.
+const MOTION_PATIENCE: Duration = Duration::from_secs(2);
+/// How often to ask where the page's own frames cannot set the pace.
+const POLL: Duration = Duration::from_millis(16);
+
+#[derive(Deserialize, Clone, Copy, PartialEq, Eq)]
+#[serde(rename_all = "lowercase")]
+enum Pulse {
+    Calm,
+    Moving,
+    Working,
+}
+
+impl Browser {
+    pub(super) async fn await_rest(&mut self, limit: Duration) -> Result<Activity> {
+        let mut working = self.has_work();
+        let rested = timeout(limit, self.watch_until_calm(&mut working)).await.ok().transpose()?.is_some();
+        let pending = !rested && (working || self.has_work());
+        let mut activity = Activity::default();
+        self.state.send_modify(|state| {
+            activity = std::mem::take(&mut state.activity);
+            activity.switched_tab = self.settled_tab != state.front;
+            self.settled_tab.clone_from(&state.front);
+            state.traffic.retire_long_polls(Instant::now());
+            state.traffic.prompted = false;
+            state.acting = false;
+            state.popup_permitted = false;
+        });
+        Ok(Activity { pending, ..activity })
+    }
+
+    async fn watch_until_calm(&self, working: &mut bool) -> Result<()> {
+        let (mut calm_frames, mut calm_since, mut last_work) = (0, Instant::now(), Instant::now());
+        while calm_frames < CALM_FRAMES || calm_since.elapsed() < CALM_TIME {
+            let page = self.page()?;
+            if page.tab.dialog.is_some() {
+                break;
+            }
+            let pulse = if self.has_work() { Pulse::Working } else { self.pulse(&page).await };
+            *working = pulse == Pulse::Working;
+            if *working {
+                sleep(POLL).await;
+                last_work = Instant::now();
+            }
+            if pulse == Pulse::Calm || last_work.elapsed() > MOTION_PATIENCE {
+                calm_frames += 1;
+            } else {
+                (calm_frames, calm_since) = (0, Instant::now());
+            }
+        }
+        Ok(())
+    }
+
+    fn has_work(&self) -> bool {
+        let state = self.state.borrow();
+        state.front_tab().is_ok_and(|tab| tab.is_loading() || state.traffic.is_busy(&tab.id, Instant::now()))
+    }
+
+    /// Takes one frame of the page's time.
+    async fn pulse(&self, page: &Page) -> Pulse {
+        let (top, frames) =
+            tokio::join!(page.ask("handeye.pulseAfterFrame()"), page.ask_frames::<Pulse>("handeye.pulse()"));
+        match top {
+            _ if self.has_work() || self.state.borrow().front != page.tab.id => Pulse::Working,
+            Ok(Pulse::Calm) if frames.iter().any(|&frame| frame != Pulse::Calm) => Pulse::Moving,
+            Ok(pulse) => pulse,
+            // The document went away under the question.
+            Err(Fault::Rejected(_)) => {
+                sleep(POLL).await;
+                Pulse::Moving
+            }
+            Err(_) => Pulse::Working,
+        }
+    }
+}
