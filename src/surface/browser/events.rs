@@ -128,6 +128,9 @@ impl Listener {
                     Some(_) => self.cdp.send(ROOT, "Target.closeTarget", json!({ "targetId": tab.id })),
                     None => tab.awaited = None,
                 }
+                if event.text("/redirectedRequestId").is_empty() {
+                    state.traffic.withdraw(event.text("/networkId"));
+                }
                 state.activity.refused = Some(url.to_owned());
                 return;
             }
@@ -225,11 +228,11 @@ pub fn show(cdp: &Cdp, state: &mut State, id: &str) {
 fn hear_network(state: &mut State, tab: &str, event: &Event) {
     let failure = match &*event.method {
         "Network.requestWillBeSent" => {
-            state.activity.sent |= state.traffic.begin(tab, event, Instant::now());
+            state.traffic.begin(tab, event, Instant::now());
             None
         }
         "Network.responseReceived" => state.traffic.answer(event, Instant::now()),
-        "Network.loadingFinished" | "Network.loadingFailed" => state.traffic.end(event),
+        "Network.loadingFinished" | "Network.loadingFailed" => state.traffic.end(event, Instant::now()),
         _ => None,
     };
     state.activity.failure = state.activity.failure.take().or(failure);

@@ -94,6 +94,8 @@ impl Process {
         command.args(arguments(options)).arg("about:blank");
         // On Linux, Chromium takes its language from the environment and not from `--lang`.
         command.env("LANGUAGE", language(options).replace('-', "_"));
+        // A crash dump may hold what was typed, and goes with the profile.
+        command.env("BREAKPAD_DUMP_LOCATION", profile.path().join("Crashpad"));
         command.stdin(Stdio::null()).stdout(Stdio::null()).stderr(Stdio::piped()).kill_on_drop(true);
         let mut child = command.spawn().map_err(|error| failed(error.to_string()))?;
 

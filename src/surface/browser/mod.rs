@@ -28,7 +28,7 @@ use async_trait::async_trait;
 use serde_json::json;
 use tokio::sync::watch;
 use tokio::task::JoinSet;
-use tokio::time::{sleep, timeout};
+use tokio::time::timeout;
 
 use self::cdp::{Cdp, Fault, ROOT, Wire};
 use self::endpoint::Endpoint;
@@ -192,8 +192,9 @@ impl Surface for Browser {
                 return self.answer_dialog(&page, *accept, text).await;
             }
             Action::Wait { time } => {
-                sleep(*time).await;
-                return Ok(());
+                let mut changes = self.state.subscribe();
+                timeout(*time, changes.wait_for(|state| state.front_tab().is_err())).await.ok();
+                return self.page().map(drop);
             }
         };
         Ok(input::deliver(&page, strokes).await?)

@@ -17,6 +17,8 @@ const CALM_FRAMES: u32 = 3;
 const CALM_TIME: Duration = Duration::from_millis(45);
 /// Motion that goes on for longer with no work behind it is decoration.
 const MOTION_PATIENCE: Duration = Duration::from_secs(2);
+/// A page that does not answer for this long is busy with a script.
+const SILENCE: Duration = Duration::from_millis(500);
 /// How often to ask where the page's own frames cannot set the pace.
 const POLL: Duration = Duration::from_millis(16);
 
@@ -30,15 +32,15 @@ enum Pulse {
 
 impl Browser {
     pub(super) async fn await_rest(&mut self, limit: Duration) -> Result<Activity> {
-        let mut working = self.has_work();
-        let rested = timeout(limit, self.watch_until_calm(&mut working)).await.ok().transpose()?.is_some();
-        let pending = !rested && (working || self.has_work());
+        let mut idle_at = Some(Instant::now());
+        let rested = timeout(limit, self.watch_until_calm(&mut idle_at)).await.ok().transpose()?.is_some();
+        let pending = !rested && (self.has_work() || idle_at.is_none_or(|at| at.elapsed() > SILENCE));
         let mut activity = Activity::default();
         self.state.send_modify(|state| {
             activity = std::mem::take(&mut state.activity);
             activity.switched_tab = self.settled_tab != state.front;
             self.settled_tab.clone_from(&state.front);
-            state.traffic.retire_long_polls(Instant::now());
+            activity.sent = state.traffic.take_sent();
             state.traffic.prompted = false;
             state.acting = false;
             state.popup_permitted = false;
@@ -46,7 +48,8 @@ impl Browser {
         Ok(Activity { pending, ..activity })
     }
 
-    async fn watch_until_calm(&self, working: &mut bool) -> Result<()> {
+    /// Keeps in `idle_at` when the page last answered, if it had no work then.
+    async fn watch_until_calm(&self, idle_at: &mut Option<Instant>) -> Result<()> {
         let (mut calm_frames, mut calm_since, mut last_work) = (0, Instant::now(), Instant::now());
         while calm_frames < CALM_FRAMES || calm_since.elapsed() < CALM_TIME {
             let page = self.page()?;
@@ -54,8 +57,8 @@ impl Browser {
                 break;
             }
             let pulse = if self.has_work() { Pulse::Working } else { self.pulse(&page).await };
-            *working = pulse == Pulse::Working;
-            if *working {
+            *idle_at = (pulse != Pulse::Working).then(Instant::now);
+            if pulse == Pulse::Working {
                 sleep(POLL).await;
                 last_work = Instant::now();
             }

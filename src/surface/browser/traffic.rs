@@ -15,12 +15,16 @@ const READING_PATIENCE: Duration = Duration::from_secs(8);
 const IDLE_PATIENCE: Duration = Duration::from_millis(2500);
 /// For the body of a `fetch`, which may be a stream, or never be read.
 const BODY_PATIENCE: Duration = Duration::from_millis(400);
+/// A long poll is renewed within this time of its end.
+const RENEWAL: Duration = Duration::from_millis(250);
 
 #[derive(Default)]
 pub struct Traffic {
     requests: HashMap<String, Request>,
-    /// Addresses that a page asked for by itself and that stayed open.
-    long_polls: HashSet<String>,
+    /// When each long poll last ended, by method and address.
+    poll_ends: HashMap<String, Instant>,
+    /// The requests that sent data since this was last asked.
+    sendings: HashSet<String>,
     /// What begins now is taken for an action's doing, and not for a page's own.
     pub prompted: bool,
 }
@@ -29,7 +33,7 @@ struct Request {
     tab: String,
     frame: String,
     loader: String,
-    /// Without its query, which differs from poll to poll.
+    /// With its method and without its query, which differs from poll to poll.
     address: String,
     /// As in `POST /save`, where a failure is worth reporting.
     name: Option<String>,
@@ -38,24 +42,23 @@ struct Request {
 }
 
 impl Traffic {
-    /// Takes a `Network.requestWillBeSent`, and tells whether it sends data.
-    pub fn begin(&mut self, tab: &str, event: &Event, now: Instant) -> bool {
+    /// Takes a `Network.requestWillBeSent`.
+    pub fn begin(&mut self, tab: &str, event: &Event, now: Instant) {
         let (kind, method, loader) =
             (event.text("/type"), event.text("/request/method"), event.text("/loaderId"));
-        let Ok(url) = Url::parse(event.text("/request/url")) else { return false };
-        let address = url[..url::Position::AfterPath].to_owned();
-        self.retire_long_polls(now);
+        let Ok(url) = Url::parse(event.text("/request/url")) else { return };
+        let address = format!("{method} {}", &url[..url::Position::AfterPath]);
         // A request without a loader is for a worker's script, whose end only the worker hears of.
         if matches!(kind, "EventSource" | "Media" | "Ping" | "Prefetch" | "Preflight" | "CSPViolationReport")
             || !url.has_host()
             || loader.is_empty()
         {
-            return false;
+            return;
         }
         let document = kind == "Document";
         let sends = !matches!(method, "GET" | "HEAD" | "OPTIONS");
         let own = document || Url::parse(event.text("/documentURL")).is_ok_and(|page| same_site(&page, &url));
-        let known_poll = !document && self.long_polls.contains(&address);
+        let known_poll = self.poll_ends.remove(&address).is_some_and(|end| now < end + RENEWAL);
         let patience = match (document || (own && self.prompted), sends) {
             _ if known_poll => Duration::ZERO,
             (true, true) => SENDING_PATIENCE,
@@ -70,28 +73,45 @@ impl Traffic {
             loader: loader.to_owned(),
             address,
             name: matters.then(|| format!("{method} {}", url.path())),
-            may_be_poll: patience == IDLE_PATIENCE && matches!(kind, "XHR" | "Fetch"),
+            may_be_poll: patience <= IDLE_PATIENCE && matches!(kind, "XHR" | "Fetch"),
             awaited_until: now + patience,
         };
-        self.requests.insert(event.text("/requestId").to_owned(), request);
-        sends
+        let id = event.text("/requestId");
+        self.requests.insert(id.to_owned(), request);
+        if sends && !known_poll {
+            self.sendings.insert(id.to_owned());
+        }
+    }
+
+    /// Takes back a request that was stopped before it went out.
+    pub fn withdraw(&mut self, id: &str) {
+        self.sendings.remove(id);
+    }
+
+    pub fn take_sent(&mut self) -> bool {
+        !std::mem::take(&mut self.sendings).is_empty()
     }
 
     /// Takes a `Network.responseReceived`, and gives the failure that it shows.
     pub fn answer(&mut self, event: &Event, now: Instant) -> Option<String> {
         let request = self.requests.get_mut(event.text("/requestId"))?;
         let patience = if event.text("/type") == "Fetch" { BODY_PATIENCE } else { IDLE_PATIENCE };
+        request.may_be_poll &= request.awaited_until <= now;
         request.awaited_until = request.awaited_until.min(now + patience);
-        request.may_be_poll = false;
         let name = request.name.take()?;
         let status = event.params["response"]["status"].as_u64().filter(|&status| status >= 400)?;
         Some(format!("{name} answered {status}"))
     }
 
     /// Takes a `Network.loadingFinished` or `Network.loadingFailed`, and gives the failure that it shows.
-    pub fn end(&mut self, event: &Event) -> Option<String> {
-        let name = self.requests.remove(event.text("/requestId"))?.name?;
-        let error = event.text("/errorText");
+    pub fn end(&mut self, event: &Event, now: Instant) -> Option<String> {
+        let request = self.requests.remove(event.text("/requestId"))?;
+        if request.may_be_poll && request.awaited_until <= now {
+            self.poll_ends.retain(|_, &mut end| now < end + RENEWAL);
+            self.poll_ends.insert(request.address, now);
+            return None;
+        }
+        let (name, error) = (request.name?, event.text("/errorText"));
         (!matches!(error, "" | "net::ERR_ABORTED")).then(|| format!("{name} failed with {error}"))
     }
 
@@ -104,12 +124,6 @@ impl Traffic {
 
     pub fn is_busy(&self, tab: &str, now: Instant) -> bool {
         self.requests.values().any(|request| request.tab == tab && now < request.awaited_until)
-    }
-
-    pub fn retire_long_polls(&mut self, now: Instant) {
-        let stale =
-            self.requests.extract_if(|_, request| request.may_be_poll && request.awaited_until <= now);
-        self.long_polls.extend(stale.map(|(_, request)| request.address));
     }
 }
 
@@ -135,14 +149,19 @@ mod tests {
     }
 
     #[test]
-    fn a_long_poll_is_waited_for_once() {
-        let (mut traffic, start) = (Traffic::default(), Instant::now());
-        traffic.begin("tab", &request("POST", "https://www.shop.test/poll?n=1"), start);
-        assert!(traffic.is_busy("tab", start));
-        let later = start + IDLE_PATIENCE;
-        traffic.prompted = true;
-        traffic.begin("tab", &request("POST", "https://www.shop.test/poll?n=2"), later);
-        assert!(!traffic.is_busy("tab", later));
+    fn a_long_poll_is_told_from_a_save_by_its_renewal() {
+        for (pause, is_save) in [(Duration::ZERO, false), (RENEWAL, true)] {
+            let (mut traffic, start) = (Traffic::default(), Instant::now());
+            let first = request("POST", "https://www.shop.test/api?n=1");
+            traffic.begin("tab", &first, start);
+            assert!(traffic.take_sent() && traffic.is_busy("tab", start));
+            let later = start + IDLE_PATIENCE;
+            assert!(!traffic.is_busy("tab", later));
+            traffic.end(&first, later);
+            traffic.prompted = true;
+            traffic.begin("tab", &request("POST", "https://www.shop.test/api?n=2"), later + pause);
+            assert_eq!((traffic.take_sent(), traffic.is_busy("tab", later + pause)), (is_save, is_save));
+        }
     }
 
     #[test]
@@ -150,7 +169,7 @@ mod tests {
         let (mut traffic, start) = (Traffic { prompted: true, ..Traffic::default() }, Instant::now());
         traffic.begin("tab", &request("POST", "https://counter.test/hit"), start);
         assert!(!traffic.is_busy("tab", start + READING_PATIENCE));
-        assert!(traffic.begin("tab", &request("POST", "https://api.shop.test/save"), start));
+        traffic.begin("tab", &request("POST", "https://api.shop.test/save"), start);
         assert!(traffic.is_busy("tab", start + READING_PATIENCE));
     }
 }

@@ -1,5 +1,8 @@
+use std::time::Instant;
+
 use super::*;
 use crate::domain::{Button, Modifier};
+use crate::surface::browser::page::until;
 use crate::surface::{Dialog, DialogKind};
 
 #[tokio::test]
@@ -10,6 +13,7 @@ async fn input_reaches_the_page_as_a_persons_would() {
     text(&mut rig).await;
     native_controls(&mut rig).await;
     dialogs(&mut rig).await;
+    an_abandoned_drag(&mut rig).await;
     a_frame_from_another_site(&mut rig).await;
     rig.browser.close().await;
 }
@@ -97,6 +101,20 @@ async fn dialogs(rig: &mut Rig) {
     }
     assert_eq!(rig.look().await.dialog.unwrap().message, "Hello");
     rig.act(Action::AnswerDialog { accept: true, text: None }).await;
+}
+
+async fn an_abandoned_drag(rig: &mut Rig) {
+    rig.show("<script>onmousedown = () => fetch('/pressed'); onmouseup = () => released = true</script>")
+        .await;
+    let drag = Action::Drag { from: Point::new(10.0, 10.0), to: Point::new(500.0, 10.0) };
+    let (state, secrets) = (rig.browser.state.clone(), Secrets::default());
+    let pressed = until(&state, |state| state.traffic.is_busy(&state.front, Instant::now()).then_some(()));
+    tokio::select! {
+        _ = rig.browser.perform(&drag, &secrets) => {}
+        _ = pressed => {}
+    }
+    rig.browser.settle(LIMIT).await.unwrap();
+    assert_eq!(rig.read("released").await, true);
 }
 
 async fn a_frame_from_another_site(rig: &mut Rig) {

@@ -69,8 +69,6 @@ async fn unfinished_work(rig: &mut Rig) {
         "<button id=go onclick=\"fetch('/never?save', { method: 'POST' })\">Go</button>",
         "<form method=post action=/never><button id=go>Go</button></form>",
     ] {
-        // An address that has served as a long poll is not waited for.
-        rig.browser.state.send_modify(|state| state.traffic = Default::default());
         rig.show(page).await;
         rig.perform(Action::click(rig.centre("go").await)).await;
         for _ in 0..2 {

@@ -50,12 +50,8 @@ async fn refusals(rig: &mut Rig, other: &Site) {
     ))
     .await;
     for id in ["link", "redirect", "tab", "popup", "post"] {
-        let activity = rig.click(id).await;
-        assert_eq!(activity.refused.as_ref(), Some(&away), "{id}");
-        assert!(
-            !activity.navigated && !activity.switched_tab && activity.failure.is_none(),
-            "{id}: {activity:?}"
-        );
+        let refusal = Activity { refused: Some(away.clone()), ..Activity::default() };
+        assert_eq!(rig.click(id).await, refusal, "{id}");
         assert_eq!(rig.look().await.tabs, ["/page"], "{id}");
     }
     for url in [away, "data:text/html,Hello".to_owned()] {
