@@ -19,6 +19,9 @@ const VIEWPORT_SIDES: std::ops::RangeInclusive<u32> = 100..=8192;
 /// Room for the tab strip and the address bar.
 const WINDOW_TRIM: u32 = 150;
 
+/// Words by which the browser's log says why it cannot start.
+const CAUSES: [&str; 4] = [":FATAL:", "$DISPLAY", "No usable sandbox", "SingletonLock"];
+
 const SWITCHES: &[&str] = &[
     "--remote-debugging-port=0",
     // No traffic that the task did not ask for.
@@ -34,6 +37,9 @@ const SWITCHES: &[&str] = &[
     "--disable-sync",
     "--metrics-recording-only",
     "--no-pings",
+    // These two still call home after the switches above, so they are given an address with no host.
+    "--component-updater=url-source=data:,",
+    r#"--gaia-config-contents={"urls":{"list_accounts_url":{"url":"data:,"}}}"#,
     // Nothing of the browser's own in the way.
     "--disable-hang-monitor",
     "--disable-popup-blocking",
@@ -146,7 +152,7 @@ fn open_profile(options: &BrowserOptions) -> Result<Profile> {
 fn mend_for(why: &str, options: &BrowserOptions) -> &'static str {
     if why.contains("sandbox") {
         "Allow user namespaces on this system, or pass --browser-arg=--no-sandbox"
-    } else if options.headed && (why.contains("DISPLAY") || why.contains("platform")) {
+    } else if why.contains("DISPLAY") {
         "Set DISPLAY, or leave out --headed"
     } else if options.profile.is_some() {
         "Close any browser that uses the same --profile"
@@ -198,8 +204,9 @@ async fn announced_address(log: ChildStderr) -> std::result::Result<String, Stri
             tokio::spawn(async move { tokio::io::copy(&mut log, &mut tokio::io::sink()).await });
             return Ok(address.to_owned());
         }
-        // A stack trace follows a fatal line, and says less.
-        if !said.is_empty() && !complaint.contains(":FATAL:") {
+        // What follows the line that names a cause is noise from the shutdown.
+        let has_cause = CAUSES.iter().any(|cause| complaint.contains(cause));
+        if !said.is_empty() && !has_cause {
             complaint = said;
         }
     }
