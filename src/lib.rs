@@ -3,5 +3,6 @@
 mod domain;
 mod onnx;
 mod surface;
+mod task;
 
 pub use domain::{Error, Result};

@@ -1,0 +1,162 @@
+//! Tasks, from words or from a file. `docs/tasks.md` describes the format.
+
+mod file;
+mod read_step;
+mod template;
+mod write_step;
+mod yaml;
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+
+pub use template::Span;
+pub use write_step::{to_steps, to_yaml};
+
+use crate::domain::{Error, Intent, Result, Secrets};
+use template::Names;
+use yaml::{Node, Shape};
+
+const LARGEST_TASK_BYTES: usize = 256 << 10;
+
+/// What to do, where, and with which values.
+#[derive(Debug, Clone, Default)]
+pub struct Task {
+    name: Option<String>,
+    file: Option<PathBuf>,
+    vars: BTreeMap<String, String>,
+    /// From each secret's name to its environment variable.
+    secrets: BTreeMap<String, String>,
+    // These stay as written, with their lines, because their meaning depends on the variables.
+    url: Option<Node>,
+    steps: Vec<Node>,
+    extract: Vec<(String, Node)>,
+    checks: Vec<Node>,
+}
+
+/// A task with its variables filled in and its secrets read.
+#[derive(Debug, Clone)]
+pub struct Resolved {
+    pub name: Option<String>,
+    pub url: Option<String>,
+    pub steps: Vec<TaskStep>,
+    /// Each field of the answer, with the words for it.
+    pub extract: Vec<(String, String)>,
+    pub checks: Vec<Check>,
+    pub vars: BTreeMap<String, String>,
+    pub secrets: Secrets,
+    /// The task file's folder, where `run` checks start.
+    pub folder: Option<PathBuf>,
+}
+
+#[derive(Debug, Clone, PartialEq)]
+pub enum TaskStep {
+    Words(Vec<Span>),
+    Intents(Vec<Intent>),
+}
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub enum Check {
+    See(String),
+    Url(String),
+    /// A shell command, as written. It gets the variables only through its environment.
+    Run(String),
+}
+
+impl Task {
+    /// A task in plain words, in which `{name}` stands for a variable or a secret.
+    pub fn from_words(text: impl Into<String>) -> Self {
+        Self { steps: vec![Node::given(text.into())], ..Self::default() }
+    }
+
+    /// Reads a YAML task file. Its steps are checked when the task runs, once all variables are known.
+    pub fn from_file(path: impl AsRef<Path>) -> Result<Self> {
+        file::read(path.as_ref())
+    }
+
+    /// Sets the address to start at.
+    #[must_use]
+    pub fn url(mut self, url: impl Into<String>) -> Self {
+        self.url = Some(Node::given(url.into()));
+        self
+    }
+
+    /// Sets a variable, in place of the file's value for it.
+    #[must_use]
+    pub fn var(mut self, name: impl Into<String>, value: impl Into<String>) -> Self {
+        self.vars.insert(name.into(), value.into());
+        self
+    }
+
+    /// Names a secret, whose value is in the environment variable `env_var`.
+    #[must_use]
+    pub fn secret(mut self, name: impl Into<String>, env_var: impl Into<String>) -> Self {
+        self.secrets.insert(name.into(), env_var.into());
+        self
+    }
+
+    pub(crate) fn resolve(&self) -> Result<Resolved> {
+        self.resolve_in(|variable| std::env::var(variable).ok())
+    }
+
+    fn resolve_in(&self, environment: impl Fn(&str) -> Option<String>) -> Result<Resolved> {
+        let names = Names::new(&self.vars, &self.secrets)?;
+        let extract = self.extract.iter().map(|(field, words)| Ok((field.clone(), names.words(words)?)));
+        let checks = self.checks.iter().map(|check| read_check(check, &names));
+        Ok(Resolved {
+            name: self.name.clone(),
+            url: self.url.as_ref().map(|url| names.address(url)).transpose()?,
+            steps: self.steps.iter().map(|step| read_task_step(step, &names)).collect::<Result<_>>()?,
+            extract: extract.collect::<Result<_>>()?,
+            checks: checks.collect::<Result<_>>()?,
+            vars: self.vars.clone(),
+            secrets: self.read_secrets(environment)?,
+            folder: self.file.as_ref().and_then(|file| Some(file.parent()?.to_owned())),
+        })
+    }
+
+    fn read_secrets(&self, environment: impl Fn(&str) -> Option<String>) -> Result<Secrets> {
+        let mut secrets = Secrets::default();
+        for (name, variable) in &self.secrets {
+            let value = environment(variable).filter(|value| !value.is_empty()).ok_or_else(|| {
+                // What is not written like a variable's name may be the secret itself, given by mistake.
+                let usual =
+                    variable.chars().all(|c| c.is_ascii_uppercase() || c.is_ascii_digit() || c == '_');
+                let usual = usual && variable.starts_with(|c: char| c.is_ascii_uppercase());
+                let shown = if usual { format!(" {variable}") } else { String::new() };
+                Error::new(
+                    format!("The environment variable{shown} for the secret `{name}` is unset or empty"),
+                    "Export it with the secret's value, and give the task the variable's name only",
+                )
+            })?;
+            secrets.insert(name, value);
+        }
+        Ok(secrets)
+    }
+}
+
+fn read_task_step(step: &Node, names: &Names) -> Result<TaskStep> {
+    match &step.shape {
+        Shape::Text(words) if words.trim().is_empty() => {
+            Err(step.error("There are no words", "Say what to do"))
+        }
+        Shape::Text(_) => names.spans(step).map(TaskStep::Words),
+        _ => read_step::intents(step, names).map(TaskStep::Intents),
+    }
+}
+
+fn read_check(check: &Node, names: &Names) -> Result<Check> {
+    let mend = "Write `see: TEXT`, `url: TEXT` or `run: COMMAND`, each on a line that starts with `- `";
+    let Shape::Map(entries) = &check.shape else { return Err(check.error("This is not a check", mend)) };
+    match &entries[..] {
+        [(key, value)] => match key.text()? {
+            "see" => names.words(value).map(Check::See),
+            "url" => names.words(value).map(Check::Url),
+            "run" => names.command(value).map(Check::Run),
+            other => Err(key.error(format!("`{other}` is not a check"), mend)),
+        },
+        _ => Err(check.error("A check has exactly one key", mend)),
+    }
+}
+
+#[cfg(test)]
+mod tests;
