@@ -4,5 +4,6 @@ mod domain;
 mod onnx;
 mod surface;
 mod task;
+mod trajectory;
 
 pub use domain::{Error, Result};

@@ -1,0 +1,200 @@
+//! From the domain's types to the stored ones. All content is scrubbed here, and none of the format's own words.
+
+use serde_json::{Value as Json, json};
+
+use super::format as stored;
+use crate::domain::{
+    Action, Button, Candidate, Effect, Element, Expect, Intent, Modifier, Piece, Plan, Point, Rect, Risk,
+    Secrets, Source, State, Target, Text, Value, Verb,
+};
+use crate::task;
+
+pub struct Scrubber(pub Secrets);
+
+impl Scrubber {
+    pub fn text(&self, text: &str) -> String {
+        self.0.scrub(text)
+    }
+
+    pub fn texts(&self, texts: &[String]) -> Vec<String> {
+        texts.iter().map(|text| self.text(text)).collect()
+    }
+
+    pub fn answer(&self, answer: &Json) -> Json {
+        match answer {
+            Json::String(text) => self.text(text).into(),
+            Json::Array(items) => items.iter().map(|item| self.answer(item)).collect(),
+            Json::Object(fields) => {
+                fields.iter().map(|(key, value)| (self.text(key), self.answer(value))).collect()
+            }
+            Json::Number(number) if self.finds_secret(&number.to_string()) => {
+                self.text(&number.to_string()).into()
+            }
+            other => other.clone(),
+        }
+    }
+
+    pub fn finds_secret(&self, text: &str) -> bool {
+        self.text(text) != text
+    }
+
+    pub fn plan(&self, plan: &Plan) -> stored::Plan {
+        // Before they are written as steps, whose escapes would hide a secret from the scrubbing.
+        let intents: Vec<Intent> = plan.intents.iter().map(|intent| self.intent(intent.clone())).collect();
+        let steps = task::to_steps(&intents);
+        let store = |(index, intent): (usize, Intent)| stored::Intent {
+            said: intent.said,
+            step: steps[index].clone(),
+        };
+        stored::Plan {
+            intents: intents.into_iter().enumerate().map(store).collect(),
+            constraints: self.texts(&plan.constraints),
+            background: self.texts(&plan.background),
+            unclear: self.texts(&plan.unclear),
+        }
+    }
+
+    fn intent(&self, mut intent: Intent) -> Intent {
+        fn words(target: &mut Target) -> impl Iterator<Item = &mut String> {
+            [&mut target.name, &mut target.noun, &mut target.record, &mut target.place].into_iter().flatten()
+        }
+        let mut texts: Vec<&mut String> = words(&mut intent.target).chain([&mut intent.said]).collect();
+        match &mut intent.verb {
+            Verb::Read { field: Some(text) } | Verb::Visit { url: text } | Verb::WaitForUrl(text) => {
+                texts.push(text)
+            }
+            Verb::Drag { onto } => texts.extend(words(onto)),
+            _ => {}
+        }
+        match &mut intent.value {
+            Some(Value::Given(Text(pieces))) => {
+                texts.extend(pieces.iter_mut().filter_map(|piece| match piece {
+                    Piece::Plain(text) => Some(text),
+                    Piece::Secret(_) => None,
+                }))
+            }
+            Some(Value::Noted(text) | Value::Like(text)) => texts.push(text),
+            Some(Value::Fitting { starts, ends, holds }) => {
+                texts.extend([starts, ends, holds].into_iter().flatten())
+            }
+            None => {}
+        }
+        texts.into_iter().for_each(|text| *text = self.text(text));
+        intent
+    }
+
+    /// Under a mask, even a misreading would give most of a secret away.
+    pub fn element(&self, element: &Element, masks: &[Rect]) -> stored::Element {
+        let masked = masks.iter().any(|mask| element.bounds.share_inside(*mask) > 0.5);
+        let State { checked, disabled, hint, heading } = element.state;
+        let states = [("checked", checked), ("disabled", disabled), ("hint", hint), ("heading", heading)];
+        let scrubbed = |text: &Option<String>| text.as_deref().map(|text| self.text(text));
+        stored::Element {
+            id: element.id,
+            kind: element.kind.name().to_owned(),
+            bounds: element.bounds.rounded(),
+            text: if masked && !element.text.is_empty() {
+                "•••".to_owned()
+            } else {
+                self.text(&element.text)
+            },
+            state: states.into_iter().filter(|(_, holds)| *holds).map(|(name, _)| name.to_owned()).collect(),
+            icon: self.texts(&element.icon),
+            label: scrubbed(&element.label),
+            column: scrubbed(&element.column),
+            row: element.row,
+            group: scrubbed(&element.group),
+            confidence: score(element.confidence),
+        }
+    }
+
+    pub fn candidate(&self, candidate: &Candidate) -> stored::Candidate {
+        let source = match candidate.source {
+            Source::Follow => "follow",
+        };
+        let risk = match candidate.risk {
+            Risk::None => "none",
+            Risk::Edits => "edits",
+            Risk::Commits => "commits",
+        };
+        stored::Candidate {
+            intent: candidate.intent,
+            source: source.to_owned(),
+            summary: self.text(&candidate.summary),
+            aim: candidate.aim.as_ref().map(|aim| stored::Aim {
+                element: aim.element,
+                bounds: aim.bounds.rounded(),
+                description: self.text(&aim.description),
+                score: score(aim.score),
+            }),
+            actions: candidate.actions.iter().map(|action| self.action(action)).collect(),
+            risk: risk.to_owned(),
+            expect: match &candidate.expect {
+                Expect::Nothing => Json::Null,
+                Expect::Change => json!({ "change": true }),
+                Expect::Reads(text) => json!({ "reads": self.text(text) }),
+                Expect::Checked(checked) => json!({ "checked": checked }),
+            },
+            completes: candidate.completes,
+            fact: candidate.fact.as_ref().map(|fact| stored::Fact {
+                key: self.text(&fact.key),
+                value: self.text(&fact.value),
+                step: fact.step,
+                bounds: fact.bounds.rounded(),
+            }),
+            trust: score(candidate.trust),
+        }
+    }
+
+    fn action(&self, action: &Action) -> Json {
+        let point = |point: &Point| [point.x, point.y].map(|pixels| pixels.round() as i32);
+        let typed = |text: &Text| self.text(&text.to_string());
+        match action {
+            Action::Click { at, button, count, holding } => {
+                let button = match button {
+                    Button::Left => "left",
+                    Button::Right => "right",
+                };
+                let holding: Vec<&str> = holding.iter().map(modifier).collect();
+                json!({ "do": "click", "at": point(at), "button": button, "count": count, "holding": holding })
+            }
+            Action::Hover { at } => json!({ "do": "hover", "at": point(at) }),
+            Action::Drag { from, to } => json!({ "do": "drag", "at": point(from), "to": point(to) }),
+            Action::Scroll { at, right, down } => {
+                json!({ "do": "scroll", "at": point(at), "by": point(&Point::new(*right, *down)) })
+            }
+            Action::Type { text } => json!({ "do": "type", "text": typed(text) }),
+            Action::Press { chord } => json!({ "do": "press", "key": chord.to_string() }),
+            Action::Navigate { url } => json!({ "do": "navigate", "url": self.text(url) }),
+            Action::Back => json!({ "do": "back" }),
+            Action::SwitchTab { index } => json!({ "do": "switch_tab", "index": index }),
+            Action::CloseTab => json!({ "do": "close_tab" }),
+            Action::AnswerDialog { accept, text } => {
+                json!({ "do": "answer_dialog", "accept": accept, "text": text.as_ref().map(typed) })
+            }
+            Action::Wait { time } => json!({ "do": "wait", "seconds": time.as_secs_f64() }),
+        }
+    }
+
+    pub fn effect(&self, effect: &Effect) -> stored::Effect {
+        match effect {
+            Effect::Seen(text) => stored::Effect::Seen(self.text(text)),
+            Effect::Missing(text) => stored::Effect::Missing(self.text(text)),
+            Effect::Rejected(text) => stored::Effect::Rejected(self.text(text)),
+        }
+    }
+}
+
+fn modifier(modifier: &Modifier) -> &'static str {
+    match modifier {
+        Modifier::Control => "control",
+        Modifier::Shift => "shift",
+        Modifier::Alt => "alt",
+        Modifier::Meta => "meta",
+    }
+}
+
+/// JSON has no NaN, and a line with one would not read back.
+fn score(score: f32) -> f32 {
+    if score.is_finite() { (score * 1e4).round() / 1e4 } else { 0.0 }
+}

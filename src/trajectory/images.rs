@@ -1,0 +1,44 @@
+//! Screenshots, stored once each under the hash of their pixels.
+
+use std::borrow::Cow;
+use std::fs;
+use std::path::Path;
+
+use image::codecs::png::{CompressionType, FilterType, PngEncoder};
+use image::{ExtendedColorType, ImageEncoder, Rgb, RgbImage};
+use sha2::{Digest, Sha256};
+
+use super::unwritable;
+use crate::domain::{Rect, Result};
+
+pub const FOLDER: &str = "images";
+pub const PAINT: Rgb<u8> = Rgb([64, 68, 76]);
+
+/// Paints over `masks`, stores the image, and gives its file's name.
+pub fn store(run_dir: &Path, image: &RgbImage, masks: &[Rect]) -> Result<String> {
+    let mut image = Cow::Borrowed(image);
+    masks.iter().for_each(|mask| paint(image.to_mut(), *mask));
+    let hash =
+        Sha256::new().chain_update(image.width().to_le_bytes()).chain_update(image.as_raw()).finalize();
+    let name = hash[..12].iter().map(|byte| format!("{byte:02x}")).collect::<String>() + ".png";
+    let path = run_dir.join(FOLDER).join(&name);
+    if !path.exists() {
+        let (mut png, partial) = (Vec::new(), path.with_extension("partial"));
+        PngEncoder::new_with_quality(&mut png, CompressionType::Fast, FilterType::Up)
+            .write_image(image.as_raw(), image.width(), image.height(), ExtendedColorType::Rgb8)
+            .map_err(|why| unwritable(&path, why))?;
+        fs::write(&partial, png)
+            .and_then(|()| fs::rename(&partial, &path))
+            .map_err(|why| unwritable(&path, why))?;
+    }
+    Ok(name)
+}
+
+fn paint(image: &mut RgbImage, mask: Rect) {
+    // Rounded outwards. A cast takes negative edges to 0.
+    for y in mask.top as u32..image.height().min(mask.bottom.ceil() as u32) {
+        for x in mask.left as u32..image.width().min(mask.right.ceil() as u32) {
+            image.put_pixel(x, y, PAINT);
+        }
+    }
+}

@@ -1,0 +1,27 @@
+//! The one record of a run. `docs/trajectory.md` describes the format.
+
+mod convert;
+mod format;
+mod images;
+mod read;
+mod recorder;
+mod report;
+
+pub use format::{Aim, Candidate, Effect, Element, Ending, Fact, Intent, Plan, Start, Step, Trajectory};
+pub use recorder::Recorder;
+pub use report::write_report;
+
+use std::fmt::Display;
+use std::path::Path;
+
+use crate::domain::Error;
+
+const FILE: &str = "trajectory.jsonl";
+
+fn unwritable(path: &Path, why: impl Display) -> Error {
+    let problem = format!("Cannot write {}: {why}", path.display());
+    Error::new(problem, "Free some space, or keep runs in a folder that you can write to with --home")
+}
+
+#[cfg(test)]
+mod tests;

@@ -1,0 +1,71 @@
+//! Reads a trajectory back, whole or as far as it got.
+
+use std::fmt::Display;
+use std::path::Path;
+
+use super::FILE;
+use super::format::{Line, Trajectory, VERSION};
+use crate::domain::{Error, Result};
+
+const LARGEST_BYTES: u64 = 512 << 20;
+
+/// The one key that every version's first line will keep.
+#[derive(serde::Deserialize)]
+struct Versioned {
+    version: u64,
+}
+
+impl Trajectory {
+    /// Reads `trajectory.jsonl` in a run's folder. The run may have been killed, or still be going.
+    pub fn read(run_dir: impl AsRef<Path>) -> Result<Self> {
+        let path = run_dir.as_ref().join(FILE);
+        let unreadable = |why: &dyn Display| {
+            let problem = format!("Cannot read {}: {why}", path.display());
+            Error::new(problem, "Name a run's folder, as `handeye run` prints it")
+        };
+        let metadata = path.metadata().map_err(|why| unreadable(&why))?;
+        if !metadata.is_file() || metadata.len() > LARGEST_BYTES {
+            return Err(unreadable(&format!("it is not a file of at most {} MiB", LARGEST_BYTES >> 20)));
+        }
+        let bytes = std::fs::read(&path).map_err(|why| unreadable(&why))?;
+        let mut lines = bytes.split_inclusive(|&byte| byte == b'\n');
+        let first = lines.next().unwrap_or_default();
+        if let Ok(Versioned { version }) = serde_json::from_slice(first)
+            && version > VERSION.into()
+        {
+            let problem =
+                format!("{} has format {version}, and this handeye reads up to {VERSION}", path.display());
+            return Err(Error::new(problem, "Update handeye"));
+        }
+        let Ok(Line::Run { started, .. }) = serde_json::from_slice(first) else {
+            return Err(unreadable(&"it does not start as a trajectory does"));
+        };
+        let mut trajectory = Self { started, start: None, steps: Vec::new(), ending: None };
+        for (number, line) in (2usize..).zip(lines).filter(|(_, line)| !line.trim_ascii().is_empty()) {
+            match serde_json::from_slice(line) {
+                Ok(line) => trajectory.add(line),
+                // Only the last line can lack its newline: the run was killed while writing it.
+                Err(_) if !line.ends_with(b"\n") => {}
+                Err(why) => {
+                    let problem = format!("Line {number} of {} is damaged ({why})", path.display());
+                    return Err(Error::new(problem, "Remove that line to read the others"));
+                }
+            }
+        }
+        Ok(trajectory)
+    }
+
+    fn add(&mut self, line: Line) {
+        match line {
+            Line::Start(start) => self.start = Some(start),
+            Line::Step(step) => self.steps.push(step),
+            Line::Effect { step: number, effect } => {
+                if let Some(step) = self.steps.iter_mut().rfind(|step| step.number == number) {
+                    step.effect = Some(effect);
+                }
+            }
+            Line::End(ending) => self.ending = Some(ending),
+            Line::Run { .. } | Line::Other => {}
+        }
+    }
+}
