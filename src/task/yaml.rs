@@ -118,7 +118,7 @@ impl Reader<'_> {
         while let Some(event) = self.events.next() {
             let (event, span) = event.map_err(|error| {
                 self.place.line = error.marker().line();
-                let mend = format!("Check the brackets and the indentation, and {QUOTE_IT}");
+                let mend = format!("Check the brackets, use no tabs or no-break spaces, and {QUOTE_IT}");
                 self.place.error(format!("This is not YAML ({})", error.info()), mend)
             })?;
             let before = self.place.clone();
