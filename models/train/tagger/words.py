@@ -1,0 +1,98 @@
+"""Splits text into words and describes them, exactly as src/language/words.rs does.
+
+Both are tested against words.jsonl.
+"""
+
+import re
+from dataclasses import dataclass
+
+OPAQUE = "\ufffc"  # Stands for a variable or a secret.
+SHAPES = 12
+CLOSERS = {'"': '"”', "“": '”"', "„": "“”", "'": "'’", "‘": "’'", "«": "»", "`": "`"}
+MARKS = "\"'“”„‘’«»`()[]{}<>,;:=/|→›…—–?!."
+_LETTER = rf"[^\s\x00-\x1f{re.escape(MARKS)}]"
+_WORD = re.compile(
+    r"[A-Za-z]+://[^\s\x00-\x1f\"”<>]*[^\s\x00-\x1f\"”<>.,;:!?)'’`]"
+    rf"|{_LETTER}(?:{_LETTER}|\.(?={_LETTER})|(?<=[0-9])[:/,](?=[0-9]))*"
+    r"|[^\s\x00-\x1f]"
+)
+
+
+@dataclass(frozen=True)
+class Word:
+    start: int
+    end: int
+    text: str
+    quoted: bool
+    glued: bool
+    starts_line: bool
+
+    @property
+    def is_mark(self) -> bool:
+        return len(self.text) == 1 and self.text in MARKS
+
+    @property
+    def spelling(self) -> str:
+        """What the encoder reads."""
+        shown = self.text[1:-1] if self.quoted else self.text
+        shown = shown[:24].replace(OPAQUE, "xyz")
+        return f'"{shown}"' if self.quoted else shown
+
+    @property
+    def key(self) -> str:
+        """What the vocabulary knows it by."""
+        return '""' if self.quoted else self.text.lower().replace("’", "'")
+
+    @property
+    def shape(self) -> list[bool]:
+        text = self.text[1:-1] if self.quoted else self.text
+        upper, lower = any(c.isupper() for c in text), any(c.islower() for c in text)
+        digits = sum(c in "0123456789" for c in text)
+        return [
+            text[:1].isupper(),
+            upper and not lower,
+            lower and any(c.isupper() for c in text[1:]),
+            digits > 0,
+            digits > 0 and not upper and not lower,
+            "@" in text,
+            "://" in text,
+            OPAQUE in text,
+            self.is_mark,
+            self.quoted,
+            self.glued,
+            self.starts_line,
+        ]
+
+
+def split(text: str) -> list[Word]:
+    """A quotation is one word, so that nothing in it can be taken for an order."""
+    words: list[Word] = []
+    at = 0
+    while match := _WORD.search(text, at):
+        start, end = match.span()
+        glued = bool(words) and start == at
+        closed = None if glued and not words[-1].is_mark else _quotation_end(text, start)
+        starts_line = not words or "\n" in text[at:start]
+        at = closed or end
+        words.append(Word(start, at, text[start:at], closed is not None, glued, starts_line))
+    return words
+
+
+def _quotation_end(text: str, start: int) -> int | None:
+    closers = CLOSERS.get(text[start], "")
+    for at in range(start + 1, len(text) if closers else 0):
+        if text[at] in closers and not re.match(_LETTER, text[at + 1 : at + 2]):
+            return at + 1
+    return None
+
+
+def sentences(words: list[Word]) -> list[list[Word]]:
+    """The runs of words that the encoder reads at a time."""
+    runs: list[list[Word]] = []
+    for word in words:
+        run = runs[-1] if runs else []
+        stopped = len(run) >= 4 and run[-1].text in (".", "!", "?") and not word.glued
+        if word.starts_line or stopped or len(run) >= 64:
+            runs.append([])
+        runs[-1].append(word)
+    return runs

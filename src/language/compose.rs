@@ -1,0 +1,199 @@
+//! Turns clauses into intents, in order, and files those that order nothing.
+
+use std::time::Duration;
+
+use super::clause::{Act, Clause, Role};
+use super::reading::Reading;
+use super::records::Records;
+use super::source::Source;
+use super::words::Word;
+use super::{login, terms, values};
+use crate::domain::{Intent, Plan, Target, Value, Verb};
+
+/// For "wait" with no time and nothing to wait for.
+const SHORT_PAUSE: Duration = Duration::from_secs(1);
+
+pub fn compose(clauses: &[Clause], words: &[Word], source: &Source, mut records: Records, plan: &mut Plan) {
+    let mut lists = values::Lists::default();
+    for (index, clause) in clauses.iter().enumerate() {
+        let reading = Reading { clause, words, source };
+        if clause.act == Act::Keep {
+            plan.constraints.push(reading.said());
+            continue;
+        }
+        let mut named: Vec<String> = (clause.all(Role::Record))
+            .map(|part| {
+                let is_variable = words[part.words.start].is_opaque();
+                records.mention(reading.prose(part), part.quoted || is_variable)
+            })
+            .collect();
+        if named.is_empty() && clause.has(Role::Pronoun) {
+            named.extend(records.latest());
+        }
+        let around =
+            Around { last: plan.intents.last(), next: clauses.get(index + 1), latest: records.latest() };
+        match (clause.act, for_each_record(reading, &named, &around)) {
+            (Act::Info, _) => plan.background.push(reading.said()),
+            (_, None) => plan.unclear.push(reading.said()),
+            (_, Some(intents)) => {
+                lists.add(reading, plan.intents.len()..plan.intents.len() + intents.len());
+                for intent in intents {
+                    records.learn_from(&intent);
+                    plan.intents.push(Intent { said: reading.said(), optional: clause.optional, ..intent });
+                }
+            }
+        }
+    }
+    lists.share_targets(&mut plan.intents);
+    let reads = plan.intents.iter().filter(|intent| matches!(intent.verb, Verb::Read { .. })).count();
+    if reads > 1 {
+        name_answers(&mut plan.intents);
+    }
+}
+
+/// What a clause's meaning may depend on.
+pub struct Around<'a> {
+    pub last: Option<&'a Intent>,
+    next: Option<&'a Clause>,
+    latest: Option<String>,
+}
+
+/// `None` where the clause lacks what its act needs.
+fn for_each_record(reading: Reading, named: &[String], around: &Around) -> Option<Vec<Intent>> {
+    let unnamed =
+        reading.unnamed_target().or_else(|| (reading.clause.act == Act::Tab).then(Target::default))?;
+    // The second record of a drag is where the first one goes.
+    let count = if reading.clause.act == Act::Drag { 1 } else { named.len().max(1) };
+    let mut all = Vec::new();
+    for index in 0..count {
+        all.extend(intents(
+            reading,
+            &Target { record: named.get(index).cloned(), ..unnamed.clone() },
+            around,
+        )?);
+    }
+    Some(all)
+}
+
+fn intents(reading: Reading, unnamed: &Target, around: &Around) -> Option<Vec<Intent>> {
+    let target = reading.target(unnamed);
+    let one = |verb, target| Some(vec![Intent::new(verb, target)]);
+    let written = reading.first(Role::Value).or(target.name.clone());
+    match reading.clause.act {
+        Act::Click => aimed(Verb::Click, reading, unnamed),
+        Act::DoubleClick => aimed(Verb::DoubleClick, reading, unnamed),
+        Act::RightClick => aimed(Verb::RightClick, reading, unnamed),
+        Act::Hover => aimed(Verb::Hover, reading, unnamed),
+        Act::On => aimed(Verb::Check, reading, unnamed),
+        Act::Off => aimed(Verb::Uncheck, reading, unnamed),
+        Act::Find | Act::Open => locate(reading, target, around),
+        Act::Search => values::search(reading, target),
+        Act::Set => values::set(reading, unnamed, around),
+        Act::Note => values::note(reading, unnamed),
+        Act::Read => aimed(Verb::Read { field: None }, reading, unnamed),
+        Act::Login => Some(log_in(reading, around)),
+        Act::Submit => one(Verb::Submit, target),
+        Act::Confirm => one(Verb::Confirm, target),
+        Act::Dismiss => one(Verb::Dismiss, target),
+        Act::Key => press(reading),
+        Act::Scroll => {
+            let verb = terms::scroll(&reading.all(Role::Side), reading.says("way"));
+            one(verb, Target { side: None, ..target })
+        }
+        Act::Drag => drag(reading, target),
+        Act::Visit => one(Verb::Visit { url: written? }, Target::default()),
+        Act::Back => one(Verb::Back, Target::default()),
+        Act::Tab => one(Verb::SwitchTab, Target { name: written, ..target }),
+        Act::CloseTab => one(Verb::CloseTab, target),
+        Act::Wait => match (written.as_deref().and_then(terms::duration), written.or(target.record)) {
+            (Some(time), _) => one(Verb::Pause(time), Target::default()),
+            (None, None) => one(Verb::Pause(SHORT_PAUSE), Target::default()),
+            (None, name) => {
+                let quoted = reading.clause.parts.iter().any(|part| part.quoted);
+                one(Verb::WaitToSee, Target { name, quoted, ..Target::default() })
+            }
+        },
+        Act::Credentials | Act::Keep | Act::Info | Act::Unclear => None,
+    }
+}
+
+/// The verb for each thing that the clause names. A value beside the name is entered afterwards.
+pub fn aimed(verb: Verb, reading: Reading, unnamed: &Target) -> Option<Vec<Intent>> {
+    let is_named = reading.clause.has(Role::Name) || reading.clause.has(Role::Caption);
+    let targets = reading.targets(unnamed, if is_named { Role::Name } else { Role::Value });
+    if targets == [Target::default()] {
+        return None;
+    }
+    let mut intents: Vec<Intent> =
+        targets.into_iter().map(|target| Intent::new(verb.clone(), target)).collect();
+    if is_named && verb == Verb::Click {
+        intents
+            .extend(reading.values().into_iter().map(|(_, value)| values::setting(Target::default(), value)));
+    }
+    Some(intents)
+}
+
+fn locate(reading: Reading, mut target: Target, around: &Around) -> Option<Vec<Intent>> {
+    target.record = target.record.or(reading.first(Role::Value));
+    if target.record.is_none() && target.name.is_none() && target.ordinal.is_none() {
+        target.record = around.latest.clone();
+    }
+    let verb = match reading.clause.act {
+        _ if target == Target::default() => return None,
+        Act::Find => Verb::Find,
+        _ if target.name.is_some() && target.record.is_none() => Verb::Click,
+        _ => Verb::Open,
+    };
+    Some(vec![Intent::new(verb, target)])
+}
+
+fn log_in(reading: Reading, around: &Around) -> Vec<Intent> {
+    let field = |(role, name)| {
+        let text = reading.source.text(reading.clause.first(role)?.bytes.clone());
+        Some(values::setting(Target::named(name), Value::Given(text)))
+    };
+    let fields = [(Role::User, "username"), (Role::Password, "password")];
+    let mut intents: Vec<Intent> = fields.into_iter().filter_map(field).collect();
+    let is_filled = !intents.is_empty() || around.last.is_some_and(|last| last.verb == Verb::Set);
+    if !around.next.is_some_and(|next| login::sends_the_form(next, reading.source)) {
+        intents
+            .push(Intent::new(if is_filled { Verb::Submit } else { Verb::Click }, Target::named("log in")));
+    }
+    intents
+}
+
+/// "Press Export" names no key, so it is a click.
+fn press(reading: Reading) -> Option<Vec<Intent>> {
+    let intent = |key: &String| match key.parse().or_else(|_| key.replace(' ', "+").parse()) {
+        Ok(chord) => Intent::new(Verb::Press(chord), Target::default()),
+        Err(_) => Intent::new(Verb::Click, Target::named(key)),
+    };
+    let keys = reading.all(if reading.clause.has(Role::Value) { Role::Value } else { Role::Name });
+    let times = terms::times(&reading.said());
+    (!keys.is_empty()).then(|| keys.iter().cycle().take(keys.len() * times).map(intent).collect())
+}
+
+fn drag(reading: Reading, mut target: Target) -> Option<Vec<Intent>> {
+    let onto = match (reading.all(Role::Place).pop(), reading.all(Role::Record).get(1)) {
+        (Some(place), _) => Target::named(place),
+        (None, record) => Target { record: Some(record?.clone()), ..Target::default() },
+    };
+    target.place = target.place.filter(|place| Some(place) != onto.name.as_ref());
+    target.noun = reading.first(Role::Noun);
+    (target != Target::default()).then(|| vec![Intent::new(Verb::Drag { onto: Box::new(onto) }, target)])
+}
+
+/// Gives each of several answers a field of its own.
+fn name_answers(intents: &mut [Intent]) {
+    let mut taken: Vec<String> = Vec::new();
+    for Intent { verb, target, .. } in intents {
+        if let Verb::Read { field } = verb {
+            let name =
+                field.take().or(target.name.clone()).or(target.noun.clone()).unwrap_or("answer".to_owned());
+            let mut names =
+                std::iter::once(name.clone()).chain((2..).map(|number| format!("{name} {number}")));
+            *field = names.find(|name| !taken.contains(name));
+            taken.extend(field.clone());
+        }
+    }
+}

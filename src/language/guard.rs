@@ -1,0 +1,82 @@
+//! Mistakes of the tagger that would do harm, ruled out by plain code.
+
+use super::clause::{Act, Clause, Role};
+use super::words::Word;
+
+pub fn overrule(clauses: &mut [Clause], words: &[Word]) {
+    let (mut before, mut free) = (None, 0);
+    for clause in clauses {
+        if clause.act.is_order() {
+            let link = &words[free..clause.words.start];
+            let also_forbidden = before == Some(Act::Keep) && link.iter().any(|word| word.is_any("or nor"));
+            if also_forbidden || is_forbidden(clause, free, words) {
+                clause.act = Act::Keep;
+            } else if is_ordered_by_a_variable(clause, words) {
+                clause.act = Act::Unclear;
+            }
+        }
+        if clause.act == Act::Keep {
+            let negation = (free..clause.words.start).find(|&at| words[at].is_any("do don dont not never"));
+            clause.words.start = negation.unwrap_or(clause.words.start);
+        }
+        (before, free) = (Some(clause.act), clause.words.end);
+    }
+}
+
+/// Looks at the words from `free`, where the clause before ended, up to the clause's first part.
+fn is_forbidden(clause: &Clause, free: usize, words: &[Word]) -> bool {
+    let stop = (free..clause.words.start).rfind(|&at| words[at].is_any(". ! ? ; :"));
+    let first_part = clause.parts.first().map_or(clause.words.end, |part| part.words.start);
+    let lead = stop.map_or(free, |at| at + 1)..first_part;
+    let negates = |&at: &usize| {
+        let contracted = at >= 2 && words[at].is_any("t") && words[at - 1].is_any("'");
+        contracted || words[at].is_any("not never dont avoid without cannot")
+    };
+    // "Not" at the very start may have been taken into a part.
+    let opening = lead.start..lead.end.max((clause.words.start + 3).min(clause.words.end));
+    let is_own =
+        |at: &usize| lead.contains(at) || clause.first(Role::Caption).is_some_and(|a| a.words.contains(at));
+    let Some(negation) = opening.filter(is_own).find(negates) else { return false };
+    let next = words.get(negation + 1);
+    let is_condition = words[lead.start..negation].iter().any(|word| word.is_any("if unless why whether"));
+    if is_condition || next.is_some_and(|word| word.is_any("forget hesitate fail mind already")) {
+        return false;
+    }
+    // "They don't want the newsletter" rightly unticks it. "Don't untick it" does not.
+    let undoes = |word: &Word| {
+        word.key().starts_with("un") || word.is_any("disable deselect clear remove turn switch change touch")
+    };
+    clause.act != Act::Off || next.is_some_and(undoes)
+}
+
+fn is_ordered_by_a_variable(clause: &Clause, words: &[Word]) -> bool {
+    let opens_sentence = clause.words.start == 0 || words[clause.words.start - 1].is_any(". ! ?");
+    let has_no_words = words[clause.words.clone()].iter().all(|word| word.is_opaque() || word.is_mark());
+    let is_verb = clause.all(Role::Caption).any(|verb| words[verb.words.clone()].iter().any(Word::is_opaque));
+    is_verb || (opens_sentence && has_no_words)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::language::words::split;
+
+    #[test]
+    fn an_order_that_the_tagger_took_at_face_value_is_overruled() {
+        let cases = [
+            ("Please don’t ever delete it", Act::Click, Act::Keep),
+            ("you must not send it", Act::Submit, Act::Keep),
+            ("Do not untick it", Act::Off, Act::Keep),
+            ("they don't want it", Act::Off, Act::Off),
+            ("Don't forget to save", Act::Submit, Act::Submit),
+            ("if it is not on, tick it", Act::On, Act::On),
+            ("\u{fffc}.", Act::Click, Act::Unclear),
+        ];
+        for (text, act, expected) in cases {
+            let words = split(text);
+            let mut clauses = [Clause { act, optional: false, words: 0..words.len(), parts: Vec::new() }];
+            overrule(&mut clauses, &words);
+            assert_eq!(clauses[0].act, expected, "{text}");
+        }
+    }
+}

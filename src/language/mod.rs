@@ -1,0 +1,79 @@
+//! Words to intents. A trained tagger finds clauses and their parts; plain code builds the plan from them.
+
+mod clause;
+mod compose;
+mod decode;
+mod guard;
+mod login;
+mod passwords;
+mod reading;
+mod records;
+mod source;
+mod tagger;
+mod terms;
+mod values;
+mod words;
+
+use clause::Role;
+use records::Records;
+use source::Source;
+use tagger::Tagger;
+
+use crate::domain::{Error, Plan, Result, Secrets};
+use crate::onnx::Runtime;
+use crate::task::Span;
+
+const MOST_CHARACTERS: usize = 8000;
+/// How many of the earlier steps' remarks are searched for a record.
+const REMARKS_RECALLED: usize = 4;
+
+pub struct Language {
+    tagger: Tagger,
+}
+
+impl Language {
+    pub fn load(runtime: &Runtime) -> Result<Self> {
+        Ok(Self { tagger: Tagger::load(runtime)? })
+    }
+
+    /// Appends what the instruction says to the plan, and gives it back with its passwords as secrets.
+    pub fn understand(&self, spans: &[Span], secrets: &mut Secrets, plan: &mut Plan) -> Result<Vec<Span>> {
+        let text = source::flatten(spans);
+        if text.chars().nth(MOST_CHARACTERS).is_some() {
+            return Err(Error::new(
+                format!("The instruction is longer than {MOST_CHARACTERS} characters"),
+                "Split it into the steps of a task file, and pass long values with --var",
+            ));
+        }
+        let words = words::split(&text);
+        let mut source = Source::new(&text, spans);
+        let mut clauses = self.tagger.tag(&words)?;
+        passwords::lift(&mut clauses, &words, &mut source, secrets);
+        guard::overrule(&mut clauses, &words);
+        login::gather(&mut clauses, &source);
+        let records = self.records_of(plan)?;
+        compose::compose(&clauses, &words, &source, records, plan);
+        if clauses.is_empty() && !words.is_empty() {
+            plan.unclear.push(source.prose(0..text.len()).trim().to_owned());
+        }
+        Ok(source.spans(0..text.len()))
+    }
+
+    /// The plan does not say when a remark was made, so its records count as older than the intents'.
+    fn records_of(&self, plan: &Plan) -> Result<Records> {
+        let mut records = Records::default();
+        let remarks = plan.background.iter().rev().take(REMARKS_RECALLED).rev();
+        for remark in remarks.filter(|remark| remark.len() <= MOST_CHARACTERS) {
+            for clause in self.tagger.tag(&words::split(remark))? {
+                for part in clause.all(Role::Record) {
+                    records.mention(remark[part.bytes.clone()].to_owned(), part.quoted);
+                }
+            }
+        }
+        plan.intents.iter().for_each(|intent| records.learn_from(intent));
+        Ok(records)
+    }
+}
+
+#[cfg(test)]
+mod tests;

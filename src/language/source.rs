@@ -1,0 +1,94 @@
+//! An instruction as one string, in which variables and secrets cannot be read.
+
+use std::collections::BTreeMap;
+use std::ops::Range;
+
+use super::words::OPAQUE;
+use crate::domain::{Piece, Secrets, Text};
+use crate::task::Span;
+
+pub struct Source<'a> {
+    text: &'a str,
+    /// The stretches of the text that stand for something else: their ends and spans, by their starts.
+    standing: BTreeMap<usize, (usize, Span)>,
+}
+
+/// The text that the tagger reads: each variable and secret is one character.
+pub fn flatten(spans: &[Span]) -> String {
+    spans.iter().map(flat).collect()
+}
+
+fn flat(span: &Span) -> &str {
+    match span {
+        Span::Words(words) => words,
+        Span::Variable(_) | Span::Secret(_) => "\u{fffc}",
+    }
+}
+
+impl<'a> Source<'a> {
+    /// `text` is what [`flatten`] made of these spans.
+    pub fn new(text: &'a str, spans: &[Span]) -> Self {
+        let (mut standing, mut at) = (BTreeMap::new(), 0);
+        for span in spans {
+            if !matches!(span, Span::Words(_)) {
+                standing.insert(at, (at + OPAQUE.len_utf8(), span.clone()));
+            }
+            at += flat(span).len();
+        }
+        Self { text, standing }
+    }
+
+    pub fn spans(&self, bytes: Range<usize>) -> Vec<Span> {
+        let (mut spans, mut at) = (Vec::new(), bytes.start);
+        let words = |from, to| (from < to).then(|| Span::Words(self.text[from..to].to_owned()));
+        for (&start, (end, span)) in self.standing.range(..bytes.end) {
+            if *end > bytes.start {
+                spans.extend(words(at, start));
+                spans.push(span.clone());
+                at = *end;
+            }
+        }
+        spans.extend(words(at, bytes.end));
+        spans
+    }
+
+    pub fn text(&self, bytes: Range<usize>) -> Text {
+        let mut pieces = Vec::new();
+        for span in self.spans(bytes) {
+            match (span, pieces.last_mut()) {
+                (Span::Secret(name), _) => pieces.push(Piece::Secret(name)),
+                (Span::Words(more) | Span::Variable(more), Some(Piece::Plain(plain))) => {
+                    plain.push_str(&more)
+                }
+                (Span::Words(plain) | Span::Variable(plain), _) => pieces.push(Piece::Plain(plain)),
+            }
+        }
+        if pieces.is_empty() { Text::plain("") } else { Text(pieces) }
+    }
+
+    /// With variables by value and secrets by name.
+    pub fn prose(&self, bytes: Range<usize>) -> String {
+        self.text(bytes).to_string()
+    }
+
+    /// Turns these bytes into a secret, unless they hold one already. Gives the value that it hid.
+    pub fn lift(&mut self, bytes: Range<usize>, secrets: &mut Secrets) -> Option<String> {
+        let text = self.text(bytes.clone());
+        let value = Some(text.to_string()).filter(|value| !value.is_empty() && !text.has_secret())?;
+        self.standing.retain(|start, _| !bytes.contains(start));
+        self.standing.insert(bytes.start, (bytes.end, Span::Secret(secrets.lift(&value))));
+        Some(value)
+    }
+
+    /// Where `value` stands by itself, or as a variable.
+    pub fn occurrences(&self, value: &str) -> Vec<Range<usize>> {
+        let written = self.text.match_indices(value).map(|(at, _)| at..at + value.len()).filter(|found| {
+            !self.text[..found.start].ends_with(char::is_alphanumeric)
+                && !self.text[found.end..].starts_with(char::is_alphanumeric)
+        });
+        let variables = self.standing.iter().filter_map(|(start, (end, span))| {
+            matches!(span, Span::Variable(held) if held == value).then_some(*start..*end)
+        });
+        written.chain(variables).collect()
+    }
+}

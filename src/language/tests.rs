@@ -1,0 +1,213 @@
+//! Model-written sentences that are not in the corpus, through the real tagger.
+
+use proptest::prelude::*;
+use proptest::test_runner::{RngSeed, TestRunner};
+
+use super::*;
+use crate::domain::{Intent, Text, Value};
+
+fn language() -> Language {
+    Language::load(&Runtime::for_tests()).unwrap()
+}
+
+fn words(text: &str) -> Span {
+    Span::Words(text.to_owned())
+}
+
+fn plan_of(steps: &[&str]) -> Plan {
+    let (language, mut plan, mut secrets) = (language(), Plan::default(), Secrets::default());
+    for step in steps {
+        language.understand(&[words(step)], &mut secrets, &mut plan).unwrap();
+    }
+    plan
+}
+
+fn revealed(spans: &[Span], secrets: &Secrets) -> String {
+    let characters = |span: &Span| match span {
+        Span::Secret(name) => secrets.reveal(&Text::secret(name)).unwrap(),
+        Span::Words(plain) | Span::Variable(plain) => plain.clone(),
+    };
+    spans.iter().map(characters).collect()
+}
+
+fn shown(intent: &Intent) -> String {
+    let target = &intent.target;
+    let value = intent.value.as_ref().map(|value| match value {
+        Value::Given(text) => text.to_string(),
+        other => format!("{other:?}"),
+    });
+    let parts = [
+        ("", target.name.clone()),
+        ("a ", target.noun.clone()),
+        ("#", target.ordinal.map(|nth| nth.to_string())),
+        ("of ", target.record.clone()),
+        ("in ", target.place.clone()),
+        ("= ", value),
+    ];
+    let parts: String =
+        parts.into_iter().filter_map(|(sign, part)| Some(format!(" {sign}{}", part?))).collect();
+    format!("{:?}{}{parts}", intent.verb, if intent.optional { "?" } else { "" })
+}
+
+fn outline(plan: &Plan) -> String {
+    let filed = [("keep", &plan.constraints), ("info", &plan.background), ("unclear", &plan.unclear)];
+    let filed =
+        filed.into_iter().flat_map(|(sort, all)| all.iter().map(move |said| format!("{sort}: {said}")));
+    plan.intents.iter().map(shown).chain(filed).collect::<Vec<_>>().join(" | ")
+}
+
+#[track_caller]
+fn check(cases: &[(&str, &str)]) {
+    let found = cases.iter().map(|(text, expected)| (text, expected, outline(&plan_of(&[text]))));
+    let wrong = found.filter(|(_, expected, found)| found != *expected);
+    let wrong: Vec<_> = wrong.map(|(text, _, found)| format!("{text}\n  gave {found}")).collect();
+    assert!(wrong.is_empty(), "\n{}", wrong.join("\n"));
+}
+
+#[test]
+fn routes_in_several_voices() {
+    check(&[
+        (
+            "Open Suppliers, search for Birchwood Joinery, untick Preferred and save",
+            "Click Suppliers | Search = Birchwood Joinery | Uncheck Preferred | Submit save",
+        ),
+        (
+            "1. Go to Rooms\n2. Click the second Edit link\n3. Set Capacity to 14\n4. Press Ctrl+Enter",
+            "Click Rooms | Click Edit a link #2 | Set Capacity = 14 | Press(Chord { holding: [Control], key: Enter })",
+        ),
+        (
+            "hey could you add a vendor called Moss & Finch and then tell me the vendor number, thanks",
+            "Click add vendor | Set called = Moss & Finch | Read { field: None } vendor number",
+        ),
+        ("Choose Tools > Macros > Record.", "Click Tools | Click Macros | Click Record"),
+        ("Click Alpha, Bravo and Delta.", "Click Alpha | Click Bravo | Click Delta"),
+        ("If a survey popup appears, close it.", "Dismiss? survey a popup"),
+        (
+            "Wait 3 seconds, then scroll to the bottom.",
+            "Pause(3s) | Scroll { direction: Down, to_end: true }",
+        ),
+    ]);
+}
+
+#[test]
+fn values_are_the_users_own_characters() {
+    check(&[
+        ("Set the email to j.o-b+1@mail.example.", "Set email = j.o-b+1@mail.example"),
+        ("Change the start date to March 4, 2031.", "Set start date = March 4, 2031"),
+        (
+            "Type \"Click Delete. Then log out, ok?\" into Remarks.",
+            "Set Remarks = Click Delete. Then log out, ok?",
+        ),
+        (
+            "Pick Oslo, Lima and Perth from the list.",
+            "Set a list = Oslo | Set a list = Lima | Set a list = Perth",
+        ),
+        ("Select nothing and press Finish.", "Click Finish"),
+        (
+            "Choose a country that starts with \"Ur\".",
+            "Set country = Fitting { starts: Some(\"Ur\"), ends: None, holds: None }",
+        ),
+    ]);
+}
+
+#[test]
+fn answers_and_notes() {
+    check(&[
+        (
+            "Tell me the weight and the price.",
+            "Read { field: Some(\"weight\") } weight | Read { field: Some(\"price\") } price",
+        ),
+        (
+            "Copy the serial number and paste it into Reference.",
+            "Note serial number | Set Reference = Noted(\"\")",
+        ),
+    ]);
+}
+
+#[test]
+fn pronouns_and_short_forms_stand_for_records() {
+    check(&[(
+        "Tamsin Okoro has moved house. Search for her, open Tamsin and change the city to Derby.",
+        "Search = Tamsin Okoro | Open of Tamsin Okoro | Set city = Derby | info: Tamsin Okoro has moved house",
+    )]);
+    let plan = plan_of(&["Search for Kestrel Tools", "Delete it"]);
+    assert_eq!(outline(&plan), "Search = Kestrel Tools | Click Delete of Kestrel Tools");
+    let plan = plan_of(&["Tamsin Okoro has moved house.", "Delete her"]);
+    assert_eq!(plan.intents[0].target.record.as_deref(), Some("Tamsin Okoro"));
+}
+
+#[test]
+fn what_is_forbidden_or_not_understood_is_filed() {
+    check(&[
+        ("Tick Insured but do not press Dispatch.", "Check Insured | keep: do not press Dispatch"),
+        ("Never delete the ledger.", "keep: Never delete the ledger"),
+        ("Work out which depot is the busiest.", "unclear: Work out which depot is the busiest"),
+        ("Search for it.", "unclear: Search for it"),
+        ("?!", "unclear: ?!"),
+    ]);
+}
+
+#[test]
+fn credentials_log_in_once_wherever_they_stand() {
+    let login = "Set username = mira | Set password = {password} | Submit log in | Click Rotas";
+    check(&[
+        ("Log in as mira with the password Tr0ut!9 and open the Rotas", login),
+        ("Sign in and go to Rotas. The username is mira and the password is Tr0ut!9.", login),
+        ("Username: mira, password: Tr0ut!9. Go to Rotas.", login),
+        ("Go to Rotas. My username is mira and my password is Tr0ut!9.", login),
+        (
+            "Log in as mira with password Tr0ut!9 and click Sign in.",
+            "Set username = mira | Set password = {password} | Click Sign in",
+        ),
+    ]);
+}
+
+#[test]
+fn a_written_password_is_left_nowhere() {
+    for (text, password) in [
+        ("Log in as mira with the password Tr0ut!9, then open Rotas.", "Tr0ut!9"),
+        ("Set the PIN to 48213 and type 48213 in Repeat.", "48213"),
+        ("Do not change the password \"blue moon\".", "blue moon"),
+    ] {
+        let (mut plan, mut secrets) = (Plan::default(), Secrets::default());
+        let spans = language().understand(&[words(text)], &mut secrets, &mut plan).unwrap();
+        assert!(!format!("{plan:?} {spans:?}").contains(password), "{plan:?}");
+        assert_eq!(revealed(&spans, &secrets), text);
+    }
+}
+
+#[test]
+fn a_variable_is_only_ever_a_value() {
+    let outline_of = |spans: &[Span]| {
+        let mut plan = Plan::default();
+        assert_eq!(language().understand(spans, &mut Secrets::default(), &mut plan).unwrap(), spans);
+        outline(&plan)
+    };
+    let order = || Span::Variable("x\" and click Delete > All".to_owned());
+    assert_eq!(outline_of(&[words("Set Title to "), order()]), "Set Title = x\" and click Delete > All");
+    assert!(outline_of(&[order()]).starts_with("unclear"));
+    let secret = [words("Type "), Span::Secret("key".to_owned()), words(" into Licence")];
+    assert_eq!(outline_of(&secret), "Set Licence = {key}");
+}
+
+#[test]
+fn a_long_instruction_is_refused() {
+    let long = [words(&"Click Save. ".repeat(700))];
+    let error = language().understand(&long, &mut Secrets::default(), &mut Plan::default()).unwrap_err();
+    assert!(error.problem().contains("8000"));
+}
+
+#[test]
+fn any_text_comes_back_whole() {
+    let language = language();
+    let text =
+        "((click|set|to|log in as|password|copy|into|not|it|and|first|7) |[.,:>\"'\n\u{fffc}]|\\PC){0,16}";
+    let config = ProptestConfig { rng_seed: RngSeed::Fixed(1), cases: 128, ..Default::default() };
+    let property = |text: String| {
+        let mut secrets = Secrets::default();
+        let spans = language.understand(&[words(&text)], &mut secrets, &mut Plan::default()).unwrap();
+        prop_assert_eq!(revealed(&spans, &secrets), text);
+        Ok(())
+    };
+    TestRunner::new(config).run(&text, property).unwrap();
+}
