@@ -99,14 +99,9 @@ impl Reading<'_> {
     pub fn steps(&self, part: &Part) -> Vec<Range<usize>> {
         let mut steps = Vec::new();
         let mut start = part.bytes.start;
-        for word in &self.words[part.words.clone()] {
-            for (at, arrow) in word.text.match_indices(['>', '→', '›']) {
-                let at = word.start + at;
-                if (start..part.bytes.end).contains(&at) {
-                    steps.push(start..at);
-                    start = at + arrow.len();
-                }
-            }
+        for arrow in self.source.arrows(part.bytes.clone()) {
+            steps.push(start..arrow.start);
+            start = arrow.end;
         }
         steps.push(start..part.bytes.end);
         // An arrow with nothing on one side is part of a caption, as in "Next >".
@@ -114,12 +109,8 @@ impl Reading<'_> {
         if is_path { steps } else { vec![part.bytes.clone()] }
     }
 
-    /// Without the tail of an arrow, or the comma or full stop that some write inside the quotation marks.
     fn name(&self, bytes: Range<usize>) -> String {
-        let written = self.source.prose(bytes);
-        let name = written.trim();
-        let bare = name.strip_suffix(['-', ',', '.']).filter(|bare| !bare.is_empty() && !bare.ends_with('.'));
-        bare.unwrap_or(name).trim().to_owned()
+        self.source.prose(bytes).trim().to_owned()
     }
 
     /// Each value with its role. Conditions on one option come as one value.

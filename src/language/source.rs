@@ -80,6 +80,13 @@ impl<'a> Source<'a> {
         Some(value)
     }
 
+    /// The arrows that the user wrote in these bytes, as in "File > Save" or "File -> Save".
+    pub fn arrows(&self, bytes: Range<usize>) -> impl Iterator<Item = Range<usize>> {
+        let (start, text) = (bytes.start, &self.text[bytes]);
+        text.match_indices(['>', '→', '›'])
+            .map(move |(at, head)| start + text[..at].trim_end_matches('-').len()..start + at + head.len())
+    }
+
     /// Where `value` stands by itself, or as a variable.
     pub fn occurrences(&self, value: &str) -> Vec<Range<usize>> {
         let written = self.text.match_indices(value).map(|(at, _)| at..at + value.len()).filter(|found| {

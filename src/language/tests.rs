@@ -80,6 +80,8 @@ fn routes_in_several_voices() {
             "Click add vendor | Set called = Moss & Finch | Read { field: None } vendor number",
         ),
         ("Choose Tools > Macros > Record.", "Click Tools | Click Macros | Click Record"),
+        ("Go to Stock -> Transfers", "Click Stock | Click Transfers"),
+        ("Click \"Next >\".", "Click Next >"),
         ("Click Alpha, Bravo and Delta.", "Click Alpha | Click Bravo | Click Delta"),
         ("If a survey popup appears, close it.", "Dismiss? survey a popup"),
         (
@@ -102,6 +104,7 @@ fn values_are_the_users_own_characters() {
             "Pick Oslo, Lima and Perth from the list.",
             "Set a list = Oslo | Set a list = Lima | Set a list = Perth",
         ),
+        ("Clear the Nickname field.", "Set Nickname a field = "),
         ("Select nothing and press Finish.", "Click Finish"),
         (
             "Choose a country that starts with \"Ur\".",
@@ -113,6 +116,7 @@ fn values_are_the_users_own_characters() {
 #[test]
 fn answers_and_notes() {
     check(&[
+        ("Copy the batch number into the Lot field.", "Note batch number | Set Lot a field = Noted(\"\")"),
         (
             "Tell me the weight and the price.",
             "Read { field: Some(\"weight\") } weight | Read { field: Some(\"price\") } price",
@@ -202,7 +206,12 @@ fn any_text_comes_back_whole() {
     let language = language();
     let text =
         "((click|set|to|log in as|password|copy|into|not|it|and|first|7) |[.,:>\"'\n\u{fffc}]|\\PC){0,16}";
-    let config = ProptestConfig { rng_seed: RngSeed::Fixed(1), cases: 128, ..Default::default() };
+    let config = ProptestConfig {
+        rng_seed: RngSeed::Fixed(1),
+        cases: 128,
+        failure_persistence: None,
+        ..Default::default()
+    };
     let property = |text: String| {
         let mut secrets = Secrets::default();
         let spans = language.understand(&[words(&text)], &mut secrets, &mut Plan::default()).unwrap();

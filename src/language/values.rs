@@ -45,15 +45,6 @@ pub fn set(reading: Reading, unnamed: &Target, around: &Around) -> Option<Vec<In
     let mut intents = Vec::new();
     let is_paired = fields.len() == values.len();
     for (index, (role, value)) in values.into_iter().enumerate() {
-        // "Copy the total into Amount" both reads and enters.
-        if let Value::Noted(words) = &value
-            && !words.is_empty()
-            && reading.says("copy")
-            && !around.last.is_some_and(|last| last.verb == Verb::Note)
-            && !words.contains("noted")
-        {
-            intents.push(Intent::new(Verb::Note, Target::named(words)));
-        }
         let mut field = if is_paired { fields[index].clone() } else { target.clone() };
         if field.name.is_none() && field.ordinal.is_none() {
             field.name = match role {

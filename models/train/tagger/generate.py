@@ -128,10 +128,10 @@ class Generator:
                 elif not quoted and slot and not kind.startswith("thing") and random.random() < quoting:
                     part.text = quotes[0] + part.text + quotes[1]
         if vary:
-            recase = random.choices([str, str.lower, str.upper], [90, 9, 1])[0]
+            case = random.choices(range(3), [90, 9, 1])[0]
             for stretch in stretches:
                 for part in stretch.parts:
-                    part.text = recase(part.text)
+                    part.text = (part.text, part.text.lower(), part.text.upper())[case]
         return label(stretches)
 
 
