@@ -1,10 +1,40 @@
-//! handeye does tasks in a browser by looking at the screen, as a person does.
+//! handeye does tasks in a browser by looking at the screen, as a person does. It needs no key and no GPU.
+//!
+//! ```no_run
+//! use handeye::{Agent, Options, Status, Task};
+//!
+//! # async fn example() -> handeye::Result<()> {
+//! let agent = Agent::new(Options::default()).await?;
+//! let task = Task::from_words("Open Members, search for {name} and tell me their phone number")
+//!     .var("name", "Ada Quill")
+//!     .url("https://club.example.test/");
+//! let outcome = agent.run(&task, |event| eprintln!("{event:?}")).await?;
+//! if outcome.status == Status::Done {
+//!     println!("{}", outcome.answer);
+//! }
+//! # Ok(())
+//! # }
+//! ```
 
+mod agent;
+mod collect;
 mod domain;
+mod ground;
 mod language;
 mod onnx;
+mod policy;
+mod propose;
+mod sight;
+mod skill;
 mod surface;
 mod task;
-mod trajectory;
+pub mod trajectory;
+mod verify;
 
-pub use domain::{Error, Result};
+pub use agent::{Agent, Event, Located, Match, Options, Outcome, Picture, Preview, Seen};
+/// For the training scripts. No part of the stable interface.
+#[doc(hidden)]
+pub use collect::harvest;
+pub use domain::{Error, Result, Status};
+pub use onnx::Device;
+pub use task::Task;

@@ -1,6 +1,7 @@
 //! Plain data with no I/O, shared by every other module.
 
 mod action;
+pub mod calendar;
 mod error;
 mod geometry;
 mod intent;
@@ -8,12 +9,13 @@ mod plan;
 mod screen;
 mod secret;
 mod step;
+pub mod words;
 
 pub use action::{Action, Button, Chord, Key, Modifier};
 pub use error::{Error, Result};
 pub use geometry::{Point, Rect};
 pub use intent::{Direction, Intent, IntentId, Progress, Risk, Side, Target, Value, Verb};
 pub use plan::{Fact, Ledger, Plan};
-pub use screen::{Element, ElementId, Kind, Screen, State, Word};
+pub use screen::{Colour, Element, ElementId, Kind, Screen, State, Word};
 pub use secret::{Piece, Secrets, Text};
-pub use step::{Aim, Candidate, Effect, Expect, Source, Status, Step};
+pub use step::{Aim, Candidate, Effect, Expect, Purpose, Source, Status, Step};

@@ -1,6 +1,7 @@
 //! What one screenshot shows.
 
 use super::Rect;
+use super::words::{bare, same_name};
 
 /// An index into [`Screen::elements`].
 pub type ElementId = usize;
@@ -65,6 +66,10 @@ impl Kind {
         self.is_toggle() || matches!(self, Self::Field | Self::Select | Self::List | Self::Slider)
     }
 
+    pub fn is_text(self) -> bool {
+        matches!(self, Self::Text | Self::Link)
+    }
+
     pub fn is_toggle(self) -> bool {
         matches!(self, Self::Checkbox | Self::Radio)
     }
@@ -79,6 +84,18 @@ pub struct State {
     pub hint: bool,
     /// The text is set as a heading.
     pub heading: bool,
+    /// A witness gave the value, so no letter of it is in doubt.
+    pub exact: bool,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Colour {
+    Red,
+    Orange,
+    Yellow,
+    Green,
+    Blue,
+    Purple,
 }
 
 #[derive(Debug, Clone, PartialEq)]
@@ -98,6 +115,8 @@ pub struct Element {
     pub words: Vec<Word>,
     /// The words for the picture that it shows, the usual one first.
     pub icon: Vec<String>,
+    /// The colour of its text or its face, unless that is a grey.
+    pub colour: Option<Colour>,
     /// The text beside an input that names it.
     pub label: Option<String>,
     /// The heading of the table column that it stands in.
@@ -108,4 +127,120 @@ pub struct Element {
     pub group: Option<String>,
     /// How sure sight is of the box and its characters, from 0 to 1.
     pub confidence: f32,
+}
+
+impl Element {
+    /// An input's value, without its placeholder.
+    pub fn value(&self) -> &str {
+        if self.state.hint { "" } else { &self.text }
+    }
+
+    /// What a person would call it.
+    pub fn name(&self) -> &str {
+        let own = (!self.kind.is_input() || self.state.hint) && !self.text.is_empty();
+        let names = [self.label.as_deref(), own.then_some(self.text.as_str()), self.column.as_deref()];
+        names.into_iter().flatten().next().or(self.icon.first().map(String::as_str)).unwrap_or_default()
+    }
+
+    /// For people: `button "Save"`.
+    pub fn description(&self) -> String {
+        match self.name() {
+            "" => self.kind.name().to_owned(),
+            name => format!("{} \"{}\"", self.kind.name(), name.trim_end_matches([':', '*', ' '])),
+        }
+    }
+
+    pub fn shows_icon(&self, word: &str) -> bool {
+        self.icon.iter().any(|meaning| meaning == word)
+    }
+
+    /// The first run of whole words that spells the phrase, as indices into `words`.
+    pub fn span_of(&self, phrase: &str) -> Option<std::ops::Range<usize>> {
+        let length = bare(phrase).replace(' ', "").len();
+        (0..self.words.len()).find_map(|start| {
+            let mut spelt = String::new();
+            for (end, word) in self.words.iter().enumerate().skip(start) {
+                spelt.push_str(&word.text);
+                if spelt.len() >= length && same_name(&spelt, phrase) {
+                    return Some(start..end + 1);
+                } else if spelt.len() > 3 * length + 8 {
+                    break;
+                }
+            }
+            None
+        })
+    }
+
+    /// The box of the phrase's words, or the whole box where it does not hold them.
+    pub fn bounds_of(&self, phrase: &str) -> Rect {
+        let words = self.span_of(phrase).map(|span| &self.words[span]).unwrap_or_default();
+        words.iter().map(|word| word.bounds).reduce(Rect::union).unwrap_or(self.bounds)
+    }
+
+    /// The first line of a tall box, which is where its label stands.
+    pub fn first_line(&self) -> Rect {
+        let tall = self.kind.is_input() && self.bounds.height() > 56.0;
+        Rect { bottom: if tall { self.bounds.top + 34.0 } else { self.bounds.bottom }, ..self.bounds }
+    }
+}
+
+impl Screen {
+    /// The nearest element on the same line that ends before this one starts.
+    pub fn left_of(&self, element: &Element) -> Option<&Element> {
+        let line = element.first_line();
+        self.nearest(element, |other| other.level_with(line) && other.right <= line.left + 4.0)
+    }
+
+    pub fn right_of(&self, element: &Element) -> Option<&Element> {
+        let line = element.first_line();
+        self.nearest(element, |other| other.level_with(line) && other.left >= line.right - 4.0)
+    }
+
+    pub fn above(&self, element: &Element) -> Option<&Element> {
+        let own = element.bounds;
+        self.nearest(element, |other| other.intersection(own).width() > 0.0 && other.bottom <= own.top + 4.0)
+    }
+
+    fn nearest(&self, element: &Element, fits: impl Fn(Rect) -> bool) -> Option<&Element> {
+        let gap = |other: &Element| other.bounds.gap(element.bounds);
+        let others = self.elements.iter().filter(|other| other.id != element.id && fits(other.bounds));
+        others.min_by(|one, other| gap(one).total_cmp(&gap(other)))
+    }
+
+    pub fn of_kind(&self, kind: Kind) -> impl Iterator<Item = &Element> {
+        self.elements.iter().filter(move |element| element.kind == kind)
+    }
+
+    /// The input that stands where `bounds` was, as after typing into it.
+    pub fn input_at(&self, bounds: Rect) -> Option<&Element> {
+        let overlap = |element: &Element| element.bounds.overlap(bounds);
+        let inputs =
+            self.elements.iter().filter(|element| element.kind.is_input() && overlap(element) > 0.25);
+        inputs.max_by(|one, other| overlap(one).total_cmp(&overlap(other)))
+    }
+
+    /// The elements that `before` did not show. One that only moved is not new.
+    pub fn new_since<'a>(&'a self, before: &Screen) -> Vec<&'a Element> {
+        let mut unmatched: Vec<&Element> = before.elements.iter().collect();
+        let mut claim = |element: &Element, in_place: bool| {
+            let same = |old: &&Element| {
+                let near = old.bounds.overlap(element.bounds) > 0.5;
+                let alike = if element.text.is_empty() || element.kind.is_input() {
+                    old.kind == element.kind && (near || old.name() == element.name())
+                } else {
+                    old.text == element.text
+                };
+                alike && (near || !in_place)
+            };
+            unmatched.iter().position(same).map(|index| unmatched.swap_remove(index)).is_some()
+        };
+        let moved: Vec<&Element> = self.elements.iter().filter(|element| !claim(element, true)).collect();
+        moved.into_iter().filter(|element| !claim(element, false)).collect()
+    }
+
+    /// Whether any element holds the text, letter case and spacing aside.
+    pub fn shows(&self, text: &str) -> bool {
+        let everything: String = self.elements.iter().map(|element| format!("{} ", element.text)).collect();
+        super::words::fold(&everything).contains(&bare(text))
+    }
 }

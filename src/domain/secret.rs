@@ -21,6 +21,7 @@ impl Text {
         Self(vec![Piece::Plain(text.into())])
     }
 
+    #[cfg(test)]
     pub fn secret(name: impl Into<String>) -> Self {
         Self(vec![Piece::Secret(name.into())])
     }

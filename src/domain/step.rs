@@ -2,7 +2,7 @@
 
 use std::sync::Arc;
 
-use super::{Action, ElementId, Fact, IntentId, Rect, Risk, Screen};
+use super::{Action, Element, ElementId, Fact, IntentId, Rect, Risk, Screen, Text};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Source {
@@ -26,9 +26,45 @@ pub enum Expect {
     Nothing,
     /// The screen or the address changes.
     Change,
-    /// The input at the aim reads as this.
-    Reads(String),
-    Checked(bool),
+    /// The input at this place reads as the value.
+    Reads {
+        at: Rect,
+        value: Text,
+    },
+    Checked {
+        at: Rect,
+        wanted: bool,
+    },
+    /// The pixels of this box change, as those of an option do when it is chosen.
+    Restyled {
+        at: Rect,
+    },
+}
+
+/// What a candidate is for. Skills look back on it, so that they keep no state of their own.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Purpose {
+    /// The thing that the intent asks for.
+    Act,
+    /// Opens an input's list of options, or its calendar.
+    OpenInput,
+    /// Moves a value towards the one wanted.
+    Adjust,
+    /// Goes to the place that the intent names.
+    Visit,
+    OpenRecord,
+    Search,
+    /// Opens a tab, a section or a menu that may hide the target.
+    Unfold,
+    /// Pane 0 is the page.
+    Scroll {
+        pane: usize,
+        down: bool,
+    },
+    NextPage,
+    /// Gets something out of the way.
+    Dismiss,
+    Wait,
 }
 
 /// A way to advance an intent.
@@ -36,6 +72,7 @@ pub enum Expect {
 pub struct Candidate {
     pub intent: IntentId,
     pub source: Source,
+    pub purpose: Purpose,
     /// For people: `click button "Save"`.
     pub summary: String,
     pub aim: Option<Aim>,
@@ -67,11 +104,41 @@ pub struct Step {
     /// From 1.
     pub number: usize,
     pub screen: Arc<Screen>,
-    /// The most trusted first.
+    /// In the order in which they would be tried.
     pub candidates: Vec<Candidate>,
     /// An index into `candidates`. None where nothing was trusted.
     pub taken: Option<usize>,
     pub effect: Option<Effect>,
+    /// The application was sent data.
+    pub sent: bool,
+    /// Another page or address followed.
+    pub navigated: bool,
+}
+
+impl Step {
+    /// The candidate that was taken.
+    pub fn action(&self) -> Option<&Candidate> {
+        self.candidates.get(self.taken?)
+    }
+
+    pub fn aimed_at(&self) -> Option<&Element> {
+        self.screen.elements.get(self.action()?.aim.as_ref()?.element)
+    }
+
+    /// The input whose value it changed.
+    pub fn edited(&self) -> Option<&Element> {
+        self.aimed_at().filter(|element| {
+            element.kind.is_input() && self.action().is_some_and(|taken| taken.risk == Risk::Edits)
+        })
+    }
+
+    pub fn committed(&self) -> bool {
+        self.sent || self.action().is_some_and(|taken| taken.risk == Risk::Commits)
+    }
+
+    pub fn took_effect(&self) -> bool {
+        matches!(self.effect, Some(Effect::Seen(_)))
+    }
 }
 
 /// How a run ended.

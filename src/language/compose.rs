@@ -7,14 +7,15 @@ use super::reading::Reading;
 use super::records::Records;
 use super::source::Source;
 use super::words::Word;
-use super::{login, terms, values};
-use crate::domain::{Intent, Plan, Target, Value, Verb};
+use super::{login, route, terms, values};
+use crate::domain::words::mentions;
+use crate::domain::{Intent, Plan, Target, Text, Value, Verb};
 
 /// For "wait" with no time and nothing to wait for.
 const SHORT_PAUSE: Duration = Duration::from_secs(1);
 
 pub fn compose(clauses: &[Clause], words: &[Word], source: &Source, mut records: Records, plan: &mut Plan) {
-    let mut lists = values::Lists::default();
+    let (mut lists, first) = (values::Lists::default(), plan.intents.len());
     for (index, clause) in clauses.iter().enumerate() {
         let reading = Reading { clause, words, source };
         if clause.act == Act::Keep {
@@ -34,10 +35,14 @@ pub fn compose(clauses: &[Clause], words: &[Word], source: &Source, mut records:
             Around { last: plan.intents.last(), next: clauses.get(index + 1), latest: records.latest() };
         match (clause.act, for_each_record(reading, &named, &around)) {
             (Act::Info, _) => plan.background.push(reading.said()),
+            (_, None) if is_an_aside(clause, words) => plan.background.push(reading.said()),
             (_, None) => plan.unclear.push(reading.said()),
             (_, Some(intents)) => {
                 lists.add(reading, plan.intents.len()..plan.intents.len() + intents.len());
-                for intent in intents {
+                for mut intent in intents {
+                    if !plan.intents.iter().any(|earlier| earlier.verb == Verb::Note) {
+                        refer_to_record(&mut intent, records.latest());
+                    }
                     records.learn_from(&intent);
                     plan.intents.push(Intent { said: reading.said(), optional: clause.optional, ..intent });
                 }
@@ -45,9 +50,24 @@ pub fn compose(clauses: &[Clause], words: &[Word], source: &Source, mut records:
         }
     }
     lists.share_targets(&mut plan.intents);
+    route::arrange(plan, first);
     let reads = plan.intents.iter().filter(|intent| matches!(intent.verb, Verb::Read { .. })).count();
     if reads > 1 {
         name_answers(&mut plan.intents);
+    }
+}
+
+/// Brackets hold hints, and never an order that a task depends on.
+fn is_an_aside(clause: &Clause, words: &[Word]) -> bool {
+    words[..=clause.words.start].iter().rfind(|word| word.is_any("( )")).is_some_and(|mark| mark.is_any("("))
+}
+
+/// With nothing noted, "that number" is the record named earlier.
+fn refer_to_record(intent: &mut Intent, latest: Option<String>) {
+    if let (Some(Value::Noted(words)), Some(record)) = (&intent.value, latest)
+        && (words.is_empty() || mentions(words, "that|this"))
+    {
+        intent.value = Some(Value::Given(Text::plain(record)));
     }
 }
 

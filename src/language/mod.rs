@@ -8,6 +8,7 @@ mod login;
 mod passwords;
 mod reading;
 mod records;
+mod route;
 mod source;
 mod tagger;
 mod terms;

@@ -15,7 +15,7 @@ use std::sync::Arc;
 pub use device::Device;
 pub use download::Downloads;
 pub use encoder::Encoder;
-pub use model::{Array, Model, Outputs, Tensor};
+pub use model::{Model, Tensor};
 
 use crate::domain::{Error, Result};
 use download::{Cache, Pinned};

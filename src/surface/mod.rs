@@ -89,6 +89,21 @@ pub struct Activity {
     pub pending: bool,
 }
 
+impl Activity {
+    /// Adds what a later wait found.
+    pub fn absorb(&mut self, later: Self) {
+        *self = Self {
+            navigated: self.navigated || later.navigated,
+            switched_tab: self.switched_tab || later.switched_tab,
+            sent: self.sent || later.sent,
+            failure: self.failure.take().or(later.failure),
+            invalid_form: self.invalid_form.take().or(later.invalid_form),
+            refused: self.refused.take().or(later.refused),
+            pending: later.pending,
+        };
+    }
+}
+
 /// What a witness knows of one box. Empty where it knows nothing.
 #[derive(Debug, Clone, Default, PartialEq)]
 pub struct Testimony {

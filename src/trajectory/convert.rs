@@ -86,7 +86,7 @@ impl Scrubber {
     /// Under a mask, even a misreading would give most of a secret away.
     pub fn element(&self, element: &Element, masks: &[Rect]) -> stored::Element {
         let masked = masks.iter().any(|mask| element.bounds.share_inside(*mask) > 0.5);
-        let State { checked, disabled, hint, heading } = element.state;
+        let State { checked, disabled, hint, heading, .. } = element.state;
         let states = [("checked", checked), ("disabled", disabled), ("hint", hint), ("heading", heading)];
         let scrubbed = |text: &Option<String>| text.as_deref().map(|text| self.text(text));
         stored::Element {
@@ -132,8 +132,9 @@ impl Scrubber {
             expect: match &candidate.expect {
                 Expect::Nothing => Json::Null,
                 Expect::Change => json!({ "change": true }),
-                Expect::Reads(text) => json!({ "reads": self.text(text) }),
-                Expect::Checked(checked) => json!({ "checked": checked }),
+                Expect::Reads { value, .. } => json!({ "reads": self.text(&value.to_string()) }),
+                Expect::Checked { wanted, .. } => json!({ "checked": wanted }),
+                Expect::Restyled { .. } => json!({ "restyled": true }),
             },
             completes: candidate.completes,
             fact: candidate.fact.as_ref().map(|fact| stored::Fact {

@@ -8,7 +8,7 @@ mod recorder;
 mod report;
 
 pub use format::{Aim, Candidate, Effect, Element, Ending, Fact, Intent, Plan, Start, Step, Trajectory};
-pub use recorder::Recorder;
+pub(crate) use recorder::Recorder;
 pub use report::write_report;
 
 use std::fmt::Display;

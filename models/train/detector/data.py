@@ -110,6 +110,8 @@ def crop(page: Image.Image, truth: Any, rng: Random) -> tuple[Planes, Targets]:
     width, height = WIDTH / zoom, HEIGHT / zoom
     things = truth["marked"] or [{"kind": "", "box": [0, 0]}]
     x, y = rng.choices(things, [RARE.get(thing["kind"], 0.6) for thing in things])[0]["box"][:2]
+    if rng.random() < 0.2:
+        x, y = rng.uniform(0, page.width), rng.uniform(0, page.height)
     left = int(min(max(x - rng.uniform(0, 0.8) * width, 0), page.width - width))
     top = int(min(max(y - rng.uniform(0, 0.9) * height, 0), page.height - height))
     picture = page.resize((WIDTH, HEIGHT), Image.Resampling.BICUBIC, (left, top, left + width, top + height))

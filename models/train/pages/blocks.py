@@ -25,13 +25,14 @@ def control(w: Widgets, name: str, sort: str, width: int) -> str:
     if sort in vocabulary.CHOICES or w.chance(0.06):
         return w.list_box(name, sort, width) if w.chance(0.2) else w.select(name, sort, width)
     extra = w.rng.choice([""] * 12 + [w.icon(), w.words(w.name(vocabulary.ACTIONS), "link")])
-    return row([w.field(name, sort, w.rng.choice([width, width, 70])), extra])
+    return row([w.field(name, sort, w.rng.choice([width, width, width, 70, 40])), extra])
 
 
 def form(w: Widgets) -> str:
     layout = w.rng.choice(["left", "left", "right", "above", "above", "hint"])
     colon, weight = w.rng.choice(["", "", ":", ":", " *"]), w.rng.choice([400, 700])
-    width, gap, parts = w.rng.randint(90, 250), w.rng.randint(2, 12), []
+    width, gap, parts = w.rng.randint(90, w.rng.choice([250, 250, 700])), w.rng.randint(2, 12), []
+    rule = f'<div class=xrule style="margin:{w.rng.randint(0, 8)}px 0"></div>' * w.chance(0.3)
     for sort in w.rng.choices(SORTS, k=w.rng.randint(2, 6)):
         name, toggle = w.name(vocabulary.FIELDS[sort]), w.chance(0.12)
         name = w.name(vocabulary.TOGGLES) if toggle else name
@@ -45,7 +46,7 @@ def form(w: Widgets) -> str:
             parts.append(w.field(name, sort, width, name) if layout == "hint" else f"<div>{label}<div>{drawn}</div></div>")
         if w.chance(0.1):
             parts.append(f'<small style="color:{w.rng.choice(["#888", "#c22"])}">{escape(text.sentence(w.rng, 5))}</small>')
-    return f'<div class="{w.style("form")}" style="display:grid;gap:{gap}px">{"".join(parts)}{buttons(w)}</div>'
+    return f'<div class="{w.style("form")}" style="display:grid;gap:{gap}px">{rule.join(parts)}{buttons(w)}</div>'
 
 
 def buttons(w: Widgets) -> str:
@@ -59,12 +60,14 @@ def toggles(w: Widgets) -> str:
     names = several(w, 2, 6, lambda: text.scramble(w.rng) if w.chance(0.2) else w.name(vocabulary.TOGGLES))
     parts = "".join(row([w.toggle(kind, name), escape(name)], gap) for name in names)
     look = "flex-wrap:wrap;column-gap:16px" if across else "flex-direction:column"
-    return f'<div style="display:flex;gap:{w.rng.randint(0, 7)}px;{look}">{parts}</div>'
+    return f'<div style="display:flex;gap:{w.rng.choice([0, 0, 2, 4, 7])}px;{look}">{parts}</div>'
 
 
 def search(w: Widgets) -> str:
     hint, picture = w.rng.choice(["", "Search", "Search…", "Type to search"]), w.chance(0.5)
-    field = w.field("Search", "sentence", w.rng.randint(100, 260), hint)
+    if "toggles" in w.classes and w.chance(0.45):
+        return w.search_bar(hint)
+    field = w.field("Search", "sentence", w.rng.randint(100, 420), hint)
     if picture and w.chance(0.5):
         inside = f'<span style="margin-left:-30px">{w.icon(meaning("search"), 16, False)}</span>'
         return row([field, inside], 0)
@@ -160,7 +163,7 @@ def toolbar(w: Widgets) -> str:
         return w.select("", "category", 70) if w.chance(0.06) else w.icon(size=size)
 
     look = f"flex-wrap:wrap;opacity:{w.rng.choice([1, 1, 0.6])}"
-    return row(several(w, 4, 16, tool), w.rng.randint(5, 18), look, "xbar" * w.chance(0.4))
+    return row(several(w, 4, 16, tool), w.rng.randint(1, 18), look, "xbar" * w.chance(0.4))
 
 
 def feed(w: Widgets) -> str:
@@ -170,7 +173,7 @@ def feed(w: Widgets) -> str:
         name = text.value(w.rng, w.rng.choice(["person", "user"]))
         title = f"<b>{w.words(name)}</b>"
         w.context["record"] = name
-        tools = row([w.icon(icon, size) for icon in icons], w.rng.randint(4, 8) + 14 * below, "opacity:.65")
+        tools = row([w.icon(icon, size) for icon in icons], w.rng.randint(0, 6) + 14 * below, f"opacity:{w.rng.uniform(0.3, 0.9)}")
         del w.context["record"]
         top = row([title, text.value(w.rng, "time") if below else tools], 8, "justify-content:space-between")
         entries.append(f'<div class=xrule style="padding:3px">{top}{escape(text.sentence(w.rng, 7))}{tools * below}</div>')
@@ -203,7 +206,8 @@ def calendar(w: Widgets) -> str:
 def folds(w: Widgets) -> str:
     def fold() -> str:
         name = w.name(vocabulary.SECTIONS)
-        return f"<div class=xfold {w.truth('button', name)}>{w.icon(meaning(w.rng.choice(['right', 'down'])), 12, False)} {escape(name)}</div>"
+        arrow = w.icon(meaning(w.rng.choice(["right", "down"])), 12, False) * w.chance(0.6)
+        return f"<div class=xfold {w.truth('button', name)}>{arrow} {escape(name)}</div>"
 
     return "".join(several(w, 1, 4, fold))
 
@@ -229,15 +233,31 @@ def tiles(w: Widgets) -> str:
 def loose(w: Widgets) -> str:
     """Unlabelled controls with no layout, as on a page that nobody styled."""
     draws: list[Callable[[], str]] = [
-        lambda: w.field("", "sentence", w.rng.randint(40, 150)),
+        lambda: w.field("", "number", w.rng.choice([30, 45, 80, 150])),
+        lambda: w.toggle("radio", "") + w.toggle("radio", ""),
         lambda: w.button(text.word(w.rng)),
-        lambda: w.button(look=f"height:{w.rng.randint(24, 50)}px"),
+        lambda: w.button(look=f"height:{w.rng.randint(24, 80)}px"),
         lambda: w.toggle(w.rng.choice(["checkbox", "radio"]), ""),
         lambda: w.text_area("", w.rng.randint(80, 170)),
         lambda: w.slider("", w.rng.randint(60, 160)),
         lambda: escape(text.title(w.rng)),
     ]
     return "".join(several(w, 3, 7, lambda: w.rng.choice(draws)() + w.rng.choice(["<br>", " ", ""])))
+
+
+def transfer(w: Widgets) -> str:
+    """Two lists with arrows between them."""
+    sort, width = w.rng.choice(list(vocabulary.CHOICES)), w.rng.randint(120, 330)
+    arrows = f"<div>{w.icon(meaning('right'))}<br>{w.icon(meaning('left'))}</div>"
+    return row([w.list_box("", sort, width), arrows, w.list_box("", sort, width)], 10)
+
+
+def framed(w: Widgets) -> str:
+    """Boxes and rules around other things, which are no fields."""
+    frame = w.rng.choice(["border:1px solid #8886", "border:solid #8884;border-width:1px 0", "background:#8881", "background:#8881;border:1px solid #8883"])
+    content = w.rng.choice([search, buttons, prose, toggles, toolbar, navigation, pager, loose])(w)
+    title = w.heading(w.name(vocabulary.SECTIONS)) * w.chance(0.5)
+    return f'<div style="{frame};padding:{w.rng.randint(4, 16)}px;min-height:{w.rng.choice([0, 0, 90, 170])}px">{title}{content}</div>'
 
 
 def dialog(w: Widgets) -> str:
@@ -247,9 +267,9 @@ def dialog(w: Widgets) -> str:
 
 
 WEIGHTS: dict[Callable[[Widgets], str], float] = {
-    form: 7, table: 3.5, toggles: 3, prose: 3, menu: 2.5, navigation: 2.5, toolbar: 2, loose: 2, Widgets.tabs: 2.5,
-    search: 1.5, buttons: 1.5, feed: 1.2, details: 1, tiles: 1.2, pager: 1, notice: 1, folds: 0.6, calendar: 0.4,
-    keypad: 0.4, dialog: 0.5,
+    form: 7, table: 3.5, toggles: 3, prose: 3, menu: 2.5, navigation: 2.5, toolbar: 2, loose: 3, Widgets.tabs: 2.5,
+    search: 2.5, buttons: 1.5, feed: 2, details: 1, tiles: 1.2, pager: 1, notice: 1, folds: 0.6, calendar: 0.4,
+    keypad: 0.4, framed: 4, transfer: 0.7, dialog: 0.5,
 }  # fmt: skip
 
 

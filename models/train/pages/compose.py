@@ -60,7 +60,7 @@ class Composer:
 
     def body(self, width: int, height: int) -> str:
         rng = self.rng
-        count, spacing = rng.choice([2, 3, 3, 3]) if width > 900 else 2, rng.choice([4, 8, 14, 30])
+        count, spacing = rng.choice([1, 2, 2, 3, 3] if width > 900 else [1, 2, 2]), rng.choice([4, 8, 14, 30])
         columns = (
             f'<div style="flex:{rng.uniform(1, 1.5)};min-width:0">'
             + "".join(self.part(f"padding:{spacing}px") for _ in range(rng.choice([3] + [height // 90] * 6)))

@@ -92,8 +92,8 @@ def palette(rng: Random) -> Palette:
 
     if rng.random() < 0.17:
         return Palette(shade(5, 24), shade(72, 100), shade(32, 55), shade(22, 32), accent, f"hsl({hue} 80% 72%)")
-    paper = rng.choice(["#fff", "#fff", shade(88, 99)])
-    link = rng.choice([accent, accent, "#00e", "#06c"])
+    paper = rng.choice(["#fff"] * 4 + [shade(88, 99)] * 2 + [f"hsl({hue} {number(0, 90)}% {number(65, 88)}%)"])
+    link = rng.choice([accent, accent, "#00e", "#06c", f"hsl({number(190, 225)} {number(30, 60)}% {number(30, 48)}%)"])
     return Palette(paper, rng.choice(["#000", shade(8, 42)]), shade(50, 86), shade(86, 96), accent, link)
 
 
@@ -118,6 +118,7 @@ def random_controls(rng: Random, colours: Palette) -> str:
     look = pick([f"border:{edge}"] * 6 + [
         f"border:{pick([1, 2])}px solid {colours.ink}", "border:2px inset #ccc", f"border:{edge};box-shadow:inset 0 1px 3px #0003",
         f"border:0;border-bottom:{edge};border-radius:0", f"border:0;background:{colours.tint}",
+        f"border:{edge};background:#fff;color:#222", f"border:{'1px solid #ccc' if colours.paper == '#fff' else 0};background:#fff;color:#222",
     ])  # fmt: skip
     box = f"background:{colours.paper};color:{colours.ink};border-radius:{radius}px;{look};font-size:1em"
     return (

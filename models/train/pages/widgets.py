@@ -86,6 +86,17 @@ class Widgets:
             f"{self.truth('field', name, sort=sort, disabled=disabled)}>"
         )
 
+    def search_bar(self, hint: str) -> str:
+        """A wide box that holds icons as well as its text."""
+        edge = self.rng.choice(["border:0;background:#8883", "border:1px solid #8888", "border:0;box-shadow:0 1px 5px #0006"])
+        look = f"display:flex;align-items:center;gap:10px;padding:{self.rng.randint(4, 13)}px 12px;margin:4px;{edge}"
+        shape = f"border-radius:{self.rng.choice([0, 4, 30])}px;width:{self.rng.randint(50, 92)}%;white-space:nowrap;overflow:hidden"
+        words = escape(self.rng.choice([hint, text.value(self.rng, "url")]))
+        first = self.icon(meaning(self.rng.choice(["search", "search", "lock"])), target=False) * self.chance(0.7)
+        last = "".join(self.icon(target=False) for _ in range(self.rng.randint(0, 2)))
+        content = f'{first}<span style="flex:1;min-height:1.2em">{words}</span>{last}'
+        return f'<div style="{look};{shape}" {self.truth("field", "Search", sort="sentence")}>{content}</div>'
+
     def text_area(self, name: str, width: int) -> str:
         rows = self.rng.randint(2, 7)
         lines = [text.sentence(self.rng)[: int(width / self.font_size * 1.2)] for _ in range(self.rng.choice([0, 1, rows, 9]))]
@@ -106,7 +117,7 @@ class Widgets:
     def list_box(self, name: str, sort: str, width: int) -> str:
         shown = [text.value(self.rng, sort) for _ in range(self.rng.choice([0, 3, 6, 12]))]
         options = "".join(f"<option {'selected' * self.chance(0.15)}>{escape(option)}" for option in shown)
-        look = f"width:{width}px;height:{self.rng.randint(60, 170)}px;background-image:none"
+        look = f"width:{width}px;height:{self.rng.randint(60, 230)}px;background-image:none"
         truth = self.truth("list", name, sort=sort)
         return f'<select multiple size=4 class="{self.style("select")}" style="{look}" {truth}>{options}</select>'
 
@@ -124,7 +135,10 @@ class Widgets:
     def slider(self, name: str, width: int) -> str:
         truth, position = self.truth("slider", name, sort="number"), self.rng.choice([0, self.rng.randint(0, 92)])
         if self.chance(0.5):
-            return f'<span class=xslider style="width:{width}px" {truth}><i style="left:{position}%"></i></span>'
+            length = min(width, 110)
+            upright = f"width:{length}px;rotate:-90deg;margin:{length / 2}px {12 - length / 2}px"
+            look = upright if self.chance(0.2) else f"width:{width}px"
+            return f'<span class=xslider style="{look}" {truth}><i style="left:{position}%"></i></span>'
         return f'<input type=range class="{self.style("slider")}" style="width:{width}px" value={position} {truth}>'
 
     def tabs(self) -> str:

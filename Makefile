@@ -1,0 +1,30 @@
+LINTERS := target/linters
+
+.PHONY: demo test test-full lint setup
+
+# Builds handeye, runs a task on the demo site and says where its report is.
+demo: setup
+	cargo build --release --locked
+	target/release/handeye demo
+
+test: setup lint
+	cd models/train && python3 -B -m unittest -q tagger.test_words
+	cargo test --locked
+
+# Also measures sight on generated pages in fonts and styles kept out of training.
+test-full: test
+	$(MAKE) -C models/train evaluate
+
+lint: setup $(LINTERS)/ready
+	cargo fmt --check
+	cargo clippy --locked --all-targets -- -D warnings
+	cd models/train && ../../$(LINTERS)/bin/ruff check . && ../../$(LINTERS)/bin/ruff format --check .
+	cd models/train && ../../$(LINTERS)/bin/mypy
+
+setup:
+	@scripts/setup.sh
+
+$(LINTERS)/ready: models/train/requirements-lint.txt | setup
+	python3 -m venv $(LINTERS)
+	$(LINTERS)/bin/pip install --quiet -r $<
+	touch $@

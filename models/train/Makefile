@@ -1,0 +1,38 @@
+# Trains the models again. README.md says what each target needs and how long it takes.
+PYTHON ?= work/venv/bin/python
+FONTS_AND_WORDS := fonts-dejavu-core fonts-liberation fonts-crosextra-carlito fonts-wqy-microhei fonts-freefont-ttf \
+	wamerican wfrench wngerman wspanish tango-icon-theme
+export OMP_NUM_THREADS := 1
+
+.PHONY: pages sight grounding binary evaluate
+
+work/sources: package.json
+	$(shell [ "$$(id -u)" = 0 ] || echo sudo) apt-get install -y -qq --no-install-recommends $(FONTS_AND_WORDS)
+	npm install --ignore-scripts --legacy-peer-deps --no-audit --no-fund
+	mkdir -p work && touch $@
+
+work/venv/bin/python:
+	python3 -m venv work/venv
+	work/venv/bin/pip install --quiet numpy pillow playwright
+
+pages: work/sources | $(PYTHON)
+	$(PYTHON) -m pages.render train 2900
+	$(PYTHON) -m pages.render icons 50
+	$(PYTHON) -m pages.render ground 300
+
+sight:
+	$(PYTHON) -m detector.train
+	$(PYTHON) -m reader.train
+	$(PYTHON) -m icons.train
+
+binary:
+	cargo build --release
+
+grounding: binary
+	$(PYTHON) -m grounder.harvest
+	$(PYTHON) -m grounder.train
+	$(PYTHON) -m verifier.train
+
+evaluate: work/sources binary | $(PYTHON)
+	$(PYTHON) -m pages.render held-out 60
+	$(PYTHON) -m evaluate

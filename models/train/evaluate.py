@@ -1,0 +1,81 @@
+"""Measures sight, through `handeye see`, on pages whose fonts and CSS frameworks were kept out of training."""
+
+import json
+import subprocess
+import sys
+from collections import Counter
+from typing import Any
+
+from common import images
+from common.paths import BINARY
+
+KINDS = ["button", "field", "select", "list", "checkbox", "radio", "tab", "slider"]
+LOOKALIKES = str.maketrans("‘’“”−", "''\"\"-")
+LEAST = {"controls found": 0.95, "characters read": 0.99}
+
+
+def area(box: list[float]) -> float:
+    return max(box[2] - box[0], 0) * max(box[3] - box[1], 0)
+
+
+def shared(one: list[float], other: list[float]) -> float:
+    return area([max(one[0], other[0]), max(one[1], other[1]), min(one[2], other[2]), min(one[3], other[3])])
+
+
+def overlap(one: list[float], other: list[float]) -> float:
+    return shared(one, other) / max(area(one) + area(other) - shared(one, other), 1)
+
+
+def edits_within(wanted: str, read: str) -> int:
+    """The fewest edits that turn some stretch of `read` into `wanted`, since an element may hold several lines."""
+    costs = [0] * (len(read) + 1)
+    for row, letter in enumerate(wanted, 1):
+        above, costs = costs, [row]
+        for column, other in enumerate(read, 1):
+            costs.append(min(above[column] + 1, costs[-1] + 1, above[column - 1] + (letter != other)))
+    return min(costs)
+
+
+def tally(truth: Any, seen: list[Any], right: Counter[str], total: Counter[str]) -> None:
+    def count(name: str, hits: float, of: float = 1) -> None:
+        right[name] += int(hits)
+        total[name] += int(of)
+
+    controls = [element for element in seen if element["kind"] in KINDS]
+    for thing in truth["marked"]:
+        if thing["kind"] in KINDS and thing["whole"]:
+            match = next((control for control in controls if overlap(control["box"], thing["box"]) >= 0.5), None)
+            count("controls found", match is not None)
+            if match:
+                count("of those, kind right", match["kind"] == thing["kind"])
+            if match and "checked" in thing:
+                count("of those, state right", match["checked"] == thing["checked"])
+    real = [thing["box"] for thing in truth["marked"] if thing["kind"] in KINDS] + truth["ignored"]
+    for control in controls:
+        count("controls reported that are real", any(overlap(control["box"], box) >= 0.5 for box in real))
+    for line in truth["lines"]:
+        if line["whole"]:
+            over = [e for e in seen if e["text"] and shared(e["box"], line["box"]) > 0.5 * min(area(e["box"]), area(line["box"]))]
+            read = " ".join(element["text"] for element in sorted(over, key=lambda element: element["box"][0]))
+            wanted = line["text"].translate(LOOKALIKES)
+            letters_right = len(wanted) - edits_within(wanted, read)
+            count("lines found", bool(over))
+            count("characters read, missed lines included", letters_right, len(wanted))
+            if over:
+                count("characters read", letters_right, len(wanted))
+
+
+def main() -> None:
+    right, total = Counter[str](), Counter[str]()
+    for page in images.pages("held-out"):
+        command = [str(BINARY), "see", str(page.with_suffix(".png")), "--json", *sys.argv[1:]]
+        seen = json.loads(subprocess.run(command, capture_output=True, check=True).stdout)["elements"]
+        tally(json.loads(page.read_text()), seen, right, total)
+    for name in total:
+        print(f"{right[name] / total[name]:7.2%} of {total[name]:6}  {name}")
+    short = [name for name, least in LEAST.items() if right[name] < least * total[name]]
+    sys.exit(f"Below the target: {', '.join(short)}" if short else 0)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,158 @@
+"""Questions about a generated page, each with the boxes in which a click is right. The wording is model-written."""
+
+from random import Random
+from typing import Any
+
+from pages import text, vocabulary
+
+Box = list[float]
+Thing = dict[str, Any]
+FIELD_GROUPS = [(sort, group) for sort, groups in vocabulary.FIELDS.items() for group in groups]
+GROUPS = vocabulary.ACTIONS + vocabulary.SECTIONS + vocabulary.TOGGLES + [group for _, group in FIELD_GROUPS]
+INPUTS = ("field", "select", "list", "slider")
+TOGGLES = ("checkbox", "radio")
+NOUNS = {
+    "button": ["button", "button", "option"],
+    "link": ["link", "link", "button", "tab", "section", "menu", "option"],
+    "text": ["menu", "option", "item", "link", "tab", "button"],
+    "tab": ["tab", "tab", "section"],
+    "field": ["field", "text box", "box", "input", "bar"],
+    "select": ["dropdown", "list", "field", "menu"],
+    "list": ["list", "box"],
+    "slider": ["slider"],
+    "checkbox": ["checkbox", "box", "option"],
+    "radio": ["radio button", "option"],
+    "icon": ["icon", "button"],
+}
+PLAIN_NOUNS = {"button": "button", "field": "field", "select": "dropdown", "slider": "slider", "checkbox": "checkbox", "radio": "radio button"}  # fmt: skip
+PADDING = "new current main their this page option entry selected whole".split()
+WEIGHTS = {"text": 0.35, "link": 0.7, "icon": 0.6, "cell": 0.6, "field": 2, "select": 2, "list": 2, "slider": 2, "button": 1.4}
+
+
+def plain(word: str) -> str:
+    return word.lstrip("~").lower()
+
+
+def synonyms(name: str) -> list[str]:
+    return sorted({plain(word) for group in GROUPS if plain(name) in map(plain, group) for word in group} - {plain(name)})
+
+
+def names_of(thing: Thing) -> list[str]:
+    return [name for name in thing.get("icon", thing["name"]).lower().split(",") if name]
+
+
+def centre(box: Box) -> tuple[float, float]:
+    return (box[0] + box[2]) / 2, (box[1] + box[3]) / 2
+
+
+def holds(box: Box, point: tuple[float, float]) -> bool:
+    return box[0] - 2 <= point[0] <= box[2] + 2 and box[1] - 2 <= point[1] <= box[3] + 2
+
+
+def suits(want: str, thing: Thing) -> bool:
+    kinds = {"enter": INPUTS, "toggle": TOGGLES, "read": ("cell", "field", "select")}
+    return thing["kind"] in kinds[want] if want in kinds else thing["kind"] != "cell"
+
+
+class Asker:
+    def __init__(self, truth: Any, size: tuple[int, int], rng: Random) -> None:
+        self.rng, self.size, self.lines = rng, size, truth["lines"]
+        self.things: list[Thing] = [thing for thing in truth["marked"] if thing.get("target", True)]
+
+    def chance(self, share: float) -> bool:
+        return self.rng.random() < share
+
+    def window(self, box: Box) -> Box:
+        """Real screens are often sparser than these pages, so most questions are about a part of one."""
+        if self.chance(0.25):
+            return [0, 0, *self.size]
+        x, y = centre(box)
+        reach = self.rng.choice([(220, 70), (260, 130), (320, 260), (450, 350)])
+        return [x - reach[0] * self.rng.uniform(0.8, 1.3), y - reach[1] * self.rng.uniform(0.5, 1.5), x + reach[0] * self.rng.uniform(0.6, 1), y + reach[1] * self.rng.uniform(0.5, 1.5)]
+
+    def reworded(self, name: str) -> str:
+        words, draw = name.split(), self.rng.random()
+        if draw < 0.3 and synonyms(name):
+            return self.rng.choice(synonyms(name))
+        if draw < 0.38 and len(words) > 1:
+            return self.rng.choice([max(words, key=len), " ".join(reversed(words)), " ".join(words[:-1])])
+        if draw < 0.5:
+            return self.rng.choice([f"{name} {self.rng.choice(vocabulary.THINGS)}", f"{self.rng.choice(PADDING)} {name}", f"{self.rng.choice(vocabulary.THINGS)} {name}"])
+        if draw < 0.54:
+            return name.removesuffix("s") if name.endswith("s") else name + "s"
+        return name
+
+    def ask(self) -> dict[str, Any]:
+        thing = self.rng.choices(self.things, [WEIGHTS.get(thing["kind"], 1) for thing in self.things])[0]
+        kind, within = thing["kind"], self.window(thing["box"])
+        want = "read" if kind == "cell" else "enter" if kind in INPUTS else "toggle" if kind in TOGGLES else "press"
+        if kind != "cell" and self.chance(0.2):
+            want = "read" if kind in ("field", "select") and self.chance(0.4) else "press"
+        shown = [other for other in self.things if holds(within, centre(other["box"])) and suits(want, other)]
+        query: dict[str, Any] = {"want": want, "within": within, "quoted": False}
+        if want == "enter" and self.chance(0.8):
+            query["value"] = text.value(self.rng, thing["sort"])
+        if kind in PLAIN_NOUNS and (self.chance(0.12) or not names_of(thing) and "record" not in thing):
+            right = self.by_noun(query, thing, shown)
+        elif names_of(thing):
+            right = self.by_name(query, thing, shown)
+        elif "record" in thing:
+            query["record"] = thing["record"]
+            query["noun"], right = kind, [other for other in shown if other.get("record") == thing["record"] and other["kind"] == kind]
+        else:
+            return self.ask()
+        return {**query, "right": [other["box"] for other in right if not other.get("disabled") or want == "read"]}
+
+    def by_noun(self, query: dict[str, Any], thing: Thing, shown: list[Thing]) -> list[Thing]:
+        kinds = {"field": ("field", "select"), "select": ("select", "list")}.get(thing["kind"], (thing["kind"],))
+        alike = sorted((other for other in shown if other["kind"] in kinds), key=lambda other: (centre(other["box"])[1] // 10, other["box"][0]))
+        if query["want"] != "enter" or self.chance(0.6):
+            query["noun"] = PLAIN_NOUNS[thing["kind"]]
+            if len(alike) < 6 and self.chance(0.4):
+                query["ordinal"] = alike.index(thing) + 1
+        return [thing]
+
+    def by_name(self, query: dict[str, Any], thing: Thing, shown: list[Thing]) -> list[Thing]:
+        absent = self.chance(0.27)
+        true_name = self.absent_name(thing) if absent else self.rng.choice(names_of(thing))
+        name = self.reworded(true_name)
+        literal = name == true_name
+        query["name"] = thing["name"] if literal and not absent and thing["name"] and self.chance(0.6) else name
+        query["quoted"] = literal and "icon" not in thing and self.chance(0.3)
+        if self.chance(0.35) and thing["kind"] in NOUNS:
+            query["noun"] = self.rng.choice(NOUNS[thing["kind"]])
+        # Whatever bears the very words asked for is meant, before anything that only means the same.
+        meanings = [[plain(name)], [true_name], [] if query["quoted"] else synonyms(true_name)]
+        matches = ([other for other in shown if set(names_of(other)) & set(words)] for words in meanings)
+        right = next((found for found in matches if found), [])
+        if thing in right:
+            spelt = [other for other in right if other["name"] == query["name"]]
+            right = spelt if thing in spelt else right
+            right = [other for other in right if other["kind"] == thing["kind"]] if "noun" in query else right
+        right = [other for other in right if other["kind"] not in ("text", "icon")] or right
+        return self.narrowed(query, thing, right)
+
+    def absent_name(self, thing: Thing) -> str:
+        fields = [group for _, group in FIELD_GROUPS]
+        groups = fields if thing["kind"] in (*INPUTS, "cell") else vocabulary.TOGGLES if thing["kind"] in TOGGLES else vocabulary.ACTIONS + vocabulary.SECTIONS
+        return text.title(self.rng, 2).lower() if self.chance(0.2) else plain(self.rng.choice(self.rng.choice(groups)))
+
+    def narrowed(self, query: dict[str, Any], thing: Thing, right: list[Thing]) -> list[Thing]:
+        """Adds the words that tell like controls apart. Without them, controls of several records are all wrong."""
+        if "record" in thing and self.chance(0.8):
+            query["record" if self.chance(0.7) else "place"] = thing["record"]
+            return [other for other in right if other.get("record") == thing["record"]]
+        if "group" in thing and self.chance(0.4):
+            query["record" if self.chance(0.25) else "place"] = thing["group"]
+            return [other for other in right if other.get("group") == thing["group"]]
+        if self.chance(0.08):
+            query["place"] = self.rng.choice(["toolbar", "sidebar", "form", "table", "top menu", "page", "dialog"])
+        if len({other.get("record") for other in right} - {None}) > 1:
+            return [other for other in right if "record" not in other]
+        if self.chance(0.12) and thing in right:
+            axis = self.rng.randrange(2)
+            middle = centre(query["within"])[axis]
+            beyond = centre(thing["box"])[axis] > middle
+            query["side"] = [["left", "right"], ["top", "bottom"]][axis][beyond]
+            return [other for other in right if (centre(other["box"])[axis] > middle) == beyond]
+        return right

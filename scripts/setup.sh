@@ -1,0 +1,25 @@
+#!/bin/sh
+# Installs what a Debian machine lacks to build, run and test handeye. Elsewhere it only says what is missing.
+set -eu
+
+has() { command -v "$1" >/dev/null 2>&1; }
+
+missing=""
+has cc || missing="$missing build-essential"
+has chromium || has google-chrome || [ -n "${HANDEYE_BROWSER:-}" ] || [ -d "/Applications/Google Chrome.app" ] ||
+  missing="$missing chromium fonts-liberation fonts-dejavu-core"
+# pip fetches Microsoft's build of ONNX Runtime, once.
+python3 -m pip --version >/dev/null 2>&1 || missing="$missing python3-pip"
+python3 -c "import ensurepip" >/dev/null 2>&1 || missing="$missing python3-venv"
+has openssl || missing="$missing openssl ca-certificates"
+has ps || missing="$missing procps"
+
+if [ -n "$missing" ]; then
+  has apt-get || { echo "Install these, or their equals, and try again:$missing" >&2; exit 1; }
+  as_root=$([ "$(id -u)" = 0 ] || echo sudo)
+  $as_root apt-get update -qq
+  # shellcheck disable=SC2086
+  $as_root env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends $missing
+fi
+cargo fmt --version >/dev/null 2>&1 || ! has rustup || rustup component add rustfmt
+cargo clippy --version >/dev/null 2>&1 || ! has rustup || rustup component add clippy

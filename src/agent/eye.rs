@@ -1,0 +1,87 @@
+//! Capturing and seeing, with or without a witness.
+
+use std::sync::Arc;
+
+use image::RgbImage;
+
+use crate::domain::{Element, Error, Kind, Rect, Result, Screen};
+use crate::sight::Sight;
+use crate::surface::{Frame, Surface};
+
+/// More of a box than a blinking caret can change.
+const NOTICEABLE: f32 = 0.08;
+
+#[derive(Clone)]
+pub struct View {
+    pub frame: Frame,
+    pub screen: Arc<Screen>,
+}
+
+pub struct Eye {
+    sight: Arc<Sight>,
+    witnesses: bool,
+    /// Fields that a secret was typed into.
+    secret_fields: Vec<Element>,
+}
+
+impl Eye {
+    pub fn new(sight: Arc<Sight>, witnesses: bool) -> Self {
+        Self { sight, witnesses, secret_fields: Vec::new() }
+    }
+
+    /// A picture that is the same as the `last` is not looked at again.
+    pub async fn look(&self, surface: &mut dyn Surface, last: Option<&View>) -> Result<View> {
+        let frame = surface.capture().await?;
+        if let Some(last) = last.filter(|last| last.frame.image == frame.image) {
+            return Ok(View { frame, screen: last.screen.clone() });
+        }
+        let scale = frame.scale;
+        let glimpse = self.off_thread(&frame, move |sight, image| sight.glimpse(image, scale)).await?;
+        let testimony = if self.witnesses { surface.witness(&glimpse.boxes()).await? } else { Vec::new() };
+        let screen =
+            self.off_thread(&frame, move |sight, image| sight.resolve(image, glimpse, &testimony)).await?;
+        Ok(View { frame, screen: Arc::new(screen) })
+    }
+
+    async fn off_thread<T: Send + 'static>(
+        &self,
+        frame: &Frame,
+        work: impl FnOnce(&Sight, &RgbImage) -> Result<T> + Send + 'static,
+    ) -> Result<T> {
+        let (sight, image) = (self.sight.clone(), frame.image.clone());
+        let done = tokio::task::spawn_blocking(move || work(&sight, &image)).await;
+        done.map_err(|cause| {
+            Error::new(format!("Sight failed: {cause}"), "Please report this, with the run's folder")
+        })?
+    }
+
+    pub fn hide(&mut self, field: &Element) {
+        self.secret_fields.push(field.clone());
+    }
+
+    /// The boxes that no stored picture may show. A misread secret would pass the scrubbing of text.
+    pub fn masks(&self, view: &View) -> Vec<Rect> {
+        let holds_secret = |field: &&Element| {
+            let same = |secret: &Element| {
+                secret.label == field.label
+                    && (field.label.is_some() || secret.bounds.overlap(field.bounds) > 0.3)
+            };
+            self.secret_fields.iter().any(same)
+        };
+        let typed_into = view.screen.of_kind(Kind::Field).filter(holds_secret).map(|field| field.bounds);
+        typed_into.chain(view.frame.password_boxes.iter().copied()).collect()
+    }
+}
+
+/// Whether the two pictures differ noticeably within the box.
+pub fn differ(one: &RgbImage, other: &RgbImage, area: Rect) -> bool {
+    if one.dimensions() != other.dimensions() {
+        return true;
+    }
+    let [left, top, right, bottom] = area.rounded().map(|edge| edge.max(0) as u32);
+    let points =
+        (top..bottom.min(one.height())).flat_map(|y| (left..right.min(one.width())).map(move |x| (x, y)));
+    let changed =
+        points.filter(|&(x, y)| one[(x, y)].0.iter().zip(other[(x, y)].0).any(|(a, b)| a.abs_diff(b) > 24));
+    changed.count() as f32 > NOTICEABLE * area.area()
+}

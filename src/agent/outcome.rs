@@ -1,0 +1,114 @@
+//! What an agent tells its caller. No secret's value is in any of it.
+
+use std::path::{Path, PathBuf};
+
+use serde::Serialize;
+use serde_json::Value as Json;
+
+use super::ending::Ending;
+use crate::domain::{Secrets, Status};
+
+/// Progress, as it happens.
+#[derive(Debug, Clone)]
+#[non_exhaustive]
+pub enum Event {
+    /// The run has a folder.
+    #[non_exhaustive]
+    Started {
+        /// It holds `trajectory.jsonl`.
+        run_dir: PathBuf,
+    },
+    /// A step is about to be taken.
+    #[non_exhaustive]
+    Step {
+        /// From 1.
+        number: usize,
+        /// Such as `click button "Save"`.
+        summary: String,
+        /// The verifier's chance that it is right.
+        trust: f32,
+    },
+    /// The last step's effect was checked.
+    #[non_exhaustive]
+    Effect {
+        /// Whether it was the one expected.
+        expected: bool,
+        /// What was seen.
+        seen: String,
+    },
+}
+
+impl Event {
+    pub(super) fn scrubbed(mut self, secrets: &Secrets) -> Self {
+        if let Self::Step { summary: text, .. } | Self::Effect { seen: text, .. } = &mut self {
+            *text = secrets.scrub(text);
+        }
+        self
+    }
+}
+
+/// How a run ended. Its JSON form is what `handeye run --json` prints.
+#[derive(Debug, Clone, Serialize)]
+#[non_exhaustive]
+pub struct Outcome {
+    /// The sort of ending.
+    pub status: Status,
+    /// The evidence for `done`, or what stood in its way.
+    pub reason: String,
+    /// What the task asked to read: a string, an object of named fields, or null.
+    pub answer: Json,
+    /// How many steps were taken.
+    pub steps: usize,
+    /// How many of them were recalled from an earlier run.
+    pub recalled_steps: usize,
+    /// How often a large model was asked.
+    pub model_calls: usize,
+    /// The ONNX Runtime provider that ran the models.
+    pub provider: String,
+    /// The run's folder.
+    pub run_dir: PathBuf,
+}
+
+impl Outcome {
+    pub(super) fn new(
+        ending: Ending,
+        answer: &Json,
+        steps: usize,
+        provider: String,
+        run_dir: &Path,
+        secrets: &Secrets,
+    ) -> Self {
+        let scrubbed = |value: &Json| value.as_str().map_or(Json::Null, |text| secrets.scrub(text).into());
+        Self {
+            status: ending.status,
+            reason: secrets.scrub(&ending.reason),
+            answer: match answer {
+                Json::Object(fields) => {
+                    fields.iter().map(|(name, value)| (name.clone(), scrubbed(value))).collect()
+                }
+                single => scrubbed(single),
+            },
+            steps,
+            recalled_steps: 0,
+            model_calls: 0,
+            provider,
+            run_dir: run_dir.to_owned(),
+        }
+    }
+}
+
+/// A task as it was understood.
+#[derive(Debug, Clone, Serialize)]
+#[non_exhaustive]
+pub struct Preview {
+    /// The structured steps of a task file's `do`.
+    pub steps: Json,
+    /// The same, ready to paste into a task file.
+    pub yaml: String,
+    /// Clauses that say what must not happen.
+    pub constraints: Vec<String>,
+    /// Clauses that order nothing.
+    pub background: Vec<String>,
+    /// Orders that were not understood. A run with any does not start.
+    pub unclear: Vec<String>,
+}

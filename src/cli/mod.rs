@@ -1,0 +1,68 @@
+//! Parses the command line, calls the library and prints.
+
+mod demo;
+mod doctor;
+mod locate;
+mod output;
+mod report;
+mod run;
+mod see;
+mod setup;
+
+use std::process::ExitCode;
+
+use clap::{Parser, Subcommand};
+
+use output::Output;
+
+/// Does tasks in a browser by looking at the screen, with local models and no key.
+#[derive(Parser)]
+#[command(version)]
+struct Arguments {
+    #[command(subcommand)]
+    command: Command,
+    /// Print exactly one JSON value on stdout, on failure too
+    #[arg(long, global = true)]
+    json: bool,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Do a task, given in words or as a YAML file
+    Run(run::Arguments),
+    /// Write a run's HTML report
+    Report(report::Arguments),
+    /// List the text and the controls on a screenshot
+    See(see::Arguments),
+    /// Find what some words point to on a screenshot
+    Locate(locate::Arguments),
+    /// Check that this machine can run tasks
+    Doctor(doctor::Arguments),
+    /// Run a task on the built-in demo site, or only serve the site
+    Demo(demo::Arguments),
+    #[command(hide = true)]
+    Harvest,
+}
+
+pub async fn main() -> ExitCode {
+    let Arguments { command, json } = match Arguments::try_parse() {
+        Ok(arguments) => arguments,
+        Err(misuse) if misuse.use_stderr() && std::env::args_os().any(|argument| argument == "--json") => {
+            return Output { json: true }.failure(misuse.to_string().trim_start_matches("error: ").trim());
+        }
+        Err(misuse) => misuse.exit(),
+    };
+    let output = Output { json };
+    let ended = match command {
+        Command::Run(arguments) => run::run(arguments, output).await,
+        Command::Report(arguments) => report::report(&arguments, output),
+        Command::See(arguments) => see::see(arguments, output).await,
+        Command::Locate(arguments) => locate::locate(arguments, output).await,
+        Command::Doctor(arguments) => Ok(doctor::doctor(arguments, output).await),
+        Command::Demo(arguments) => demo::demo(arguments, output).await,
+        Command::Harvest => {
+            handeye::harvest(std::io::stdin().lock(), std::io::stdout()).await.map(|()| ExitCode::SUCCESS)
+        }
+    };
+    ended.unwrap_or_else(|error| output.failure(&error.to_string()))
+}

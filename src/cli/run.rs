@@ -1,0 +1,101 @@
+use std::process::ExitCode;
+
+use clap::Args;
+use handeye::{Agent, Event, Options, Outcome, Result, Status, Task};
+
+use super::output::{Output, note};
+use super::setup::Running;
+
+#[derive(Args)]
+pub struct Arguments {
+    /// What to do, or a .yaml task file
+    task: String,
+    /// The page to start on
+    #[arg(long)]
+    url: Option<String>,
+    /// A value for {NAME} in the task
+    #[arg(long, value_name = "NAME=VALUE", value_parser = pair)]
+    var: Vec<(String, String)>,
+    /// A secret for {NAME}, read from an environment variable and never stored
+    #[arg(long, value_name = "NAME=ENV_VAR", value_parser = pair)]
+    secret: Vec<(String, String)>,
+    /// Print the plan as structured steps, and open nothing
+    #[arg(long)]
+    dry_run: bool,
+    #[command(flatten)]
+    running: Running,
+}
+
+fn pair(written: &str) -> std::result::Result<(String, String), &'static str> {
+    written
+        .split_once('=')
+        .map(|(name, value)| (name.to_owned(), value.to_owned()))
+        .ok_or("put = after the name")
+}
+
+/// Words, or the path of a task file. A path with spaces counts only if the file exists.
+pub fn task_from(argument: &str) -> Result<Task> {
+    let named_as_a_file = argument.ends_with(".yaml") || argument.ends_with(".yml");
+    if named_as_a_file
+        && (!argument.contains(char::is_whitespace) || std::path::Path::new(argument).is_file())
+    {
+        Task::from_file(argument)
+    } else {
+        Ok(Task::from_words(argument))
+    }
+}
+
+pub async fn run(arguments: Arguments, output: Output) -> Result<ExitCode> {
+    let mut task = task_from(&arguments.task)?;
+    task = arguments.url.into_iter().fold(task, Task::url);
+    task = arguments.var.into_iter().fold(task, |task, (name, value)| task.var(name, value));
+    task = arguments.secret.into_iter().fold(task, |task, (name, variable)| task.secret(name, variable));
+    let options = arguments.running.options();
+    if arguments.dry_run {
+        let preview = Agent::new(options).await?.preview(&task)?;
+        output.result(&preview, || preview.yaml.trim_end().to_owned());
+        return Ok(ExitCode::from(u8::from(!preview.unclear.is_empty())));
+    }
+    let outcome = carry_out(&task, options).await?;
+    Ok(announce(&outcome, output))
+}
+
+pub async fn carry_out(task: &Task, options: Options) -> Result<Outcome> {
+    let agent = Agent::new(options).await?;
+    let show = |event| match event {
+        Event::Step { number, summary, trust, .. } => note(&format!("{number:>3}. {summary} ({trust:.2})")),
+        Event::Effect { expected: false, seen, .. } => note(&format!("     {seen}")),
+        _ => {}
+    };
+    agent.run_until(task, show, interrupted()).await
+}
+
+pub fn announce(outcome: &Outcome, output: Output) -> ExitCode {
+    output.result(outcome, || {
+        let status = serde_json::json!(outcome.status);
+        let answer = match &outcome.answer {
+            serde_json::Value::Null => String::new(),
+            answer => {
+                format!("\nanswer: {}", answer.as_str().map_or_else(|| answer.to_string(), str::to_owned))
+            }
+        };
+        let folder = outcome.run_dir.display();
+        format!("{}: {}{answer}\nrun: {folder}", status.as_str().unwrap_or_default(), outcome.reason)
+    });
+    ExitCode::from(match outcome.status {
+        Status::Done => 0,
+        Status::Error => 2,
+        _ => 1,
+    })
+}
+
+/// Ctrl+C, or the polite signal of a service manager.
+pub async fn interrupted() {
+    #[cfg(unix)]
+    if let Ok(mut terminate) = tokio::signal::unix::signal(tokio::signal::unix::SignalKind::terminate()) {
+        return tokio::select! { _ = terminate.recv() => (), Ok(()) = tokio::signal::ctrl_c() => () };
+    }
+    if tokio::signal::ctrl_c().await.is_err() {
+        std::future::pending().await
+    }
+}

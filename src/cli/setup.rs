@@ -1,0 +1,126 @@
+//! Flags that several commands share, as the library's options.
+
+use std::path::PathBuf;
+use std::sync::{Arc, Mutex, PoisonError};
+use std::time::Duration;
+
+use clap::Args;
+use handeye::{Device, Options};
+use indicatif::{ProgressBar, ProgressStyle};
+
+#[derive(Args)]
+#[command(next_help_heading = "Models")]
+pub struct Models {
+    /// Where the models run: auto, cpu, cuda, coreml or directml
+    #[arg(long, default_value = "auto")]
+    device: Device,
+    /// A folder whose files replace the built-in models and the downloads
+    #[arg(long, value_name = "DIR")]
+    models: Option<PathBuf>,
+}
+
+#[derive(Args)]
+#[command(next_help_heading = "Browser")]
+pub struct Browser {
+    /// Use a running browser, such as http://127.0.0.1:9222
+    #[arg(long, value_name = "ENDPOINT")]
+    cdp: Option<String>,
+    /// The Chromium, Chrome or Edge to launch
+    #[arg(long, value_name = "PATH")]
+    browser: Option<PathBuf>,
+    /// Pass an argument to the browser
+    #[arg(long, value_name = "ARG", allow_hyphen_values = true)]
+    browser_arg: Vec<String>,
+    /// The page's size [default: 1280x800]
+    #[arg(long, value_name = "WxH", value_parser = viewport)]
+    viewport: Option<(u32, u32)>,
+    /// Show the browser's window
+    #[arg(long)]
+    headed: bool,
+    /// A browser profile to use and keep
+    #[arg(long, value_name = "DIR")]
+    profile: Option<PathBuf>,
+    /// Read all text from the picture, and ask the browser for none
+    #[arg(long)]
+    pixels_only: bool,
+}
+
+#[derive(Args)]
+pub struct Running {
+    /// An origin that the run may go to besides its first
+    #[arg(long, value_name = "ORIGIN")]
+    allow: Vec<String>,
+    /// The most steps to take [default: 150]
+    #[arg(long, value_name = "N")]
+    max_steps: Option<usize>,
+    /// The longest that the run may take [default: 600]
+    #[arg(long, value_name = "SECONDS", value_parser = seconds)]
+    timeout: Option<Duration>,
+    /// The folder that holds the runs
+    #[arg(long, value_name = "DIR", env = "HANDEYE_HOME")]
+    home: Option<PathBuf>,
+    #[command(flatten)]
+    browser: Browser,
+    #[command(flatten)]
+    models: Models,
+}
+
+impl Models {
+    pub fn options(self) -> Options {
+        let mut options = Options::default();
+        (options.device, options.models, options.on_download) =
+            (self.device, self.models, Arc::new(download_bar()));
+        options
+    }
+}
+
+impl Running {
+    pub fn options(self) -> Options {
+        let (mut options, browser) = (self.models.options(), self.browser);
+        options.allow = self.allow;
+        options.max_steps = self.max_steps.unwrap_or(options.max_steps);
+        options.timeout = self.timeout.unwrap_or(options.timeout);
+        options.home = self.home.unwrap_or(options.home);
+        options.viewport = browser.viewport.unwrap_or(options.viewport);
+        (options.cdp, options.browser, options.browser_args) =
+            (browser.cdp, browser.browser, browser.browser_arg);
+        (options.headed, options.profile, options.pixels_only) =
+            (browser.headed, browser.profile, browser.pixels_only);
+        options
+    }
+}
+
+fn viewport(written: &str) -> Result<(u32, u32), &'static str> {
+    let side = |digits: &str| digits.parse().ok().filter(|pixels| (100..=4096).contains(pixels));
+    let sides = written.split_once(['x', 'X', '×']).and_then(|(width, height)| side(width).zip(side(height)));
+    sides.ok_or("write it as 1280x800, with each side from 100 to 4096")
+}
+
+fn seconds(written: &str) -> Result<Duration, &'static str> {
+    let number = written.parse().ok().filter(|seconds| *seconds > 0.0 && *seconds <= 1e7);
+    number.map(Duration::from_secs_f64).ok_or("write a number of seconds above 0")
+}
+
+/// One bar for each download. Where stderr is no terminal, a line in its place.
+fn download_bar() -> impl Fn(&str, u64, Option<u64>) + Send + Sync {
+    let bars: Mutex<Vec<(String, ProgressBar)>> = Mutex::default();
+    move |name, bytes, total| {
+        let mut bars = bars.lock().unwrap_or_else(PoisonError::into_inner);
+        if bars.last().is_none_or(|(shown, _)| shown != name) {
+            let style = ProgressStyle::with_template("{msg} {wide_bar} {bytes}/{total_bytes}")
+                .unwrap_or(ProgressStyle::default_bar());
+            let bar = ProgressBar::no_length().with_style(style).with_message(format!("Downloading {name}"));
+            if bar.is_hidden() && bars.iter().all(|(shown, _)| shown != name) {
+                super::output::note(&bar.message());
+            }
+            bars.push((name.to_owned(), bar));
+        }
+        if let Some((_, bar)) = bars.last() {
+            total.into_iter().for_each(|total| bar.set_length(total));
+            bar.set_position(bytes);
+            if total == Some(bytes) {
+                bar.finish_and_clear();
+            }
+        }
+    }
+}

@@ -1,0 +1,5 @@
+//! Gathers training data.
+
+mod harvest;
+
+pub use harvest::harvest;

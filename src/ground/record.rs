@@ -1,0 +1,120 @@
+//! Finds a record by its exact name, and ties controls to it. No model takes part: likeness never picks a record.
+
+use crate::domain::words::{bare, same_name};
+use crate::domain::{Element, Kind, Screen};
+
+/// How a control belongs to a record, the closest first.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Tie {
+    /// It bears the record's name.
+    Own,
+    Row,
+    /// It is the first of its like under the name, as on a card.
+    Card,
+    /// The whole page is about the record.
+    Page,
+}
+
+/// The elements that name the record. Those that say nothing else come first.
+pub fn mentions<'a>(screen: &'a Screen, record: &str) -> Vec<&'a Element> {
+    let mut found: Vec<&Element> = screen.elements.iter().filter(|element| names(element, record)).collect();
+    found.sort_by_key(|element| !same_name(&element.text, record));
+    found
+}
+
+fn names(element: &Element, record: &str) -> bool {
+    let unmarked = |text: &str| text.trim_start_matches(['#', '@']).to_owned();
+    if same_name(&unmarked(element.value()), &unmarked(record)) {
+        return true;
+    }
+    let Some(span) = element.span_of(record).filter(|_| !element.kind.is_input()) else { return false };
+    // "Ada Quill Junior" is another record than "Ada Quill", while "Ada Quill (admin)" is the same.
+    let open_ended = |word: &str| word.ends_with(char::is_alphanumeric);
+    let name_like =
+        |word: &str| word.starts_with(|first: char| first.is_uppercase() || first.is_ascii_digit());
+    let word = |index: usize| element.words.get(index).map_or("", |word| word.text.as_str());
+    let coded = record.contains(|mark: char| mark.is_ascii_digit()) || record.starts_with('@');
+    let runs_on = open_ended(word(span.end - 1)) && name_like(word(span.end));
+    let before = span.start.checked_sub(1).map_or("", word);
+    let runs_in =
+        open_ended(before) && name_like(before) && name_like(word(span.start)) && !element.state.heading;
+    coded || !(runs_on || runs_in)
+}
+
+/// Names on the screen that are spelt nearly as the record, the nearest first.
+pub fn namesakes<'a>(screen: &'a Screen, record: &str) -> Vec<&'a Element> {
+    let likeness = |element: &Element| strsim::jaro_winkler(&bare(&element.text), &bare(record));
+    let mut near: Vec<&Element> = screen.elements.iter().filter(|element| element.kind.is_text()).collect();
+    near.retain(|element| (0.8..1.0).contains(&likeness(element)));
+    near.sort_by(|one, other| likeness(other).total_cmp(&likeness(one)));
+    near
+}
+
+/// Other elements that look the same, as the Edit buttons of a table do.
+pub fn twins<'a>(screen: &'a Screen, element: &'a Element) -> impl Iterator<Item = &'a Element> {
+    screen.elements.iter().filter(move |other| {
+        let stacked = (other.bounds.left - element.bounds.left).abs() < 4.0;
+        let alike = match element.kind {
+            Kind::Icon => other.icon == element.icon && (stacked || !element.icon.is_empty()),
+            kind if kind.is_input() => {
+                stacked
+                    && (element.column.is_some() && other.column == element.column
+                        || other.label == element.label)
+            }
+            _ => other.name() == element.name(),
+        };
+        other.id != element.id
+            && alike
+            && (other.kind == element.kind || other.kind.is_text() && element.kind.is_text())
+    })
+}
+
+/// `anchors` are the record's [`mentions`].
+pub fn tie(screen: &Screen, anchors: &[&Element], element: &Element) -> Option<Tie> {
+    anchors.iter().filter_map(|anchor| tie_to(screen, anchor, element)).min()
+}
+
+fn tie_to(screen: &Screen, anchor: &Element, element: &Element) -> Option<Tie> {
+    if anchor.id == element.id {
+        return (!anchor.kind.is_input()).then_some(Tie::Own);
+    }
+    let alone = || twins(screen, element).next().is_none();
+    if anchor.kind.is_input() {
+        // A search box that holds the name says nothing of the rows under it.
+        let searches =
+            crate::domain::words::mentions(anchor.name(), "search|find|filter") || anchor.label.is_none();
+        return (!searches && alone()).then_some(Tie::Page);
+    }
+    let drop = |other: &Element| other.bounds.centre().y - anchor.bounds.centre().y;
+    let level = |other: &Element| other.bounds.level_with(anchor.bounds);
+    if level(element) {
+        return Some(Tie::Row);
+    }
+    let pitch = twins(screen, element)
+        .map(|twin| (drop(twin) - drop(element)).abs())
+        .filter(|gap| *gap > 8.0)
+        .reduce(f32::min);
+    let first_below =
+        !twins(screen, element).any(|twin| level(twin) || (0.0..drop(element) - 8.0).contains(&drop(twin)));
+    let reach =
+        pitch.map_or(6.0 * anchor.bounds.height(), |pitch| 0.9 * pitch).min(12.0 * anchor.bounds.height());
+    if first_below && (0.0..reach).contains(&drop(element)) && (pitch.is_some() || !is_listed(screen, anchor))
+    {
+        return Some(Tie::Card);
+    }
+    (alone() && (anchor.state.heading || !is_listed(screen, anchor))).then_some(Tie::Page)
+}
+
+/// Whether the name is one entry among others, and not what the page is about.
+pub fn is_listed(screen: &Screen, name: &Element) -> bool {
+    let sibling = |other: &&Element| {
+        let aligned = (other.bounds.left - name.bounds.left).abs() < 3.0;
+        let same_size = (other.bounds.height() - name.bounds.height()).abs() < 2.0;
+        other.id != name.id
+            && other.kind == name.kind
+            && aligned
+            && same_size
+            && other.bounds.gap(name.bounds) < 40.0
+    };
+    !name.state.heading && (name.column.is_some() || screen.elements.iter().filter(sibling).count() >= 2)
+}

@@ -1,0 +1,85 @@
+//! Puts a sentence's intents into the order in which they can be done.
+
+use crate::domain::words::{mentions, same_name};
+use crate::domain::{Intent, Plan, Target, Value, Verb};
+
+const WIDGETS: &str = "button|buttons|link|links|tab|tabs|box|boxes|textbox|textarea|field|fields|input|list|dropdown|\
+    drop down|menu|checkbox|checkboxes|switch|toggle|slider|spinner|icon|arrow|section|sections|panel|row|rows|result|\
+    results|entry|item|option|bar|area|editor|picker|widget|control|dialog|folder|file|radio|select";
+
+/// `first` is the first of the intents that the sentence added.
+pub fn arrange(plan: &mut Plan, first: usize) {
+    plan.intents[first..].iter_mut().for_each(settle_name);
+    let mut at = first;
+    while at < plan.intents.len() {
+        match route_given_later(&plan.intents, at) {
+            Some(reached) => put_off(plan, at, reached),
+            None => at += 1,
+        }
+    }
+    plan.intents.extend(implied_sending(&plan.intents[first..]));
+}
+
+/// A "sort of control" that is none, such as "date", is the control's name. So is a place that is clicked.
+fn settle_name(intent: &mut Intent) {
+    let target = &mut intent.target;
+    let names_a_control =
+        matches!(intent.verb, Verb::Set | Verb::Read { .. } | Verb::Note | Verb::Check | Verb::Uncheck);
+    if target.name.is_none() && names_a_control && !target.every && target.ordinal.is_none() {
+        target.name = target.noun.take_if(|noun| !mentions(noun, WIDGETS) && intent.verb != Verb::Check);
+    }
+    if intent.verb == Verb::Click && *target == (Target { place: target.place.clone(), ..Target::default() })
+    {
+        target.name = target.place.take();
+    }
+}
+
+fn reaches(intent: &Intent, record: &str) -> bool {
+    match (&intent.verb, &intent.value) {
+        (Verb::Search, Some(Value::Given(words))) => same_name(&words.to_string(), record),
+        (Verb::Find | Verb::Open, _) => {
+            intent.target.record.as_deref().is_some_and(|other| same_name(other, record))
+        }
+        _ => false,
+    }
+}
+
+/// In "I need X's number. Find them under Members", the goal comes before its route. Gives the route's last intent.
+fn route_given_later(intents: &[Intent], at: usize) -> Option<usize> {
+    let goal = &intents[at];
+    let record =
+        goal.target.record.as_deref().filter(|_| matches!(goal.verb, Verb::Read { .. } | Verb::Click))?;
+    let opens_the_task =
+        intents[..at].iter().all(|earlier| earlier.target.record.is_none() && !reaches(earlier, record));
+    let first = (at + 1..intents.len()).find(|later| reaches(&intents[*later], record))?;
+    let last = (first..intents.len()).take_while(|later| reaches(&intents[*later], record)).last()?;
+    (opens_the_task && goal.target.name.is_some()).then_some(last)
+}
+
+/// A goal that the route goes on to spell out is only background. Any other is done where the route ends.
+fn put_off(plan: &mut Plan, at: usize, reached: usize) {
+    let same_sort = |later: &Intent| match plan.intents[at].verb {
+        Verb::Click => matches!(later.verb, Verb::Click | Verb::Submit),
+        _ => matches!(later.verb, Verb::Read { .. }),
+    };
+    if plan.intents[reached..].iter().any(same_sort) {
+        plan.background.push(plan.intents.remove(at).said);
+    } else {
+        plan.intents[at..=reached].rotate_left(1);
+    }
+}
+
+/// "Reply with the text …" and "Add a member called …" are not done until their form is sent.
+fn implied_sending(intents: &[Intent]) -> Option<Intent> {
+    let fills = |intent: &Intent| matches!(intent.verb, Verb::Set | Verb::Check | Verb::Uncheck);
+    let form = intents.iter().rposition(|intent| !fills(intent)).map_or(0, |opener| opener + 1);
+    let opener = intents[..form].last().filter(|opener| opener.verb == Verb::Click && !opener.target.quoted);
+    let first_word = |intent: &Intent| intent.said.split(' ').next().unwrap_or_default().to_owned();
+    let (said, name) = match opener {
+        _ if mentions(&first_word(intents.get(form)?), "search") => (&intents[form].said, "search"),
+        Some(opener) if mentions(&first_word(opener), "reply|forward") => (&opener.said, "send"),
+        Some(opener) if mentions(&first_word(opener), "add|create") => (&opener.said, "save"),
+        _ => return None,
+    };
+    Some(Intent { said: said.clone(), ..Intent::new(Verb::Submit, Target::named(name)) })
+}

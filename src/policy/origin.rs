@@ -1,0 +1,80 @@
+//! Where a run may go.
+
+use std::sync::{PoisonError, RwLock};
+
+use url::{Origin, Url};
+
+use crate::domain::{Error, Result};
+
+#[derive(Debug, Default)]
+pub struct Origins(RwLock<Vec<Url>>);
+
+impl Origins {
+    /// Reads an address as users write it: a bare host means `https`, or `http` on this machine.
+    pub fn parse(address: &str) -> Result<Url> {
+        let local = ["localhost", "127.", "[::1]"].iter().any(|host| address.starts_with(host));
+        let whole = match (address.contains("://"), local) {
+            (true, _) => address.to_owned(),
+            (false, true) => format!("http://{address}"),
+            (false, false) => format!("https://{address}"),
+        };
+        let usable = Url::parse(&whole).ok().filter(|url| ["http", "https", "file"].contains(&url.scheme()));
+        usable.ok_or_else(|| {
+            Error::new(format!("`{address}` is not a web address"), "Write one such as https://example.com")
+        })
+    }
+
+    pub fn allow(&self, url: Url) {
+        self.0.write().unwrap_or_else(PoisonError::into_inner).push(url);
+    }
+
+    pub fn allows(&self, address: &str) -> bool {
+        let Ok(url) = Url::parse(address) else { return false };
+        let covers = |allowed: &Url| match allowed.origin() {
+            origin @ Origin::Tuple(..) => origin == url.origin(),
+            // Files have no origin, so a starting file stands for its folder.
+            Origin::Opaque(_) => {
+                allowed.join(".").is_ok_and(|folder| url.as_str().starts_with(folder.as_str()))
+            }
+        };
+        self.0.read().unwrap_or_else(PoisonError::into_inner).iter().any(covers)
+    }
+
+    pub fn refusal(address: &str) -> String {
+        match Url::parse(address).map(|url| url.origin()) {
+            Ok(origin) if origin.is_tuple() => {
+                format!(
+                    "{0} is not an allowed origin. To allow it, pass --allow {0}",
+                    origin.ascii_serialization()
+                )
+            }
+            _ => format!("{address} is not on an allowed origin"),
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_the_same_scheme_host_and_port_are_allowed() {
+        let origins = Origins::default();
+        for start in ["shop.test/basket", "file:///site/index.html"] {
+            origins.allow(Origins::parse(start).unwrap());
+        }
+        for address in ["https://shop.test:443/pay?x=1", "file:///site/next.html"] {
+            assert!(origins.allows(address), "{address}");
+        }
+        for address in [
+            "http://shop.test/",
+            "https://shop.test.evil.test/",
+            "https://shop.test@evil.test/",
+            "https://shop.test:8443/",
+            "file:///site/../private.txt",
+            "data:text/html,hello",
+        ] {
+            assert!(!origins.allows(address), "{address}");
+        }
+    }
+}

@@ -1,0 +1,115 @@
+//! Puts lines and icons into the controls that hold them.
+
+use image::RgbImage;
+
+use super::detector::{Control, Line};
+use super::icons::Icon;
+use super::pixels;
+use crate::domain::{Element, Kind, Rect, Word};
+
+pub fn elements(
+    image: &RgbImage,
+    mut lines: Vec<Line>,
+    controls: Vec<Control>,
+    icons: Vec<Icon>,
+) -> Vec<Element> {
+    let mut held: Vec<Element> = (controls.iter())
+        .map(|control| Element {
+            kind: control.kind,
+            bounds: control.bounds,
+            state: control.state,
+            confidence: control.confidence,
+            ..Element::default()
+        })
+        .collect();
+    let mut free = Vec::new();
+    lines.retain(|line| !line.words.is_empty());
+    lines.sort_by(|one, other| one.bounds.top.total_cmp(&other.bounds.top));
+    for line in lines {
+        match holder(&mut held, line.bounds) {
+            // The mark in a checkbox can look like a letter.
+            Some(toggle) if toggle.kind.is_toggle() => {}
+            // Each option of a list is a target of its own.
+            Some(control) if !matches!(control.kind, Kind::List | Kind::Slider) => {
+                control.state.hint = control.kind == Kind::Field && line.state.hint;
+                let beside = control.words.first().is_some_and(|word| word.bounds.level_with(line.bounds));
+                control.words.extend(line.words);
+                if beside {
+                    control.words.sort_by(|one, other| one.bounds.left.total_cmp(&other.bounds.left));
+                }
+            }
+            _ => free.extend(runs(&line)),
+        }
+    }
+    for (element, control) in held.iter_mut().zip(controls) {
+        element.text = joined(&element.words);
+        if let Some(value) = control.value.filter(|_| element.kind.is_input()) {
+            element.state.exact = true;
+            element.state.hint = value.is_empty() && !element.text.is_empty();
+            if !value.is_empty() {
+                element.text = value;
+            }
+        }
+    }
+    for icon in icons {
+        let among_words =
+            free.iter().any(|text| text.text.len() > 1 && icon.bounds.share_inside(text.bounds) > 0.7);
+        if !among_words && !absorbed(&mut held, &icon) {
+            let Icon { bounds, words, confidence } = icon;
+            free.push(Element { kind: Kind::Icon, bounds, icon: words, confidence, ..Element::default() });
+        }
+    }
+    held.extend(free);
+    held.iter_mut().for_each(|element| element.colour = pixels::colour(image, element.bounds));
+    held
+}
+
+/// The smallest control that the box lies in.
+fn holder(controls: &mut [Element], bounds: Rect) -> Option<&mut Element> {
+    let around = controls.iter_mut().filter(|control| bounds.share_inside(control.bounds) > 0.7);
+    around.min_by(|one, other| one.bounds.area().total_cmp(&other.bounds.area()))
+}
+
+/// Gives the icon to its control. One in a field, a tab or a wide bar can also be clicked by itself.
+fn absorbed(controls: &mut [Element], icon: &Icon) -> bool {
+    let Some(control) = holder(controls, icon.bounds) else { return false };
+    if control.icon.is_empty() && matches!(control.kind, Kind::Button | Kind::Field) {
+        control.icon.clone_from(&icon.words);
+    }
+    let closes = icon.words.first().is_some_and(|word| word == "close") && !control.text.is_empty();
+    !closes && !matches!(control.kind, Kind::Field | Kind::Tab | Kind::List)
+}
+
+/// Splits a line at wide gaps, and where a link clearly starts or ends.
+fn runs(line: &Line) -> Vec<Element> {
+    let linked = |bounds: Rect| {
+        let under = line.links.iter().filter(|(x, _)| (bounds.left - 2.0..=bounds.right + 2.0).contains(x));
+        let (sum, count) = under.fold((0.0, 0.0), |(sum, count), (_, chance)| (sum + chance, count + 1.0));
+        if count > 0.0 { sum / count } else { 0.5 }
+    };
+    let together = |one: &Word, next: &Word| {
+        let gap = next.bounds.left - one.bounds.right;
+        let separates = |word: &Word| ["|", "/", "›", "»", "·"].contains(&word.text.as_str());
+        !separates(one)
+            && !separates(next)
+            && gap < 0.75 * line.bounds.height()
+            && (linked(one.bounds) - linked(next.bounds)).abs() < 0.5
+    };
+    let runs = line.words.chunk_by(together).filter_map(|words| {
+        let across = words.iter().map(|word| word.bounds).reduce(Rect::union)?;
+        Some(Element {
+            kind: if linked(across) > 0.5 { Kind::Link } else { Kind::Text },
+            bounds: Rect { left: across.left, right: across.right, ..line.bounds },
+            state: crate::domain::State { hint: false, ..line.state },
+            text: joined(words),
+            words: words.to_vec(),
+            confidence: line.confidence,
+            ..Element::default()
+        })
+    });
+    runs.collect()
+}
+
+fn joined(words: &[Word]) -> String {
+    words.iter().map(|word| word.text.as_str()).collect::<Vec<_>>().join(" ")
+}

@@ -1,0 +1,119 @@
+//! Reading order, rows, labels, columns and groups, from where things stand.
+
+use crate::domain::{Element, Kind, Rect, Screen};
+
+pub fn arrange(mut elements: Vec<Element>, bounds: Rect) -> Screen {
+    number_rows(&mut elements);
+    elements
+        .sort_by(|one, other| one.row.cmp(&other.row).then(one.bounds.left.total_cmp(&other.bounds.left)));
+    elements.iter_mut().enumerate().for_each(|(id, element)| element.id = id);
+    let mut screen = Screen { bounds, elements };
+    let text = |element: Option<&Element>| element.map(|element| element.text.clone());
+    let found: Vec<_> = (screen.elements.iter())
+        .map(|element| {
+            let column = column_heading(&screen, element);
+            (label(&screen, element), text(column), text(heading(&screen, element)))
+        })
+        .collect();
+    for (element, found) in screen.elements.iter_mut().zip(found) {
+        (element.label, element.column, element.group) = found;
+    }
+    screen
+}
+
+fn number_rows(elements: &mut [Element]) {
+    let middle = |element: &Element| element.first_line().centre().y;
+    elements.sort_by(|one, other| middle(one).total_cmp(&middle(other)));
+    let (mut row, mut start) = (0, f32::MIN);
+    for element in elements {
+        if middle(element) - start > (0.4 * element.first_line().height()).clamp(5.0, 9.0) {
+            (row, start) = (row + 1, middle(element));
+        }
+        element.row = row;
+    }
+}
+
+/// A toggle's label stands right of it. Any other input's stands left of it or above it.
+fn label(screen: &Screen, input: &Element) -> Option<String> {
+    if !input.kind.is_input() {
+        return None;
+    }
+    let wordy =
+        |element: &&Element| element.kind.is_text() && element.text.chars().any(char::is_alphanumeric);
+    let distance = |text: &Element| text.bounds.gap(input.bounds) / text.bounds.height();
+    if input.kind.is_toggle()
+        && let Some(text) = screen.right_of(input).filter(wordy).filter(|text| distance(text) < 2.0)
+    {
+        return Some(whole_phrase(screen, text));
+    }
+    // An asterisk or a help icon may stand between a label and its input.
+    let ornament = |element: &Element| !element.kind.is_input() && !wordy(&element);
+    let left =
+        screen.left_of(input).and_then(|next| if ornament(next) { screen.left_of(next) } else { Some(next) });
+    let left = left.filter(wordy).filter(|text| distance(text) < 22.0 && !labels_a_toggle(screen, text));
+    let above = screen.above(input).filter(wordy).filter(|text| {
+        let aligned = (text.bounds.left - input.bounds.left).abs() < 1.5 * text.bounds.height();
+        aligned && distance(text) < 1.8 && !labels_a_toggle(screen, text)
+    });
+    let cost =
+        |text: &Element, distance: f32| distance - if text.text.ends_with([':', '*']) { 0.7 } else { 0.0 };
+    match (left, above) {
+        (Some(left), Some(above))
+            if cost(above, distance(above) + 0.3) < cost(left, distance(left) / 9.0) =>
+        {
+            Some(above)
+        }
+        _ => left.or(above),
+    }
+    .map(|text| text.text.clone())
+}
+
+fn labels_a_toggle(screen: &Screen, text: &Element) -> bool {
+    let close = |toggle: &Element| toggle.bounds.gap(text.bounds) < text.bounds.height();
+    screen.left_of(text).is_some_and(|toggle| toggle.kind.is_toggle() && close(toggle))
+}
+
+/// The text with what follows it on its line, since a link in a label is an element of its own.
+fn whole_phrase(screen: &Screen, first: &Element) -> String {
+    let following = std::iter::successors(Some(first), |text| {
+        let adjoins = |next: &&Element| next.bounds.gap(text.bounds) < 0.5 * text.bounds.height();
+        screen.right_of(text).filter(|next| next.kind.is_text() && next.id > text.id).filter(adjoins)
+    });
+    following.map(|text| text.text.as_str()).collect::<Vec<_>>().join(" ")
+}
+
+/// Climbs the column while the element's neighbour in the row has a column too, as in a table.
+fn column_heading<'a>(screen: &'a Screen, cell: &'a Element) -> Option<&'a Element> {
+    let beside = screen.left_of(cell).or_else(|| screen.right_of(cell))?;
+    let over = |upper: &Element, lower: &Element| {
+        let slack = if upper.kind.is_toggle() || lower.kind.is_toggle() { 6.0 } else { 0.0 };
+        upper.bounds.grown(slack, 0.0).intersection(lower.bounds).width() > 0.0
+    };
+    let (mut top, mut pitch) = (cell, None::<f32>);
+    while let Some(next) = screen.above(top).filter(|next| next.row < top.row) {
+        let step = top.bounds.centre().y - next.bounds.centre().y;
+        let has_neighbour = |other: &Element| {
+            other.id != next.id && other.bounds.level_with(next.bounds) && over(other, beside)
+        };
+        let regular = pitch.map_or(step < 70.0, |pitch| step < 1.3 * pitch);
+        let alike = next.kind == top.kind || (next.kind.is_text() && top.kind.is_text());
+        if !regular || !(alike || next.kind.is_text()) || !screen.elements.iter().any(has_neighbour) {
+            break;
+        }
+        (top, pitch) = (next, pitch.or(Some(step)));
+        if !alike {
+            break;
+        }
+    }
+    (top.id != cell.id && top.kind.is_text()).then_some(top)
+}
+
+fn heading<'a>(screen: &'a Screen, element: &Element) -> Option<&'a Element> {
+    let own = element.bounds;
+    let headings = screen.elements.iter().filter(|other| {
+        let over = other.bounds.bottom <= own.top + 2.0 && other.bounds.left < own.left + 40.0;
+        other.state.heading && other.kind != Kind::Icon && over
+    });
+    let cost = |heading: &Element| own.top - heading.bounds.bottom + (own.left - heading.bounds.left).abs();
+    headings.min_by(|one, other| cost(one).total_cmp(&cost(other)))
+}

@@ -1,0 +1,76 @@
+//! Pixels to a [`Screen`].
+
+mod assemble;
+mod detector;
+mod icons;
+mod layout;
+pub mod picture;
+mod pixels;
+mod reader;
+
+use image::RgbImage;
+
+use crate::domain::{Rect, Result, Screen};
+use crate::onnx::Runtime;
+use crate::surface::Testimony;
+use detector::{Detections, Detector};
+use icons::IconNamer;
+use reader::Reader;
+
+pub struct Sight {
+    detector: Detector,
+    reader: Reader,
+    icons: IconNamer,
+}
+
+/// The boxes on a screenshot, before their characters are known.
+pub struct Glimpse(Detections);
+
+impl Glimpse {
+    /// What to ask a witness about: the lines, then the controls.
+    pub fn boxes(&self) -> Vec<Rect> {
+        let lines = self.0.lines.iter().map(|line| line.bounds.grown(2.0, 0.0));
+        lines.chain(self.0.controls.iter().map(|control| control.bounds)).collect()
+    }
+}
+
+impl Sight {
+    pub fn load(runtime: &Runtime) -> Result<Self> {
+        Ok(Self {
+            detector: Detector::load(runtime)?,
+            reader: Reader::load(runtime)?,
+            icons: IconNamer::load(runtime)?,
+        })
+    }
+
+    /// Looks at a picture that has no witness and no known scale.
+    pub fn look(&self, image: &RgbImage) -> Result<Screen> {
+        // Screens this wide are nearly always drawn at twice the size.
+        let scale = if image.width() > 2500 { 2.0 } else { 1.0 };
+        self.resolve(image, self.glimpse(image, scale)?, &[])
+    }
+
+    /// `scale` is the image's pixels for each logical pixel.
+    pub fn glimpse(&self, image: &RgbImage, scale: f32) -> Result<Glimpse> {
+        self.detector.detect(image, scale).map(Glimpse)
+    }
+
+    /// `testimony` answers [`Glimpse::boxes`], or is empty. The reader takes the lines that it leaves.
+    pub fn resolve(&self, image: &RgbImage, glimpse: Glimpse, testimony: &[Testimony]) -> Result<Screen> {
+        let Detections { mut lines, mut controls, icons } = glimpse.0;
+        for (control, said) in controls.iter_mut().zip(testimony.iter().skip(lines.len())) {
+            control.value.clone_from(&said.value);
+        }
+        for (line, said) in lines.iter_mut().zip(testimony) {
+            line.words.clone_from(&said.words);
+        }
+        let mut unread: Vec<_> = lines.iter_mut().filter(|line| line.words.is_empty()).collect();
+        let boxes: Vec<Rect> = unread.iter().map(|line| line.bounds).collect();
+        for (line, reading) in unread.iter_mut().zip(self.reader.read(image, &boxes)?) {
+            line.words = reading.words;
+            line.confidence *= reading.confidence;
+        }
+        let icons = self.icons.name(image, &icons)?;
+        Ok(layout::arrange(assemble::elements(image, lines, controls, icons), pixels::bounds(image)))
+    }
+}

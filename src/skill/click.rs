@@ -1,0 +1,201 @@
+//! Clicking a control, and sending a form.
+
+use super::offer::{Offers, best, risk_of_clicking, trusted};
+use super::{explore, record, select, toggle};
+use crate::domain::words::mentions;
+use crate::domain::{Action, Button, Element, Expect, Kind, Purpose, Result, Risk, Target, Verb};
+use crate::ground::{Query, Want, kinds_named};
+use crate::verify::Found;
+
+const SENDING: [&str; 9] =
+    ["save", "submit", "send", "ok", "apply", "create", "update", "search", "continue"];
+
+pub fn click(offers: &mut Offers) -> Result<()> {
+    let situation = offers.situation;
+    let target = &situation.intent().target;
+    if select::is_choosing(situation) {
+        return select::run_action(offers);
+    }
+    if target.name.is_none()
+        && target.ordinal.is_some()
+        && target.noun.as_deref().is_some_and(record::names_entries)
+    {
+        return record::nth_entry(offers);
+    }
+    for query in record::queries(situation, Want::Press) {
+        best(situation.find(&query)?).for_each(|found| offer(offers, found));
+        if offers.suffice() {
+            return Ok(());
+        }
+    }
+    if situation.has_tried(Purpose::Act) {
+        return Ok(());
+    }
+    by_sort(offers)?;
+    if !offers.suffice()
+        && [&target.noun, &target.place]
+            .into_iter()
+            .flatten()
+            .any(|words| mentions(words, "action|actions|dropdown|drop down"))
+    {
+        select::run_action(offers)?;
+    }
+    explore::explore(offers)
+}
+
+/// The name may be only the sort of control ("textarea"), or what is done to it ("expand" the section).
+fn by_sort(offers: &mut Offers) -> Result<()> {
+    let situation = offers.situation;
+    let target = &situation.intent().target;
+    let Some(name) =
+        target.name.as_deref().filter(|name| name.split(' ').count() < 3 && target.record.is_none())
+    else {
+        return Ok(());
+    };
+    if mentions(name, "expand|unfold") {
+        explore::unfold(offers)?;
+        if offers.suffice() {
+            offers.amend(|unfolding| unfolding.completes = true);
+        }
+    } else if kinds_named(name).is_some()
+        && target.noun.as_deref().and_then(kinds_named).is_none()
+        && !name.contains(' ')
+    {
+        let query = Query::new(
+            Want::Press,
+            Target {
+                name: None,
+                quoted: false,
+                noun: Some(name.into()),
+                ordinal: target.ordinal.or(Some(1)),
+                ..target.clone()
+            },
+        );
+        best(situation.find(&query)?).for_each(|found| offer(offers, found));
+    }
+    Ok(())
+}
+
+fn offer<'a>(offers: &mut Offers<'a>, mut found: Found<'a>) {
+    // "Phone:" is a caption, and the link after it is the thing.
+    let captioned = offers.situation.screen.right_of(found.element).filter(|next| next.kind == Kind::Link);
+    found.element = captioned
+        .filter(|_| found.element.kind == Kind::Text && found.element.text.ends_with(':'))
+        .unwrap_or(found.element);
+    let (intent, element) = (offers.situation.intent(), found.element);
+    let name = intent.target.name.as_deref().unwrap_or_default();
+    let bounds = if element.kind.is_text() { element.bounds_of(name) } else { element.bounds };
+    let at = bounds.centre();
+    let pointer = |button, count| vec![Action::Click { at, button, count, holding: Vec::new() }];
+    match intent.verb {
+        Verb::Hover => _ = offers.aimed(Purpose::Act, "point at", found, vec![Action::Hover { at }]),
+        Verb::RightClick => _ = offers.aimed(Purpose::Act, "right-click", found, pointer(Button::Right, 1)),
+        Verb::DoubleClick => {
+            offers.aimed(Purpose::Act, "double-click", found, pointer(Button::Left, 2)).risk =
+                risk_of_clicking(element);
+        }
+        _ if element.kind.is_toggle() => {
+            toggle::offer(offers, found, element.kind == Kind::Radio || !element.state.checked)
+        }
+        // Neither the focus nor a tab that is already in front has anything to show.
+        _ if element.kind == Kind::Field || element.state.checked => {
+            offers.click(Purpose::Act, found).expect = Expect::Nothing
+        }
+        _ if leads_on(offers, element) && !offers.situation.has_tried(Purpose::Unfold) => {
+            // Pointing opens a submenu without choosing its parent.
+            offers.aimed(Purpose::Unfold, "point at", found, vec![Action::Hover { at }]);
+        }
+        _ => {
+            let met_by_pointing =
+                offers.situation.steps_to(Purpose::Unfold).next_back().is_some_and(|step| {
+                    step.took_effect()
+                        && step.aimed_at().is_some_and(|old| old.text == element.text)
+                        && leads_on(offers, element)
+                });
+            if met_by_pointing {
+                offers.already("opened", found);
+            } else {
+                offers.click_at(Purpose::Act, found, bounds);
+            }
+        }
+    }
+}
+
+/// Whether the element is a stop on a path through a menu: both it and the next click come from one clause.
+fn leads_on(offers: &Offers, element: &Element) -> bool {
+    let intent = offers.situation.intent();
+    let in_path = offers
+        .situation
+        .next_intent()
+        .is_some_and(|next| next.verb == Verb::Click && next.said == intent.said);
+    in_path && intent.said.contains(['>', '›', '→']) && element.kind != Kind::Tab
+}
+
+pub fn submit(offers: &mut Offers) -> Result<()> {
+    let situation = offers.situation;
+    let target = &situation.intent().target;
+    let pressable = |element: &&Element| matches!(element.kind, Kind::Button | Kind::Icon | Kind::Link);
+    let controls: Vec<&Element> = situation.screen.elements.iter().filter(pressable).collect();
+    if let Some(name) = &target.name {
+        let query =
+            Query::new(Want::Press, Target { name: Some(name.clone()), record: None, ..target.clone() });
+        let buttons: Vec<&Element> = situation.screen.of_kind(Kind::Button).collect();
+        for among in [&buttons, &controls] {
+            if !offers.suffice() {
+                best(situation.find_among(&query, among)?).for_each(|found| send(offers, found));
+            }
+        }
+    }
+    if offers.suffice() || situation.has_tried(Purpose::Act) {
+        return Ok(());
+    }
+    // "Save it" does not say what the button is called, so the usual names are tried on the form's own buttons.
+    let last_edit = situation
+        .steps
+        .iter()
+        .rev()
+        .find(|step| step.edited().is_some())
+        .and_then(|step| situation.again(step));
+    let after_the_edit = |element: &&Element| {
+        last_edit.is_none_or(|edit| element.bounds.bottom > edit.bounds.top || element.kind == Kind::Icon)
+    };
+    let own: Vec<&Element> = controls
+        .iter()
+        .copied()
+        .filter(after_the_edit)
+        .filter(|element| element.kind != Kind::Link)
+        .collect();
+    let opener = situation
+        .earlier_intents()
+        .find(|intent| intent.verb == Verb::Click)
+        .and_then(|intent| intent.target.name.as_deref());
+    let searching = |name: &str| {
+        name != "search" || target.name.as_deref().is_none_or(|said| mentions(said, "search|submit"))
+    };
+    for name in SENDING.into_iter().filter(|name| !target.quoted && searching(name)).chain(opener) {
+        let bearers: Vec<&Element> =
+            own.iter().copied().filter(|element| mentions(element.name(), name)).collect();
+        if let Some(found) =
+            trusted(&situation.find_among(&Query::named(Want::Press, name), &bearers)?, Risk::Commits)
+        {
+            send(offers, found);
+            return Ok(());
+        }
+    }
+    explore::look_further(offers)?;
+    if !offers.suffice() && !target.quoted {
+        let buttons: Vec<&Element> = own.into_iter().filter(|element| element.kind == Kind::Button).collect();
+        let declines = |button: &&Element| {
+            mentions(button.name(), "cancel|back|close|delete|remove|reset|clear|discard")
+        };
+        let query = Query::new(Want::Press, Target { noun: Some("button".into()), ..Target::default() });
+        if let [only] = buttons.into_iter().filter(|button| !declines(button)).collect::<Vec<_>>()[..] {
+            send(offers, situation.judge(&query, only)?);
+        }
+    }
+    Ok(())
+}
+
+fn send(offers: &mut Offers, found: Found) {
+    offers.click(Purpose::Act, found).risk = Risk::Commits;
+}

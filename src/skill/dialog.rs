@@ -1,0 +1,120 @@
+//! Questions, dialogs and banners.
+
+use super::offer::{Offers, best, trusted};
+use super::{click, explore};
+use crate::domain::words::{mentions, same_name};
+use crate::domain::{Action, Element, Expect, Kind, Purpose, Result, Risk, Verb};
+use crate::ground::{Query, Want};
+use crate::surface::{Dialog, DialogKind};
+
+const AGREEING: [&str; 6] = ["yes", "confirm", "ok", "proceed", "continue", "accept"];
+/// The ways out that commit to least come first.
+const DECLINING: [&str; 9] = ["close", "×", "x", "no thanks", "not now", "dismiss", "reject", "cancel", "no"];
+
+/// A system dialog is answered as the task says. A question that the task leaves open gets no answer.
+pub fn answer(offers: &mut Offers, dialog: &Dialog) {
+    let situation = offers.situation;
+    let intent = situation.intent();
+    let names = |words: &str| {
+        intent.verb == Verb::Click && intent.target.name.as_deref().is_some_and(|name| mentions(name, words))
+    };
+    let (purpose, accept, text) = match (&intent.verb, dialog.kind) {
+        (Verb::Confirm, _) => (Purpose::Act, true, None),
+        (Verb::Dismiss, _) => (Purpose::Act, false, None),
+        _ if names("ok|yes|confirm") => (Purpose::Act, true, None),
+        _ if names("cancel|no") => (Purpose::Act, false, None),
+        (Verb::Set, DialogKind::Prompt) => (Purpose::Act, true, situation.value()),
+        (_, DialogKind::Alert) => (Purpose::Dismiss, true, None),
+        _ => return,
+    };
+    let summary = format!("{} \"{}\"", if accept { "accept" } else { "decline" }, dialog.message);
+    let candidate = offers.unaimed(purpose, summary, vec![Action::AnswerDialog { accept, text }]);
+    if accept && dialog.kind != DialogKind::Alert {
+        candidate.risk = Risk::Commits;
+    } else {
+        candidate.expect = Expect::Nothing;
+    }
+}
+
+/// Offers the first of the names that one of the controls bears.
+fn press_first_named(
+    offers: &mut Offers,
+    purpose: Purpose,
+    names: &[&str],
+    controls: &[&Element],
+) -> Result<()> {
+    for name in names {
+        let bears = |control: &&Element| match control.kind {
+            Kind::Button => {
+                same_name(&control.text, name)
+                    || name.len() > 1 && mentions(&control.text, name)
+                    || control.shows_icon(name)
+            }
+            _ => same_name(&control.text, name) || control.shows_icon(name),
+        };
+        let bearers: Vec<&Element> = controls.iter().copied().filter(bears).collect();
+        if let Some(found) =
+            trusted(&offers.situation.find_among(&Query::named(Want::Press, name), &bearers)?, Risk::None)
+        {
+            offers.click(purpose, found);
+            break;
+        }
+    }
+    Ok(())
+}
+
+pub fn confirm(offers: &mut Offers) -> Result<()> {
+    let situation = offers.situation;
+    if situation.has_tried(Purpose::Act) {
+        return Ok(());
+    }
+    // Only what came up since the question was raised can answer it.
+    let raised = situation.steps[..situation.steps.len() - situation.own_steps().len()].last();
+    let mut controls = raised.map_or_else(
+        || situation.screen.elements.iter().collect(),
+        |step| situation.screen.new_since(&step.screen),
+    );
+    controls.retain(|element| matches!(element.kind, Kind::Button | Kind::Link));
+    if situation.intent().target.name.is_some() {
+        let query = Query::new(
+            Want::Press,
+            crate::domain::Target { record: None, ..situation.intent().target.clone() },
+        );
+        best(situation.find_among(&query, &controls)?)
+            .for_each(|found| _ = offers.click(Purpose::Act, found));
+    }
+    let asked = situation
+        .earlier_intents()
+        .next()
+        .and_then(|intent| intent.target.name.as_deref())
+        .and_then(|name| name.split(' ').next());
+    if !offers.suffice() {
+        press_first_named(
+            offers,
+            Purpose::Act,
+            &AGREEING.into_iter().chain(asked).collect::<Vec<_>>(),
+            &controls,
+        )?;
+    }
+    offers.amend(|agreement| agreement.risk = Risk::Commits);
+    if offers.suffice() || situation.intent().optional { Ok(()) } else { explore::look_further(offers) }
+}
+
+pub fn dismiss(offers: &mut Offers) -> Result<()> {
+    let situation = offers.situation;
+    let target = &situation.intent().target;
+    if target.quoted {
+        return click::click(offers);
+    }
+    if !situation.has_tried(Purpose::Act) {
+        let everything: Vec<&Element> =
+            situation.screen.elements.iter().filter(|element| !element.kind.is_input()).collect();
+        press_first_named(offers, Purpose::Act, &DECLINING, &everything)?;
+    }
+    Ok(())
+}
+
+/// Closes a pop-up that came up unasked while the intent was under way.
+pub fn clear_away(offers: &mut Offers) -> Result<()> {
+    press_first_named(offers, Purpose::Dismiss, &DECLINING, &offers.situation.fresh())
+}

@@ -1,0 +1,184 @@
+//! What to try when the target does not show. None of it commits anything.
+
+use super::offer::{Offers, settled, trusted};
+use super::{Situation, dialog, record, scroll};
+use crate::domain::words::{bare, mentions, number, stems};
+use crate::domain::{Action, Element, Key, Kind, Purpose, Rect, Result, Risk, Step};
+use crate::ground::{self, Query, Want};
+
+const MOST_UNFOLDED: usize = 12;
+const MOST_PAGES: usize = 30;
+/// Words that say what sort of place is meant, and are no part of its name.
+const PLACE_NOUNS: &str = "list page section tab menu table area screen";
+
+/// Every way, the likeliest first.
+pub fn explore(offers: &mut Offers) -> Result<()> {
+    let ways: [fn(&mut Offers) -> Result<()>; 5] =
+        [visit_place, record::approach, look_further, unfold, record::seek_own];
+    if offers.situation.intent().optional {
+        return Ok(());
+    }
+    ways.into_iter().try_for_each(|way| if offers.suffice() { Ok(()) } else { way(offers) })
+}
+
+/// Clears away what covers the page, and scrolls.
+pub fn look_further(offers: &mut Offers) -> Result<()> {
+    let situation = offers.situation;
+    let after_typing = situation.last_action().is_some_and(|step| step.edited().is_some() && !step.navigated);
+    if after_typing && !situation.has_tried(Purpose::Dismiss) && situation.fresh().len() > 1 {
+        dialog::clear_away(offers)?;
+        if !offers.suffice() {
+            offers.unaimed(
+                Purpose::Dismiss,
+                "close the list that typing opened",
+                vec![Action::press(Key::Escape)],
+            );
+        }
+    }
+    if !offers.suffice() {
+        scroll::onwards(offers);
+    }
+    Ok(())
+}
+
+/// Goes to the section that the intent names, unless the run is already there.
+pub fn visit_place(offers: &mut Offers) -> Result<()> {
+    let situation = offers.situation;
+    let Some(place) = &situation.intent().target.place else { return Ok(()) };
+    let wanted: Vec<String> =
+        stems(place).into_iter().filter(|stem| !stems(PLACE_NOUNS).contains(stem)).collect();
+    let is_place = |element: &Element| {
+        !element.kind.is_input() && [&wanted, &stems(place)].contains(&&stems(element.name()))
+    };
+    let arrived =
+        |step: &&Step| step.navigated || step.action().is_some_and(|taken| taken.purpose == Purpose::Visit);
+    let came_by = situation
+        .steps
+        .iter()
+        .rev()
+        .filter(|step| step.edited().is_none())
+        .find(arrived)
+        .and_then(Step::aimed_at);
+    if wanted.is_empty() || situation.has_tried(Purpose::Visit) || came_by.is_some_and(is_place) {
+        return Ok(());
+    }
+    let doors: Vec<&Element> = situation
+        .screen
+        .elements
+        .iter()
+        .filter(|element| is_place(element) && !element.state.checked)
+        .collect();
+    let Some(first) = doors.first() else { return Ok(()) };
+    let found = situation.find_among(&Query::named(Want::Press, first.name()), &doors)?;
+    if let Some(door) = trusted(&found, Risk::None).filter(|door| !commits_by_name(door.element)) {
+        offers.click(Purpose::Visit, door);
+    }
+    Ok(())
+}
+
+fn commits_by_name(element: &Element) -> bool {
+    super::offer::risk_of_clicking(&Element { kind: Kind::Link, ..element.clone() }) == Risk::Commits
+}
+
+/// Opens, one by one, the tabs, folded sections and branches that may hide the target.
+pub fn unfold(offers: &mut Offers) -> Result<()> {
+    let situation = offers.situation;
+    let opened: Vec<&Step> = situation.steps_to(Purpose::Unfold).collect();
+    if opened.len() >= MOST_UNFOLDED {
+        return Ok(());
+    }
+    let caption = |screen: &'_ crate::domain::Screen, element: &Element| match element.text.as_str() {
+        "" => screen.right_of(element).map(|beside| beside.text.clone()).unwrap_or_default(),
+        text => text.to_owned(),
+    };
+    let is_new = |element: &&Element| {
+        let own = caption(situation.screen, element);
+        !opened.iter().any(|step| step.aimed_at().is_some_and(|old| caption(&step.screen, old) == own))
+    };
+    if let Some(fold) =
+        situation.screen.elements.iter().filter(|element| is_folded(situation, element)).find(is_new)
+    {
+        offers.click(Purpose::Unfold, settled(fold));
+    }
+    Ok(())
+}
+
+fn is_folded(situation: &Situation, element: &Element) -> bool {
+    let pointing = element.shows_icon("right arrow") || element.shows_icon("down arrow");
+    match element.kind {
+        Kind::Tab => !element.state.checked && !commits_by_name(element),
+        // A section's bar has its words at the left, where a button has them in the middle.
+        Kind::Button => {
+            let words =
+                element.words.iter().map(|word| word.bounds).reduce(Rect::union).unwrap_or(element.bounds);
+            let (before, after) = (words.left - element.bounds.left, element.bounds.right - words.right);
+            after > 40.0 && after > 2.0 * before && !commits_by_name(element)
+        }
+        Kind::Icon => {
+            let leads = situation
+                .screen
+                .right_of(element)
+                .is_some_and(|next| !next.kind.is_input() && next.bounds.gap(element.bounds) < 14.0);
+            let branch = pointing
+                || element.shows_icon("plus")
+                    && situation.screen.right_of(element).is_some_and(|next| next.kind != Kind::Link);
+            leads && branch && element.bounds.width() < 20.0
+        }
+        _ => false,
+    }
+}
+
+/// Turns to a list's next page: by its Next control, or by the number after the pages seen.
+pub fn next_page(offers: &mut Offers) -> Result<()> {
+    let situation = offers.situation;
+    let turned: Vec<&Step> = situation.steps_to(Purpose::NextPage).collect();
+    if turned.len() >= MOST_PAGES || turned.last().is_some_and(|step| !step.took_effect()) {
+        return Ok(());
+    }
+    let elements = &situation.screen.elements;
+    let numbers_in_row = |element: &Element| -> Vec<f64> {
+        let near = elements.iter().filter(|other| {
+            other.bounds.level_with(element.bounds) && other.bounds.gap(element.bounds) < 200.0
+        });
+        near.flat_map(|other| &other.words).filter_map(|word| number(&word.text)).collect()
+    };
+    let in_pager = |element: &Element| {
+        let numbers = numbers_in_row(element);
+        numbers.windows(2).any(|pair| pair[1] == pair[0] + 1.0)
+            || numbers.len() == 1 && numbers[0] == turned.len() as f64 + 1.0
+    };
+    let leads_on = |element: &&Element| {
+        let worded =
+            element.kind != Kind::Button && element.words.len() < 4 && mentions(&element.text, "next|older")
+                || mentions(&element.text, "next page|load more|show more");
+        let marked = element.words.last().is_some_and(|word| [">", "›", "→"].contains(&word.text.as_str()))
+            || element.shows_icon("next")
+            || bare(&element.text) == "next";
+        !element.state.disabled && (worded || marked && in_pager(element))
+    };
+    if let Some(next) = elements.iter().find(leads_on) {
+        let mark = next.words.last().filter(|_| next.kind.is_text()).map_or(next.bounds, |word| word.bounds);
+        offers.click_at(Purpose::NextPage, settled(next), mark);
+        return Ok(());
+    }
+    let page = (turned.len() + 2).to_string();
+    let numbered =
+        elements.iter().rev().filter(|element| !element.kind.is_input() && element.span_of(&page).is_some());
+    let mut in_run = numbered.filter(|element| {
+        numbers_in_row(element).windows(2).any(|pair| pair[1] == pair[0] + 1.0 && pair[1].to_string() == page)
+    });
+    if let Some(link) = in_run.next() {
+        offers.click_at(Purpose::NextPage, settled(link), link.bounds_of(&page));
+    }
+    Ok(())
+}
+
+/// The record's own menu of further actions, if it has not been opened yet.
+pub fn overflow_menu<'a>(situation: &Situation<'a>, record: &str) -> Option<&'a Element> {
+    let anchors = ground::record::mentions(situation.screen, record);
+    let mut menus = situation.screen.elements.iter().filter(|element| element.shows_icon("more"));
+    menus.find(|menu| {
+        !situation.has_tried(Purpose::Unfold)
+            && ground::record::tie(situation.screen, &anchors, menu).is_some()
+    })
+}

@@ -1,0 +1,104 @@
+//! Typing into a field, and what to do when it does not take the text.
+
+use super::offer::{Offers, settled};
+use super::{calendar, dialog, moment, option, slider};
+use crate::domain::words::{mentions, number};
+use crate::domain::{
+    Action, Element, Expect, Key, Kind, Point, Purpose, Result, Risk, Screen, Step, Text, Value, Verb,
+};
+use crate::verify::{Found, reads_as, suggestion};
+
+const MOST_ATTEMPTS: usize = 2;
+
+/// Whether its own words, its icon or its button mark it as a search box.
+pub fn searches(screen: &Screen, field: &Element) -> bool {
+    let beside = [screen.left_of(field), screen.right_of(field)]
+        .into_iter()
+        .flatten()
+        .filter(|next| next.bounds.gap(field.bounds) < 40.0);
+    beside
+        .chain([field])
+        .any(|element| element.shows_icon("search") || mentions(element.name(), "search|find"))
+}
+
+pub fn typing_over(field: &Element, text: &Text) -> Vec<Action> {
+    // The left end is clear of icons, and is where a date's first part stands.
+    let line = field.first_line();
+    let x =
+        field.words.first().map_or(line.left + (line.width() / 2.0).min(40.0), |word| word.bounds.left + 4.0);
+    let mut actions = vec![Action::click(Point::new(x, line.centre().y))];
+    if !field.value().is_empty() || !field.state.exact {
+        actions.push(Action::select_all());
+    }
+    actions.push(if text.to_string().is_empty() {
+        Action::press(Key::Backspace)
+    } else {
+        Action::Type { text: text.clone() }
+    });
+    actions
+}
+
+pub fn enter(offers: &mut Offers, found: Found, value: &Text) {
+    let (situation, field) = (offers.situation, found.element);
+    let text = moment::respelt(situation.screen, field, value);
+    let mut actions = typing_over(field, &text);
+    let sent_later = situation.plan.intents[situation.id + 1..]
+        .iter()
+        .find(|next| next.verb != Verb::Set)
+        .is_some_and(|next| matches!(next.verb, Verb::Click | Verb::Submit | Verb::Press(_)));
+    if searches(situation.screen, field) && !sent_later && situation.next_intent().is_some() {
+        actions.push(Action::press(Key::Enter));
+    }
+    let takes_a_suggestion = matches!(situation.intent().value, Some(Value::Fitting { .. }));
+    let candidate = offers.aimed(Purpose::Act, &format!("type \"{text}\" into"), found, actions);
+    (candidate.risk, candidate.completes) = (Risk::Edits, !takes_a_suggestion);
+    candidate.expect = Expect::Reads { at: field.bounds, value: text };
+}
+
+/// One field a step, until each of them has had the value.
+pub fn enter_in_all(offers: &mut Offers, fields: &[&Element], value: &Text) {
+    let done = offers.situation.steps_to(Purpose::Adjust).filter(|step| step.took_effect()).count();
+    let failed = offers.situation.own_steps().iter().any(|step| !step.took_effect());
+    if let Some(field) = fields.get(done).filter(|_| !failed) {
+        enter(offers, settled(field), value);
+        if done + 1 < fields.len() {
+            offers.amend(|typing| (typing.purpose, typing.completes) = (Purpose::Adjust, false));
+        }
+    }
+}
+
+/// `first` typed into `field`, and that did not meet the intent.
+pub fn mend(offers: &mut Offers, first: &Step, field: &Element, value: &Text) -> Result<()> {
+    let situation = offers.situation;
+    let fresh = situation.screen.new_since(&first.screen);
+    let now = situation.again(first);
+    let wanted = value.to_string();
+    let hangs =
+        |entry: &&Element| !entry.kind.is_input() && entry.bounds.intersection(field.bounds).width() > 0.0;
+    let offered = suggestion(&fresh, field.bounds, &wanted)
+        .filter(|entry| option::fits(situation, &entry.text))
+        .or_else(|| fresh.iter().copied().filter(hangs).find(|entry| option::fits(situation, &entry.text)));
+    let attempts = situation.steps_to(Purpose::Act).count();
+    if let Some(entry) = offered.filter(|_| attempts <= MOST_ATTEMPTS) {
+        let candidate = offers.click(Purpose::Act, settled(entry));
+        (candidate.risk, candidate.expect) =
+            (Risk::Edits, Expect::Reads { at: field.bounds, value: Text::plain(&entry.text) });
+    } else if let Some(now) =
+        now.filter(|now| option::fits(situation, now.value()) || reads_as(now, &wanted) && attempts > 1)
+    {
+        offers.already("keep", settled(now));
+    } else if calendar::pick(offers, field, &wanted) {
+    } else if let Some(now) = now
+        .filter(|now| now.kind == Kind::Field && number(now.value()).is_some() && number(&wanted).is_some())
+    {
+        slider::step(offers, now, value);
+    } else {
+        if !situation.has_tried(Purpose::Dismiss) {
+            dialog::clear_away(offers)?;
+        }
+        if let Some(now) = now.filter(|_| attempts < MOST_ATTEMPTS && !offers.suffice()) {
+            enter(offers, settled(now), value);
+        }
+    }
+    Ok(())
+}

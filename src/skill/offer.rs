@@ -1,0 +1,120 @@
+//! The candidates that a skill has put forward for one step.
+
+use super::Situation;
+use crate::domain::words::mentions;
+use crate::domain::{Action, Aim, Candidate, Element, Expect, Kind, Purpose, Rect, Risk, Source};
+use crate::verify::{Found, least_trust};
+
+/// How many of a query's rivals are kept for the record.
+const RIVALS_KEPT: usize = 3;
+const COMMITTING: &str =
+    "save|submit|send|delete|remove|pay|buy|order now|confirm|publish|post|approve|reject|log out|sign out";
+
+pub struct Offers<'a> {
+    pub situation: &'a Situation<'a>,
+    candidates: Vec<Candidate>,
+}
+
+/// A button or an icon may do anything, unless it only leads on. Words commit only if they say so.
+pub fn risk_of_clicking(element: &Element) -> Risk {
+    match element.kind {
+        Kind::Checkbox | Kind::Radio => Risk::Edits,
+        Kind::Button | Kind::Icon => Risk::Commits,
+        Kind::Text | Kind::Link if element.words.len() < 5 && mentions(&element.text, COMMITTING) => {
+            Risk::Commits
+        }
+        _ => Risk::None,
+    }
+}
+
+impl<'a> Offers<'a> {
+    pub fn new(situation: &'a Situation<'a>) -> Self {
+        Self { situation, candidates: Vec::new() }
+    }
+
+    pub fn into_candidates(self) -> Vec<Candidate> {
+        self.candidates
+    }
+
+    /// Whether something on offer is trusted, so that no fallback is needed.
+    pub fn suffice(&self) -> bool {
+        self.candidates.iter().any(|candidate| candidate.trust >= least_trust(candidate.risk))
+    }
+
+    /// Offers actions that have no target to be wrong about. They expect a change and risk nothing.
+    pub fn unaimed(
+        &mut self,
+        purpose: Purpose,
+        summary: impl Into<String>,
+        actions: Vec<Action>,
+    ) -> &mut Candidate {
+        self.candidates.push_mut(Candidate {
+            intent: self.situation.id,
+            source: Source::Follow,
+            purpose,
+            summary: summary.into(),
+            aim: None,
+            expect: if actions.is_empty() { Expect::Nothing } else { Expect::Change },
+            actions,
+            risk: Risk::None,
+            completes: purpose == Purpose::Act,
+            fact: None,
+            trust: 1.0,
+        })
+    }
+
+    /// `verb` and the element's description make the summary.
+    pub fn aimed(
+        &mut self,
+        purpose: Purpose,
+        verb: &str,
+        found: Found,
+        actions: Vec<Action>,
+    ) -> &mut Candidate {
+        let Found { element, score, trust } = found;
+        let description = element.description();
+        let candidate = self.unaimed(purpose, format!("{verb} {description}"), actions);
+        candidate.aim = Some(Aim { element: element.id, bounds: element.bounds, description, score });
+        candidate.trust = trust;
+        candidate
+    }
+
+    /// A click on the part of the element at `bounds`.
+    pub fn click_at(&mut self, purpose: Purpose, found: Found, bounds: Rect) -> &mut Candidate {
+        let candidate = self.aimed(purpose, "click", found, vec![Action::click(bounds.centre())]);
+        if purpose == Purpose::Act {
+            candidate.risk = risk_of_clicking(found.element);
+        }
+        if let Some(aim) = &mut candidate.aim {
+            aim.bounds = bounds;
+        }
+        candidate
+    }
+
+    pub fn click(&mut self, purpose: Purpose, found: Found) -> &mut Candidate {
+        self.click_at(purpose, found, found.element.bounds)
+    }
+
+    /// Changes the candidate that was offered last.
+    pub fn amend(&mut self, change: impl FnOnce(&mut Candidate)) {
+        self.candidates.last_mut().map(change);
+    }
+
+    /// The intent is met as the screen stands.
+    pub fn already(&mut self, verb: &str, found: Found) -> &mut Candidate {
+        self.aimed(Purpose::Act, verb, found, Vec::new())
+    }
+}
+
+pub fn best<'a>(found: Vec<Found<'a>>) -> impl Iterator<Item = Found<'a>> {
+    found.into_iter().take(RIVALS_KEPT)
+}
+
+pub fn trusted<'a>(found: &[Found<'a>], risk: Risk) -> Option<Found<'a>> {
+    found.first().copied().filter(|first| first.trust >= least_trust(risk))
+}
+
+/// For an element that an earlier, judged step has already settled on, or that exact words pick out.
+pub fn settled(element: &Element) -> Found<'_> {
+    Found { element, score: 1.0, trust: 1.0 }
+}

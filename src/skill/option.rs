@@ -1,0 +1,84 @@
+//! Picking an option by its words, and from a list box.
+
+use super::offer::{Offers, settled};
+use super::{Situation, scroll};
+use crate::domain::words::{fold, mentions, same_name, stems};
+use crate::domain::{Action, Button, Element, Expect, Kind, Modifier, Purpose, Risk, Text, Value, Verb};
+use crate::verify::Found;
+
+/// Whether an option with this text is the one that the intent asks for.
+pub fn fits(situation: &Situation, option: &str) -> bool {
+    let intent = situation.intent();
+    match (&intent.value, situation.value()) {
+        (Some(Value::Fitting { starts, ends, holds }), _) => {
+            let option = fold(option);
+            let holds_for = |part: &Option<String>, test: fn(&str, &str) -> bool| {
+                part.as_ref().is_none_or(|part| test(&option, &fold(part)))
+            };
+            holds_for(starts, |all, part| all.starts_with(part))
+                && holds_for(ends, |all, part| all.ends_with(part))
+                && holds_for(holds, |all, part| all.contains(part))
+        }
+        (_, Some(value)) => same_name(option, &value.to_string()),
+        _ => intent.target.name.as_deref().is_some_and(|name| same_name(option, name)),
+    }
+}
+
+/// The one option that the words describe. A name or a number, which has capitals or digits, is never a description.
+pub fn described<'a>(words: &str, options: &[&'a Element]) -> Option<&'a Element> {
+    let wanted: Vec<String> =
+        stems(words).into_iter().filter(|stem| !["run", "action"].contains(&stem.as_str())).collect();
+    let mut covering =
+        options.iter().filter(|option| wanted.iter().all(|stem| stems(&option.text).contains(stem)));
+    let descriptive =
+        wanted.len() > 1 && !words.chars().skip(1).any(|mark| mark.is_uppercase() || mark.is_ascii_digit());
+    covering.next().filter(|_| descriptive && covering.next().is_none()).copied()
+}
+
+pub fn from_list(offers: &mut Offers, list: Found, value: &Text) {
+    let situation = offers.situation;
+    let bounds = list.element.bounds;
+    let inside = |element: &&Element| element.kind.is_text() && bounds.contains(element.bounds.centre());
+    let transfer = transfer_arrow(situation, list.element);
+    let Some(option) =
+        situation.screen.elements.iter().filter(inside).find(|option| fits(situation, &option.text))
+    else {
+        scroll::within(offers, bounds.centre(), bounds.height());
+        offers.amend(|scroll| scroll.trust = scroll.trust.min(list.trust));
+        return;
+    };
+    let adds = situation
+        .earlier_intents()
+        .next()
+        .is_some_and(|earlier| earlier.verb == Verb::Set && earlier.target == situation.intent().target);
+    let holding = if adds && transfer.is_none() { vec![Modifier::PRIMARY] } else { Vec::new() };
+    let mut actions =
+        vec![Action::Click { at: option.bounds.centre(), button: Button::Left, count: 1, holding }];
+    actions.extend(transfer.map(|arrow| Action::click(arrow.bounds.centre())));
+    if !situation.has_tried(Purpose::Act) {
+        let candidate = offers.aimed(
+            Purpose::Act,
+            &format!("choose \"{value}\":"),
+            Found { trust: list.trust, ..settled(option) },
+            actions,
+        );
+        candidate.risk = Risk::Edits;
+        candidate.expect =
+            if transfer.is_some() { Expect::Change } else { Expect::Restyled { at: option.bounds } };
+    }
+}
+
+/// In a pair of lists, an option counts once the arrow between them has moved it. None if the task presses it itself.
+fn transfer_arrow<'a>(situation: &Situation<'a>, list: &Element) -> Option<&'a Element> {
+    let later = situation.plan.intents[situation.id..].iter().find(|intent| intent.verb != Verb::Set);
+    if later.is_some_and(|intent| intent.verb == Verb::Click && mentions(&intent.said, "arrow")) {
+        return None;
+    }
+    situation.screen.elements.iter().find(|arrow| {
+        let between = (0.0..60.0).contains(&(arrow.bounds.left - list.bounds.right))
+            && arrow.bounds.level_with(list.bounds.grown(0.0, 40.0));
+        between
+            && arrow.kind != Kind::Field
+            && (arrow.shows_icon("right arrow") || [">", "›", "→"].contains(&arrow.text.as_str()))
+    })
+}

@@ -1,0 +1,103 @@
+//! Intents that are one action, or a wait.
+
+use std::time::Duration;
+
+use super::offer::{Offers, trusted};
+use super::{explore, record};
+use crate::domain::words::fold;
+use crate::domain::{Action, Expect, Key, Purpose, Result, Risk, Target, Verb};
+use crate::ground::{Query, Want};
+
+const BETWEEN_LOOKS: Duration = Duration::from_millis(500);
+const MOST_LOOKS: usize = 40;
+
+pub fn carry_out(offers: &mut Offers, verb: &Verb) -> Result<()> {
+    let situation = offers.situation;
+    let target = &situation.intent().target;
+    if situation.has_tried(Purpose::Act) {
+        return Ok(());
+    }
+    let mut simply = |summary: String, action| {
+        offers.unaimed(Purpose::Act, summary, vec![action]);
+    };
+    match verb {
+        Verb::Visit { url } => simply(
+            format!("go to {url}"),
+            Action::Navigate { url: absolute(url, situation.frame.location.as_deref()) },
+        ),
+        Verb::Back => simply("go back".into(), Action::Back),
+        Verb::CloseTab => simply("close the tab".into(), Action::CloseTab),
+        Verb::SwitchTab => tab_meant(target, &situation.frame.tabs).into_iter().for_each(|index| {
+            simply(
+                format!("switch to the tab \"{}\"", situation.frame.tabs[index]),
+                Action::SwitchTab { index },
+            );
+        }),
+        Verb::Press(chord) => {
+            let candidate = offers.unaimed(
+                Purpose::Act,
+                format!("press {chord}"),
+                vec![Action::Press { chord: chord.clone() }],
+            );
+            match chord.key {
+                Key::Enter | Key::Delete | Key::Character('s') => candidate.risk = Risk::Commits,
+                _ => candidate.expect = Expect::Nothing,
+            }
+        }
+        Verb::Pause(time) => {
+            let time = time.saturating_sub(situation.since_last_action);
+            offers.unaimed(Purpose::Act, "wait", vec![Action::Wait { time }]).expect = Expect::Nothing;
+        }
+        Verb::WaitToSee => {
+            wait_until(offers, situation.screen.shows(target.name.as_deref().unwrap_or_default()))
+        }
+        Verb::WaitForUrl(part) => wait_until(
+            offers,
+            situation.frame.location.as_ref().is_some_and(|address| address.contains(part)),
+        ),
+        Verb::Drag { onto } => drag(offers, onto)?,
+        _ => {}
+    }
+    Ok(())
+}
+
+fn absolute(address: &str, base: Option<&str>) -> String {
+    let joined = base
+        .filter(|_| address.starts_with('/'))
+        .and_then(|base| url::Url::parse(base).ok()?.join(address).ok());
+    joined
+        .or_else(|| crate::policy::Origins::parse(address).ok())
+        .map_or_else(|| address.to_owned(), String::from)
+}
+
+fn tab_meant(target: &Target, titles: &[String]) -> Option<usize> {
+    match (target.ordinal, &target.name) {
+        (Some(nth), _) => usize::try_from(if nth < 0 { titles.len() as i32 + nth } else { nth - 1 })
+            .ok()
+            .filter(|index| *index < titles.len()),
+        (_, Some(name)) => titles.iter().position(|title| fold(title).contains(&fold(name))),
+        _ => (titles.len() == 2).then_some(0),
+    }
+}
+
+fn wait_until(offers: &mut Offers, holds: bool) {
+    if holds {
+        offers.unaimed(Purpose::Act, "it shows", Vec::new());
+    } else if offers.situation.steps_to(Purpose::Wait).count() < MOST_LOOKS {
+        offers.unaimed(Purpose::Wait, "wait", vec![Action::Wait { time: BETWEEN_LOOKS }]).expect =
+            Expect::Nothing;
+    }
+}
+
+fn drag(offers: &mut Offers, onto: &Target) -> Result<()> {
+    let situation = offers.situation;
+    let place = Target { name: onto.name.clone().or(onto.record.clone()), record: None, ..onto.clone() };
+    let end = trusted(&situation.find(&Query::new(Want::Press, place))?, Risk::Commits);
+    let start = trusted(&situation.find(&record::queries(situation, Want::Press)[0])?, Risk::Commits);
+    let (Some(start), Some(end)) = (start, end) else { return explore::look_further(offers) };
+    let action = Action::Drag { from: start.element.bounds.centre(), to: end.element.bounds.centre() };
+    let candidate =
+        offers.aimed(Purpose::Act, &format!("drag onto {}:", end.element.description()), start, vec![action]);
+    (candidate.risk, candidate.trust) = (Risk::Commits, start.trust.min(end.trust));
+    Ok(())
+}

@@ -1,0 +1,86 @@
+//! Reading a value off the screen.
+
+use super::offer::{Offers, best, settled};
+use super::{explore, record};
+use crate::domain::words::stems;
+use crate::domain::{Element, Fact, Purpose, Rect, Result, Target, Word};
+use crate::ground::{self, Query, Want};
+use crate::verify::Found;
+
+/// Words that may stand between a name and its value in a sentence.
+const JOINING: [&str; 8] = ["is", "was", "are", "of", "number", "no.", "=", "-"];
+
+pub fn read(offers: &mut Offers) -> Result<()> {
+    for query in record::queries(offers.situation, Want::Read) {
+        if !offers.suffice() {
+            offer_readings(offers, Purpose::Act, &query)?;
+        }
+    }
+    explore::explore(offers)
+}
+
+/// Reads the value that a Set refers to, as in "enter the total into the box".
+pub fn note_in_passing(offers: &mut Offers, words: &str) -> Result<()> {
+    if offers.situation.has_tried(Purpose::Adjust) {
+        return Ok(());
+    }
+    let name = words
+        .rsplit_once(" of ")
+        .filter(|(head, _)| ["value", "text", "content"].contains(head))
+        .map_or(words, |(_, name)| name);
+    offer_readings(offers, Purpose::Adjust, &Query::new(Want::Read, Target::named(name)))
+}
+
+fn offer_readings(offers: &mut Offers, purpose: Purpose, query: &Query) -> Result<()> {
+    let situation = offers.situation;
+    let key = query.target.name.clone().or(query.target.noun.clone()).unwrap_or_default();
+    let mut offer = |found: Found, value: String, bounds: Rect| {
+        let candidate = offers.aimed(purpose, &format!("read \"{value}\" from"), found, Vec::new());
+        candidate.fact = Some(Fact { key: key.clone(), value, step: situation.steps.len() + 1, bounds });
+    };
+    let admitted = query.admitted(situation.screen);
+    // A record that is only one row of a list must have the value in that row.
+    let unopened = situation.subject().filter(|_| query.target.record.is_none());
+    let anchors = unopened.map(|name| ground::record::mentions(situation.screen, &name));
+    let listed = |anchors: &&Vec<&Element>| {
+        anchors
+            .iter()
+            .any(|anchor| !anchor.kind.is_input() && ground::record::is_listed(situation.screen, anchor))
+    };
+    if anchors.as_ref().filter(listed).is_some() {
+        return Ok(());
+    }
+    let in_sentences: Vec<_> =
+        admitted.iter().filter_map(|element| Some((*element, after_the_name(element, &key)?))).collect();
+    if let [(element, words)] = in_sentences[..] {
+        let value = words.iter().map(|word| word.text.as_str()).collect::<Vec<_>>().join(" ");
+        let bounds = words.iter().map(|word| word.bounds).reduce(Rect::union).unwrap_or(element.bounds);
+        offer(settled(element), value.trim_end_matches(['.', ',', ';']).to_owned(), bounds);
+        return Ok(());
+    }
+    let values: Vec<&Element> = admitted
+        .into_iter()
+        .filter(|element| element.kind.is_input() || stems(&element.text) != stems(&key))
+        .collect();
+    best(situation.find_among(query, &values)?)
+        .for_each(|found| offer(found, found.element.value().to_owned(), found.element.bounds));
+    Ok(())
+}
+
+/// The value in "Status: Paid", or in "Your order number is A-17."
+fn after_the_name<'a>(element: &'a Element, name: &str) -> Option<&'a [Word]> {
+    let (words, wanted) = (&element.words, stems(name));
+    let spells = |end: usize| {
+        (0..end).any(|start| {
+            words[start..end].iter().flat_map(|word| stems(&word.text)).eq(wanted.iter().cloned())
+        })
+    };
+    let end = (1..words.len()).find(|end| element.kind.is_text() && spells(*end))?;
+    if words[end - 1].text.ends_with(':') {
+        let sentence = words[end..].iter().position(|word| word.text.ends_with('.'));
+        return Some(&words[end..sentence.map_or(words.len(), |last| end + last + 1)]);
+    }
+    let first =
+        (end..words.len()).find(|index| !JOINING.contains(&words[*index].text.trim_end_matches(':')))?;
+    words[first].text.contains(|mark: char| mark.is_ascii_digit()).then(|| &words[first..=first])
+}

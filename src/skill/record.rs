@@ -1,0 +1,181 @@
+//! Finding a record by its name or its place in a list, and going into it.
+
+use super::offer::{Offers, settled};
+use super::{Situation, click, explore, scroll, search};
+use crate::domain::words::{mentions, same_name};
+use crate::domain::{Element, Kind, Purpose, Result, Screen, Target, Text, Verb};
+use crate::ground::{Query, Want, kinds_named, record};
+
+/// The intent's target as queries, to be tried in turn.
+pub fn queries(situation: &Situation, want: Want) -> Vec<Query> {
+    let target = &situation.intent().target;
+    let about = |record: Option<String>| Query::new(want, Target { record, ..target.clone() });
+    match &target.record {
+        // Inside the record, or in a menu opened from it, its name need not show.
+        Some(record) if situation.is_open(record) || in_its_menu(situation) => vec![about(None)],
+        Some(record)
+            if target.name.is_none()
+                && target.noun.as_deref().and_then(kinds_named).is_none()
+                && want == Want::Press =>
+        {
+            vec![Query::new(want, Target { name: Some(record.clone()), ..target.clone() })]
+        }
+        Some(_) => vec![about(target.record.clone())],
+        None => {
+            [about(None)].into_iter().chain(situation.subject().map(|subject| about(Some(subject)))).collect()
+        }
+    }
+}
+
+fn in_its_menu(situation: &Situation) -> bool {
+    let last = situation.own_steps().last();
+    last.is_some_and(|step| step.took_effect() && step.aimed_at().is_some_and(|menu| menu.shows_icon("more")))
+}
+
+/// Meets a Find or an Open.
+pub fn reach(offers: &mut Offers) -> Result<()> {
+    let situation = offers.situation;
+    let intent = situation.intent();
+    let Some(name) = intent.target.record.as_deref().filter(|_| {
+        intent.target.ordinal.is_none() && (intent.verb == Verb::Find || intent.target.name.is_none())
+    }) else {
+        return if intent.target.name.is_none() && intent.target.ordinal.is_some() {
+            nth_entry(offers)
+        } else {
+            click::click(offers)
+        };
+    };
+    explore::visit_place(offers)?;
+    if offers.suffice() {
+        return Ok(());
+    }
+    match entries(situation.screen, name).first() {
+        Some(entry) if situation.is_open(name) || intent.verb == Verb::Find => {
+            _ = offers.already("see", settled(entry))
+        }
+        _ if situation.is_open(name) => _ = offers.unaimed(Purpose::Act, "it is open", Vec::new()),
+        Some(_) => open(offers, name, Purpose::Act)?,
+        None => seek(offers, name)?,
+    }
+    Ok(())
+}
+
+/// Where the record is named, links first. A search box or a line such as `No results for "…"` only echoes the name.
+fn entries<'a>(screen: &'a Screen, name: &str) -> Vec<&'a Element> {
+    let echoes = |element: &Element| {
+        element.kind.is_input()
+            || !same_name(&element.text, name) && mentions(&element.text, "result|results|search|matches")
+    };
+    let mut found: Vec<&Element> =
+        record::mentions(screen, name).into_iter().filter(|element| !echoes(element)).collect();
+    found.sort_by_key(|element| (!same_name(&element.text, name), element.kind == Kind::Text));
+    found
+}
+
+fn open(offers: &mut Offers, name: &str, purpose: Purpose) -> Result<()> {
+    let situation = offers.situation;
+    let tried = situation.history().tried;
+    let entries = entries(situation.screen, name);
+    if let Some(entry) = entries.iter().find(|entry| !tried.contains(&entry.id)) {
+        let bounds = entry.bounds_of(name);
+        let found = situation.judge(&Query::named(Want::Press, name), entry)?;
+        offers.click_at(purpose, found, bounds);
+    } else if let [entry] = entries[..] {
+        // The name is plain text, so the way in is the row's first link.
+        let link = situation
+            .screen
+            .of_kind(Kind::Link)
+            .find(|link| link.row == entry.row && !tried.contains(&link.id));
+        if let Some(link) =
+            link.filter(|link| super::offer::risk_of_clicking(link) == crate::domain::Risk::None)
+        {
+            offers.click(purpose, settled(link));
+        }
+    }
+    Ok(())
+}
+
+/// Looks for a record that does not show: by the search box, by scrolling, and page by page.
+fn seek(offers: &mut Offers, name: &str) -> Result<()> {
+    let situation = offers.situation;
+    let searched = situation.subject().is_some_and(|subject| same_name(&subject, name))
+        && situation.earlier_intents().any(|intent| intent.verb == Verb::Search);
+    if !searched
+        && situation
+            .own_steps()
+            .iter()
+            .all(|step| step.action().is_some_and(|taken| taken.purpose == Purpose::Visit))
+    {
+        search::through_the_box(offers, Purpose::Search, &Text::plain(name))?;
+    }
+    if !offers.suffice() {
+        scroll::onwards(offers);
+    }
+    if !offers.suffice() {
+        explore::next_page(offers)?;
+    }
+    if !offers.suffice() {
+        explore::unfold(offers)?;
+    }
+    Ok(())
+}
+
+/// For a control that belongs to a record: gets the record into view, or opens its menu or the record itself.
+pub fn approach(offers: &mut Offers) -> Result<()> {
+    let situation = offers.situation;
+    let own = situation.intent().target.record.clone().filter(|record| !situation.is_open(record));
+    let Some(name) = own.clone().or_else(|| situation.subject()) else { return Ok(()) };
+    let shown = entries(situation.screen, &name);
+    let near_the_foot = |entry: &&Element| entry.bounds.bottom > 0.9 * situation.screen.bounds.bottom;
+    if shown.is_empty() && own.is_some() {
+        seek(offers, &name)?;
+    } else if let Some(menu) = explore::overflow_menu(situation, &name) {
+        offers.click(Purpose::Unfold, settled(menu));
+    } else if !shown.is_empty() && !shown.iter().all(near_the_foot) && !in_its_menu(situation) {
+        open(offers, &name, Purpose::OpenRecord)?;
+    }
+    Ok(())
+}
+
+/// The last resort for a link that may be on a later page of a list.
+pub fn seek_own(offers: &mut Offers) -> Result<()> {
+    let intent = offers.situation.intent();
+    if intent.verb == Verb::Click && intent.target.quoted { explore::next_page(offers) } else { Ok(()) }
+}
+
+pub fn names_entries(noun: &str) -> bool {
+    mentions(noun, "result|entry|item|row|hit|match")
+}
+
+/// Opens the entry with the intent's ordinal, counting over the list's pages.
+pub fn nth_entry(offers: &mut Offers) -> Result<()> {
+    let situation = offers.situation;
+    let nth = situation.intent().target.ordinal.unwrap_or(1);
+    let passed: usize =
+        situation.steps_to(Purpose::NextPage).map(|step| list_of_links(&step.screen).len()).sum();
+    let links = list_of_links(situation.screen);
+    let index = if nth < 0 { links.len() as i32 + nth } else { nth - 1 - passed as i32 };
+    match usize::try_from(index).ok().and_then(|index| links.get(index)) {
+        Some(link) => _ = offers.click(Purpose::Act, settled(link)),
+        None if links.is_empty() => {}
+        None => explore::next_page(offers)?,
+    }
+    Ok(())
+}
+
+/// The fullest column of like links: a page's results, and not its navigation.
+fn list_of_links(screen: &Screen) -> Vec<&Element> {
+    let links = || screen.of_kind(Kind::Link).filter(|link| link.text.contains(char::is_alphabetic));
+    let column_of = |first: &Element| -> Vec<&Element> {
+        let alike = |link: &&Element| {
+            (link.bounds.left - first.bounds.left).abs() < 4.0
+                && link.colour == first.colour
+                && !link.text.contains("://")
+                && !link.text.starts_with("www.")
+        };
+        links().filter(alike).collect()
+    };
+    let described =
+        |column: &[&Element]| column.windows(2).filter(|pair| pair[1].id > pair[0].id + 1).count();
+    links().map(column_of).max_by_key(|column| (described(column), column.len())).unwrap_or_default()
+}

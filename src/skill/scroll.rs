@@ -1,0 +1,118 @@
+//! Scrolling: to find something, or because the task says so.
+
+use super::Situation;
+use super::offer::{Offers, trusted};
+use crate::domain::{Action, Direction, Element, Expect, Kind, Point, Purpose, Result, Risk, Screen, Step};
+use crate::ground::{Query, Want};
+
+/// A turn of the wheel leaves this share of the pane in view, so that no line is skipped.
+const STRIDE: f32 = 0.7;
+const INNER_PANES: usize = 2;
+const FAR: f32 = 50_000.0;
+
+/// Offers the next turn of the wheel that has not proved useless: the page down, its panes down, the page up.
+pub fn onwards(offers: &mut Offers) {
+    let situation = offers.situation;
+    let scrolls =
+        |step: &&Step| matches!(step.action().map(|taken| taken.purpose), Some(Purpose::Scroll { .. }));
+    let recent: Vec<&Step> = situation.own_steps().iter().rev().take_while(scrolls).collect();
+    let turns = |purpose| {
+        recent.iter().filter(move |step| step.action().is_some_and(|taken| taken.purpose == purpose))
+    };
+    let on_this_page = situation.steps.iter().rev().skip(recent.len()).take_while(|step| !step.navigated);
+    let began_lower = on_this_page.filter(scrolls).any(|step| step.took_effect());
+    let panes = panes(situation.screen);
+    let downwards = (0..panes.len()).map(|pane| (pane, true));
+    for (pane, down) in downwards.chain(began_lower.then_some((0, false))) {
+        let purpose = Purpose::Scroll { pane, down };
+        if turns(purpose).all(|step| step.took_effect()) {
+            let (at, height) = panes[pane];
+            let (summary, sign) = if down { ("scroll down", 1.0) } else { ("scroll up", -1.0) };
+            offers.unaimed(
+                purpose,
+                summary,
+                vec![Action::Scroll { at, right: 0.0, down: sign * STRIDE * height }],
+            );
+            return;
+        }
+    }
+}
+
+/// A point in each thing that may scroll, with its height. The first is the page.
+fn panes(screen: &Screen) -> Vec<(Point, f32)> {
+    let whole = screen.bounds;
+    let spots = [0.6, 0.7, 0.5, 0.8, 0.95].map(|share| Point::new(share * whole.right, 0.6 * whole.bottom));
+    let free = |spot: &Point| {
+        !screen.elements.iter().any(|element| element.kind.is_input() && element.bounds.contains(*spot))
+    };
+    let mut found = vec![(spots.into_iter().find(free).unwrap_or(whole.centre()), whole.height())];
+    let mut columns: Vec<Vec<&Element>> = Vec::new();
+    for text in screen.elements.iter().filter(|element| element.kind.is_text()) {
+        let continues = |column: &&mut Vec<&Element>| {
+            column.last().is_some_and(|last| {
+                (last.bounds.left - text.bounds.left).abs() < 4.0 && last.bounds.gap(text.bounds) < 50.0
+            })
+        };
+        match columns.iter_mut().find(continues) {
+            Some(column) => column.push(text),
+            None => columns.push(vec![text]),
+        }
+    }
+    columns.sort_by_key(|column| std::cmp::Reverse(column.len()));
+    found.extend(columns.iter().filter(|column| column.len() > 2).take(INNER_PANES).map(|column| {
+        (
+            column[column.len() / 2].bounds.centre(),
+            column[column.len() - 1].bounds.bottom - column[0].bounds.top,
+        )
+    }));
+    found
+}
+
+/// Scrolls a list of options, down to its end and then up. Offers nothing once both ends have been seen.
+pub fn within(offers: &mut Offers, at: Point, height: f32) {
+    let moves = |situation: &Situation, purpose| situation.steps_to(purpose).all(Step::took_effect);
+    for (down, sign) in [(true, 1.0), (false, -1.0)] {
+        let purpose = Purpose::Scroll { pane: INNER_PANES + 1, down };
+        if moves(offers.situation, purpose) {
+            offers.unaimed(
+                purpose,
+                "scroll the list",
+                vec![Action::Scroll { at, right: 0.0, down: sign * STRIDE * height }],
+            );
+            return;
+        }
+    }
+}
+
+pub fn as_told(offers: &mut Offers, direction: Direction, to_end: bool) -> Result<()> {
+    let situation = offers.situation;
+    let target = &situation.intent().target;
+    let (mut at, mut height) = panes(situation.screen)[0];
+    if target.name.is_some() || target.noun.is_some() {
+        let boxes: Vec<&Element> = situation
+            .screen
+            .elements
+            .iter()
+            .filter(|element| matches!(element.kind, Kind::Field | Kind::List))
+            .collect();
+        let tall: Vec<&Element> =
+            boxes.into_iter().filter(|element| element.bounds.height() > 40.0).collect();
+        let named =
+            trusted(&situation.find_among(&Query::new(Want::Enter, target.clone()), &tall)?, Risk::None);
+        if let Some(pane) =
+            named.map(|found| found.element).or(tall.first().copied().filter(|_| tall.len() == 1))
+        {
+            (at, height) = (pane.bounds.centre(), pane.bounds.height());
+        }
+    }
+    let distance = if to_end { FAR } else { STRIDE * height };
+    let (right, down) = match direction {
+        Direction::Up => (0.0, -distance),
+        Direction::Down => (0.0, distance),
+        Direction::Left => (-distance, 0.0),
+        Direction::Right => (distance, 0.0),
+    };
+    // A pane that is already at its end has nothing to show.
+    offers.unaimed(Purpose::Act, "scroll", vec![Action::Scroll { at, right, down }]).expect = Expect::Nothing;
+    Ok(())
+}

@@ -1,0 +1,64 @@
+//! Putting words into a search box.
+
+use super::offer::{Offers, best, trusted};
+use super::{Situation, explore, field};
+use crate::domain::words::mentions;
+use crate::domain::{Action, Element, Key, Kind, Purpose, Result, Risk, Target, Text, Verb};
+use crate::ground::{Query, Want};
+use crate::verify::{Found, least_trust};
+
+pub fn search(offers: &mut Offers) -> Result<()> {
+    let situation = offers.situation;
+    let Some(words) = situation.value() else { return Ok(()) };
+    explore::visit_place(offers)?;
+    if offers.suffice() || situation.has_tried(Purpose::Act) {
+        return Ok(());
+    }
+    // With a button or more criteria to come, this is one field of a form.
+    let more_follows = situation.next_intent().is_some_and(|next| {
+        let presses_search = next.target.name.as_deref().is_some_and(|name| mentions(name, "search|go|find"));
+        next.verb == Verb::Click && presses_search || matches!(next.verb, Verb::Press(_))
+    });
+    if more_follows {
+        boxes(situation, true)?.into_iter().for_each(|found| field::enter(offers, found, &words));
+    } else {
+        through_the_box(offers, Purpose::Act, &words)?;
+    }
+    if !offers.suffice() {
+        explore::look_further(offers)?;
+    }
+    Ok(())
+}
+
+/// Offers to type the words into the screen's search box and send them.
+pub fn through_the_box(offers: &mut Offers, purpose: Purpose, words: &Text) -> Result<()> {
+    for found in boxes(offers.situation, purpose == Purpose::Act)? {
+        let mut actions = field::typing_over(found.element, words);
+        actions.push(Action::press(Key::Enter));
+        offers.aimed(purpose, &format!("search for \"{words}\" in"), found, actions);
+    }
+    Ok(())
+}
+
+/// The likeliest search boxes. If the task `asked` to search, its own name for the box counts, and so does a lone field.
+fn boxes<'a>(situation: &Situation<'a>, asked: bool) -> Result<Vec<Found<'a>>> {
+    let target = &situation.intent().target;
+    let fields: Vec<&Element> = situation.screen.of_kind(Kind::Field).collect();
+    let marked: Vec<&Element> =
+        fields.iter().copied().filter(|field| field::searches(situation.screen, field)).collect();
+    let attempts = [
+        target.name.clone().filter(|_| asked).map(|name| (Target::named(name), &fields)),
+        Some((Target { side: target.side, ..Target::named("search") }, &marked)),
+        (marked.len() == 1).then_some((Target::default(), &marked)),
+        (asked && fields.len() == 1).then_some((Target::default(), &fields)),
+    ];
+    let mut doubtful = Vec::new();
+    for (target, among) in attempts.into_iter().flatten() {
+        let found = situation.find_among(&Query::new(Want::Enter, target), among)?;
+        if trusted(&found, Risk::Edits).is_some() {
+            return Ok(best(found).collect());
+        }
+        doubtful.extend(found.first().filter(|first| first.trust < least_trust(Risk::None)));
+    }
+    Ok(doubtful)
+}

@@ -1,0 +1,119 @@
+//! Drop-down lists, the system's and scripted ones.
+
+use super::offer::{Offers, best, settled};
+use super::{Situation, option, scroll};
+use crate::domain::words::fold;
+use crate::domain::{
+    Action, Element, Expect, Key, Kind, Purpose, Rect, Result, Risk, Step, Target, Text, Verb,
+};
+use crate::ground::{Query, Want};
+use crate::verify::Found;
+
+const MOST_OPENINGS: usize = 3;
+
+pub fn open(offers: &mut Offers, select: Found) {
+    if option::fits(offers.situation, select.element.value()) {
+        offers.already("keep", select);
+    } else {
+        // A system list may be drawn outside the picture.
+        let candidate = offers.click(Purpose::OpenInput, select);
+        (candidate.risk, candidate.expect) = (Risk::Edits, Expect::Nothing);
+    }
+}
+
+pub fn is_choosing(situation: &Situation) -> bool {
+    situation.has_tried(Purpose::OpenInput)
+}
+
+/// Picks from the list that `opening` dropped from `select`.
+pub fn choose(offers: &mut Offers, opening: &Step, select: &Element) {
+    let situation = offers.situation;
+    let intent = situation.intent();
+    let words =
+        situation.value().map(|value| value.to_string()).or(intent.target.name.clone()).unwrap_or_default();
+    let near = |element: &&Element| element.bounds.grown(30.0, 0.0).intersection(select.bounds).width() > 0.0;
+    let dropped: Vec<&Element> =
+        situation.screen.new_since(&opening.screen).into_iter().filter(near).collect();
+    let options: Vec<&Element> = dropped
+        .iter()
+        .copied()
+        .filter(|element| element.kind != Kind::Field && !select.bounds.contains(element.bounds.centre()))
+        .collect();
+    let wanted = options
+        .iter()
+        .copied()
+        .find(|option| option::fits(situation, &option.text))
+        .or_else(|| option::described(&words, &options));
+    let reads = |text: &str| Expect::Reads { at: select.bounds, value: Text::plain(text) };
+    let now = situation.again(opening);
+    if situation.frame.native_list_open {
+        // Such a list takes no clicks, but it follows the letters typed.
+        let text = wanted.filter(|option| {
+            !option::fits(situation, &option.text)
+                || intent.value.is_none()
+                || matches!(intent.value, Some(crate::domain::Value::Fitting { .. }))
+        });
+        let text = text.map_or(words.as_str(), |option| &option.text);
+        let actions = vec![Action::Type { text: Text::plain(text) }, Action::press(Key::Enter)];
+        let candidate =
+            offers.unaimed(Purpose::Act, format!("choose \"{text}\" in {}", select.description()), actions);
+        (candidate.risk, candidate.expect) = (Risk::Edits, reads(text));
+    } else if let Some(now) = now.filter(|_| situation.has_tried(Purpose::Act)) {
+        // The letters may have stopped at a longer option, and typing them again moves on.
+        let overshot = fold(now.value()).starts_with(&fold(&words));
+        if option::fits(situation, now.value()) || option::described(&words, &[now]).is_some() {
+            offers.already("keep", settled(now));
+        } else if overshot && situation.steps_to(Purpose::OpenInput).count() < MOST_OPENINGS {
+            open(offers, settled(now));
+        }
+    } else if let Some(option) = wanted {
+        let candidate = offers.click(Purpose::Act, settled(option));
+        (candidate.risk, candidate.expect) = (Risk::Edits, reads(&option.text));
+    } else if dropped.iter().any(|element| element.kind == Kind::Field)
+        && !situation.has_tried(Purpose::Adjust)
+    {
+        offers.unaimed(
+            Purpose::Adjust,
+            format!("narrow the list to \"{words}\""),
+            vec![Action::Type { text: Text::plain(&words) }],
+        );
+    } else if let Some(list) = options.iter().map(|option| option.bounds).reduce(Rect::union) {
+        scroll::within(offers, list.centre(), list.height());
+    }
+}
+
+/// "Run the archive action": an option of a select, and then the button beside it.
+pub fn run_action(offers: &mut Offers) -> Result<()> {
+    let situation = offers.situation;
+    let Some(opening) = situation.steps_to(Purpose::OpenInput).next() else {
+        let target = &situation.intent().target;
+        let selects: Vec<&Element> = situation.screen.of_kind(Kind::Select).collect();
+        let name = target.place.as_deref().or(target.noun.as_deref()).filter(|_| selects.len() > 1);
+        let query = Query::new(Want::Enter, Target { name: name.map(str::to_owned), ..Target::default() });
+        best(situation.find_among(&query, &selects)?).for_each(|select| open(offers, select));
+        return Ok(());
+    };
+    let (Some(select), now) = (opening.aimed_at(), situation.again(opening)) else { return Ok(()) };
+    let name = situation.intent().target.name.as_deref().unwrap_or_default();
+    let chosen = now.filter(|now| {
+        !situation.frame.native_list_open
+            && (option::fits(situation, now.value()) || option::described(name, &[now]).is_some())
+    });
+    let beside = |now: &Element| {
+        situation
+            .screen
+            .right_of(now)
+            .filter(|next| next.kind == Kind::Button && next.bounds.gap(now.bounds) < 40.0)
+    };
+    let pressed_next =
+        situation.next_intent().is_some_and(|next| matches!(next.verb, Verb::Click | Verb::Submit));
+    match chosen.map(|now| (now, beside(now).filter(|_| !pressed_next))) {
+        Some((_, Some(button))) => _ = offers.click(Purpose::Act, settled(button)),
+        Some((now, None)) => _ = offers.already("keep", settled(now)),
+        None => {
+            choose(offers, opening, select);
+            offers.amend(|choice| choice.completes = false);
+        }
+    }
+    Ok(())
+}

@@ -1,0 +1,166 @@
+//! Giving a value to a control. The words seldom say which sort of control it is, so the screen settles that.
+
+use super::offer::{Offers, best, settled, trusted};
+use super::{Situation, explore, field, option, read, record, select, slider, toggle};
+use crate::domain::{Element, Kind, Purpose, Result, Risk, Step, Target, Text, Value};
+use crate::ground::{Query, Want, kinds_named};
+use crate::verify::Found;
+
+pub fn set(offers: &mut Offers) -> Result<()> {
+    let situation = offers.situation;
+    let intent = situation.intent();
+    let Some(value) = situation.value() else {
+        // A value that was never noted may stand on this very screen.
+        return match &intent.value {
+            Some(Value::Noted(words)) if !words.is_empty() => read::note_in_passing(offers, words),
+            _ => Ok(()),
+        };
+    };
+    if let Some(step) = situation.own_steps().iter().find(begins_on_an_input).filter(|_| !intent.target.every)
+    {
+        return go_on(offers, step, &value);
+    }
+    let wants_an_input = intent
+        .target
+        .noun
+        .as_deref()
+        .and_then(kinds_named)
+        .is_some_and(|sort| sort.covers(Kind::Field) || sort.covers(Kind::Slider));
+    let ways: &[fn(&mut Offers, &Text) -> Result<()>] = match (&intent.target.name, wants_an_input) {
+        (Some(_), _) => &[into_named_input, among_toggles, among_words, into_fitting_input],
+        (None, true) => &[into_fitting_input, among_toggles],
+        (None, false) => &[among_toggles, into_placed_input, among_words, into_fitting_input],
+    };
+    ways.iter().try_for_each(|way| if offers.suffice() { Ok(()) } else { way(offers, &value) })?;
+    if situation.has_tried(Purpose::Act) { Ok(()) } else { explore::explore(offers) }
+}
+
+fn begins_on_an_input(step: &&Step) -> bool {
+    step.edited().is_some_and(|input| !input.kind.is_toggle())
+}
+
+/// Carries on with the input that `first` began on.
+fn go_on(offers: &mut Offers, first: &Step, value: &Text) -> Result<()> {
+    let situation = offers.situation;
+    match first.aimed_at() {
+        Some(input) if input.kind == Kind::Slider => {
+            slider::adjust(offers, situation.again(first).unwrap_or(input), value)
+        }
+        Some(input) if input.kind == Kind::Field => field::mend(offers, first, input, value)?,
+        Some(input) => select::choose(offers, first, input),
+        None => {}
+    }
+    Ok(())
+}
+
+fn offer_input(offers: &mut Offers, found: Found, value: &Text) {
+    match found.element.kind {
+        Kind::Select => select::open(offers, found),
+        Kind::List => option::from_list(offers, found, value),
+        Kind::Slider => slider::grasp(offers, found),
+        _ => field::enter(offers, found, value),
+    }
+}
+
+fn offer_inputs(offers: &mut Offers, query: Query, value: &Text) -> Result<()> {
+    let situation = offers.situation;
+    let query = Query { value: (!value.has_secret()).then(|| value.to_string()), ..query };
+    if query.target.every {
+        let fitting = query.admitted(situation.screen);
+        let unnamed =
+            Query::new(Want::Enter, Target { name: None, ..query.target.clone() }).admitted(situation.screen);
+        field::enter_in_all(offers, if fitting.len() > 1 { &fitting } else { &unnamed }, value);
+        return Ok(());
+    }
+    best(situation.find(&query)?).for_each(|found| offer_input(offers, found, value));
+    Ok(())
+}
+
+fn into_named_input(offers: &mut Offers, value: &Text) -> Result<()> {
+    let queries = record::queries(offers.situation, Want::Enter);
+    queries
+        .into_iter()
+        .try_for_each(|query| if offers.suffice() { Ok(()) } else { offer_inputs(offers, query, value) })
+}
+
+/// In "choose Paid in the Status menu" the place names the input.
+fn into_placed_input(offers: &mut Offers, value: &Text) -> Result<()> {
+    let target = &offers.situation.intent().target;
+    let Some(place) = target.place.clone() else { return Ok(()) };
+    offer_inputs(
+        offers,
+        Query::new(Want::Enter, Target { name: Some(place), place: None, ..target.clone() }),
+        value,
+    )
+}
+
+/// With no name to go by, the sort of input and of value must do. A name that fits nothing is only let go if the
+/// screen has a single input, and that one bears no name of its own.
+fn into_fitting_input(offers: &mut Offers, value: &Text) -> Result<()> {
+    let situation = offers.situation;
+    let target = &situation.intent().target;
+    let query = Query::new(Want::Enter, Target { name: None, record: None, ..target.clone() });
+    let filled = situation.history().filled;
+    let open: Vec<&Element> = query
+        .admitted(situation.screen)
+        .into_iter()
+        .filter(|input| input.kind == Kind::List || !filled.contains(&input.id))
+        .collect();
+    let unnamed_record = target.record.as_ref().is_none_or(|record| situation.is_open(record));
+    match open[..] {
+        _ if !unnamed_record => {}
+        [only] if !target.every && (target.name.is_none() || only.label.is_none()) => {
+            offer_input(offers, situation.judge(&query, only)?, value)
+        }
+        _ if target.name.is_none() => offer_inputs(offers, query, value)?,
+        _ => {}
+    }
+    Ok(())
+}
+
+/// The value as the name of a thing to click, in the place that the intent's own name gives.
+fn as_an_option(situation: &Situation, want: Want, value: &Text) -> Query {
+    let target = &situation.intent().target;
+    let place = target.name.clone().or(target.place.clone());
+    Query::new(want, Target { place, side: target.side, ..Target::named(value.to_string()) })
+}
+
+fn among_toggles(offers: &mut Offers, value: &Text) -> Result<()> {
+    let situation = offers.situation;
+    let query = as_an_option(situation, Want::Toggle, value);
+    let filled = situation.history().filled;
+    let mut toggles = query.admitted(situation.screen);
+    if matches!(situation.intent().value, Some(Value::Like(_))) {
+        toggles.retain(|toggle| !filled.contains(&toggle.id));
+        if let Some(closest) = situation.finder.closest_in_meaning(&value.to_string(), &toggles)? {
+            toggle::offer(offers, closest, true);
+        }
+        return Ok(());
+    }
+    toggles.retain(|toggle| option::fits(situation, toggle.name()));
+    best(situation.find_among(&query, &toggles)?).for_each(|found| toggle::offer(offers, found, true));
+    Ok(())
+}
+
+fn among_words(offers: &mut Offers, value: &Text) -> Result<()> {
+    let situation = offers.situation;
+    let shown: Vec<&Element> = (situation.screen.elements.iter())
+        .filter(|element| !element.kind.is_input() && option::fits(situation, &element.text))
+        .collect();
+    let list_around = |option: &Element| {
+        situation.screen.of_kind(Kind::List).find(|list| list.bounds.contains(option.bounds.centre()))
+    };
+    if let Some(list) = shown.iter().find_map(|option| list_around(option)) {
+        option::from_list(offers, settled(list), value);
+        return Ok(());
+    }
+    // Plain words in a table are data, and no option.
+    let options: Vec<&Element> =
+        shown.into_iter().filter(|element| element.kind != Kind::Text || element.column.is_none()).collect();
+    if let Some(found) =
+        trusted(&situation.find_among(&as_an_option(situation, Want::Press, value), &options)?, Risk::None)
+    {
+        offers.click(Purpose::Act, found);
+    }
+    Ok(())
+}

@@ -1,0 +1,158 @@
+//! All that a skill may know: the screen, the plan, and the steps so far.
+
+use std::time::Duration;
+
+use crate::domain::words::{same_name, stems};
+use crate::domain::{
+    Element, Intent, IntentId, Ledger, Plan, Purpose, Result, Screen, Step, Text, Value, Verb,
+};
+use crate::ground::Query;
+use crate::surface::Frame;
+use crate::verify::{Finder, Found, History};
+
+pub struct Situation<'a> {
+    pub screen: &'a Screen,
+    pub frame: &'a Frame,
+    pub plan: &'a Plan,
+    pub id: IntentId,
+    pub ledger: &'a Ledger,
+    pub steps: &'a [Step],
+    pub finder: &'a Finder,
+    pub since_last_action: Duration,
+}
+
+impl<'a> Situation<'a> {
+    pub fn intent(&self) -> &'a Intent {
+        &self.plan.intents[self.id]
+    }
+
+    pub fn next_intent(&self) -> Option<&'a Intent> {
+        self.plan.intents.get(self.id + 1)
+    }
+
+    pub fn earlier_intents(&self) -> impl Iterator<Item = &'a Intent> + use<'a> {
+        self.plan.intents[..self.id].iter().rev()
+    }
+
+    /// The steps taken for this intent.
+    pub fn own_steps(&self) -> &'a [Step] {
+        let others =
+            self.steps.iter().rposition(|step| step.action().is_none_or(|taken| taken.intent != self.id));
+        &self.steps[others.map_or(0, |last| last + 1)..]
+    }
+
+    pub fn steps_to(&self, purpose: Purpose) -> impl DoubleEndedIterator<Item = &'a Step> + use<'a> {
+        self.own_steps()
+            .iter()
+            .filter(move |step| step.action().is_some_and(|taken| taken.purpose == purpose))
+    }
+
+    pub fn has_tried(&self, purpose: Purpose) -> bool {
+        self.steps_to(purpose).next().is_some()
+    }
+
+    /// The last step that did anything, for whichever intent.
+    pub fn last_action(&self) -> Option<&'a Step> {
+        self.steps.iter().rev().find(|step| step.action().is_some_and(|taken| !taken.actions.is_empty()))
+    }
+
+    /// What the last action brought up.
+    pub fn fresh(&self) -> Vec<&'a Element> {
+        self.last_action().map(|step| self.screen.new_since(&step.screen)).unwrap_or_default()
+    }
+
+    /// The intent's value, with a noted one taken from the ledger.
+    pub fn value(&self) -> Option<Text> {
+        match self.intent().value.as_ref()? {
+            Value::Given(text) => Some(text.clone()),
+            Value::Like(words) => Some(Text::plain(words)),
+            Value::Fitting { starts, holds, ends } => {
+                starts.as_ref().or(holds.as_ref()).or(ends.as_ref()).map(Text::plain)
+            }
+            Value::Noted(words) => {
+                let wanted = stems(words);
+                let shared = |key: &str| stems(key).iter().filter(|stem| wanted.contains(stem)).count();
+                let fact = self.ledger.facts.iter().max_by_key(|fact| shared(&fact.key))?;
+                let meant = shared(&fact.key) > 0 || words.is_empty() || self.ledger.facts.len() == 1;
+                meant.then(|| Text::plain(&fact.value))
+            }
+        }
+    }
+
+    /// The record that was last searched for or found, unless it has been opened since.
+    pub fn subject(&self) -> Option<String> {
+        let about = |intent: &Intent| match (&intent.verb, &intent.value) {
+            (Verb::Search, Some(Value::Given(text))) => Some(text.to_string()),
+            (Verb::Find | Verb::Open, _) => intent.target.record.clone(),
+            _ => None,
+        };
+        self.earlier_intents().find_map(about).filter(|record| !self.is_open(record))
+    }
+
+    /// Whether the run went into this record, and has not gone elsewhere since.
+    pub fn is_open(&self, record: &str) -> bool {
+        let opens = |step: &Step| {
+            let named = step.aimed_at().is_some_and(|element| {
+                let row = step.screen.elements.iter().filter(|other| other.row == element.row);
+                let by_row = step.action().is_some_and(|taken| {
+                    taken.purpose == Purpose::OpenRecord
+                        || self.plan.intents[taken.intent].verb == Verb::Open && taken.completes
+                });
+                let spells =
+                    |other: &Element| other.span_of(record).is_some() || same_name(&other.text, record);
+                element.kind.is_text() && spells(element) || by_row && row.into_iter().any(spells)
+            });
+            named && step.took_effect()
+        };
+        let leaves = |step: &Step| {
+            step.action().is_some_and(|taken| {
+                let verb = &self.plan.intents[taken.intent].verb;
+                matches!(taken.purpose, Purpose::Visit | Purpose::Search | Purpose::OpenRecord)
+                    || matches!(verb, Verb::Search | Verb::Open | Verb::Visit { .. } | Verb::Back)
+            })
+        };
+        self.steps.iter().rev().find(|step| opens(step) || leaves(step)).is_some_and(opens)
+    }
+
+    pub fn find(&self, query: &Query) -> Result<Vec<Found<'a>>> {
+        self.finder.find(query, self.screen, &self.history())
+    }
+
+    pub fn find_among(&self, query: &Query, among: &[&Element]) -> Result<Vec<Found<'a>>> {
+        self.finder.find_among(query, self.screen, among, &self.history())
+    }
+
+    /// The verifier's view of one element that a rule picked by its exact name.
+    pub fn judge(&self, query: &Query, element: &'a Element) -> Result<Found<'a>> {
+        let found = self.find_among(query, &[element])?;
+        Ok(found.first().copied().unwrap_or(Found { element, score: 0.0, trust: 0.0 }))
+    }
+
+    /// The element of the present screen that an earlier step aimed at.
+    pub fn again(&self, step: &Step) -> Option<&'a Element> {
+        let old = step.aimed_at()?;
+        let alike = |element: &&Element| element.kind.is_input() == old.kind.is_input();
+        let in_place = |element: &&Element| {
+            element.bounds.overlap(old.bounds) > 0.4 && (old.kind.is_input() || element.text == old.text)
+        };
+        let mut labelled =
+            self.screen.elements.iter().filter(|element| old.label.is_some() && element.label == old.label);
+        match (labelled.next(), labelled.next()) {
+            (Some(only), None) => Some(only),
+            _ => self.screen.elements.iter().filter(alike).find(in_place),
+        }
+    }
+
+    pub fn history(&self) -> History {
+        let on_this_page = self.steps.iter().rev().take_while(|step| !step.navigated);
+        let filled = on_this_page.filter(|step| {
+            step.edited().is_some() && step.action().is_some_and(|taken| taken.intent != self.id)
+        });
+        let in_vain = self.own_steps().iter().filter(|step| !step.took_effect() && step.edited().is_none());
+        History {
+            tried: in_vain.filter_map(|step| self.again(step)).map(|element| element.id).collect(),
+            filled: filled.filter_map(|step| self.again(step)).map(|element| element.id).collect(),
+            fresh: self.fresh().iter().map(|element| element.id).collect(),
+        }
+    }
+}

@@ -1,0 +1,85 @@
+//! Checkboxes, switches and radio buttons: read the state, and click only if it differs.
+
+use super::offer::{Offers, best, settled};
+use super::{explore, record};
+use crate::domain::{Element, Expect, Kind, Purpose, Result, Risk, Screen};
+use crate::ground::{self, Want, record::Tie};
+use crate::verify::Found;
+
+pub fn toggle(offers: &mut Offers, wanted: bool) -> Result<()> {
+    let situation = offers.situation;
+    let target = &situation.intent().target;
+    if target.every {
+        all(offers, wanted);
+        return Ok(());
+    }
+    if let Some(step) = situation.steps_to(Purpose::Act).next_back() {
+        // The click may have been lost. A second one is safe, since the state was read in between.
+        let once = situation.steps_to(Purpose::Act).count() == 1;
+        if let Some(toggle) =
+            situation.again(step).filter(|toggle| once && toggle.kind.is_toggle() && !step.committed())
+        {
+            offer(offers, settled(toggle), wanted);
+        }
+        return Ok(());
+    }
+    for query in record::queries(situation, Want::Toggle) {
+        if let (None, Some(name)) = (&target.name, &query.target.record) {
+            // A row is selected by its first box.
+            let anchors = ground::record::mentions(situation.screen, name);
+            let in_row =
+                |toggle: &&Element| ground::record::tie(situation.screen, &anchors, toggle) == Some(Tie::Row);
+            situation
+                .screen
+                .elements
+                .iter()
+                .filter(|element| element.kind.is_toggle())
+                .find(in_row)
+                .into_iter()
+                .for_each(|first| offer(offers, settled(first), wanted));
+        } else if !offers.suffice() {
+            best(situation.find(&query)?).for_each(|found| offer(offers, found, wanted));
+        }
+    }
+    explore::explore(offers)
+}
+
+pub fn offer(offers: &mut Offers, found: Found, wanted: bool) {
+    if found.element.state.checked == wanted {
+        offers.already(if wanted { "leave on" } else { "leave off" }, found).risk = Risk::Edits;
+    } else {
+        let candidate = offers.click(Purpose::Act, found);
+        candidate.expect = Expect::Checked { at: found.element.bounds, wanted };
+    }
+}
+
+/// Works down the longest column of checkboxes. Where the top one selects all, one click does it.
+fn all(offers: &mut Offers, wanted: bool) {
+    let column = longest_column(offers.situation.screen);
+    let stuck = offers.situation.own_steps().iter().any(|step| !step.took_effect());
+    match column.iter().find(|toggle| toggle.state.checked != wanted) {
+        Some(next) if !stuck => {
+            offer(offers, settled(next), wanted);
+            offers.amend(|click| click.completes = false);
+        }
+        None if !column.is_empty() => {
+            _ = offers.unaimed(Purpose::Act, format!("all {} boxes are set", column.len()), Vec::new())
+        }
+        _ => {}
+    }
+}
+
+fn longest_column(screen: &Screen) -> Vec<&Element> {
+    let column_of = |top: &Element| -> Vec<&Element> {
+        screen
+            .of_kind(Kind::Checkbox)
+            .filter(|other| (other.bounds.left - top.bounds.left).abs() < 8.0)
+            .collect()
+    };
+    // Of equal columns the leftmost selects the rows.
+    screen
+        .of_kind(Kind::Checkbox)
+        .map(column_of)
+        .max_by_key(|column| (column.len(), -column[0].bounds.left as i32))
+        .unwrap_or_default()
+}

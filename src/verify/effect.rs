@@ -1,0 +1,121 @@
+//! Checks what an action did against what was expected of it.
+
+use super::{message, reads_as};
+use crate::domain::words::same_name;
+use crate::domain::{Candidate, Effect, Element, Expect, Kind, Rect, Risk, Screen, Secrets};
+use crate::surface::{Activity, Dialog, DialogKind};
+
+pub struct Aftermath<'a> {
+    pub before: &'a Screen,
+    pub after: &'a Screen,
+    pub activity: &'a Activity,
+    pub dialog: Option<&'a Dialog>,
+    /// The address changed, or a dialog was answered.
+    pub moved_on: bool,
+    /// Whether the pixels in a box changed.
+    pub restyled: &'a dyn Fn(Rect) -> bool,
+}
+
+pub fn effect(candidate: &Candidate, seen: &Aftermath, secrets: &Secrets) -> Effect {
+    if let Some(words) = seen.activity.invalid_form.as_ref().or(seen.activity.failure.as_ref()) {
+        return Effect::Rejected(words.clone());
+    }
+    match (seen.dialog, &candidate.expect) {
+        (Some(Dialog { kind: DialogKind::Alert, message }), _) if message::refuses(message) => {
+            Effect::Rejected(message.clone())
+        }
+        (Some(dialog), _) => Effect::Seen(format!("a dialog says \"{}\"", dialog.message)),
+        (_, Expect::Nothing) => Effect::Seen("nothing was expected to show".into()),
+        (_, Expect::Change) if candidate.risk == Risk::Commits || seen.activity.sent => commit(seen),
+        (_, Expect::Change) => {
+            change(seen).map_or_else(|| Effect::Missing("nothing changed".into()), Effect::Seen)
+        }
+        (_, Expect::Reads { at, value }) => read_back(*at, &secrets.reveal(value).unwrap_or_default(), seen),
+        (_, Expect::Restyled { at }) if (seen.restyled)(*at) => Effect::Seen("it is marked as chosen".into()),
+        (_, Expect::Restyled { .. }) => Effect::Missing("it looks the same".into()),
+        (_, Expect::Checked { at, wanted }) => match seen.after.input_at(*at) {
+            Some(toggle) if toggle.state.checked == *wanted => {
+                Effect::Seen(format!("it is {}", if *wanted { "on" } else { "off" }))
+            }
+            _ if seen.activity.navigated => Effect::Seen("a new page loaded".into()),
+            Some(_) => Effect::Missing("it kept its state".into()),
+            None => Effect::Missing("it no longer shows".into()),
+        },
+    }
+}
+
+fn change(seen: &Aftermath) -> Option<String> {
+    let Aftermath { before, after, activity, .. } = seen;
+    if activity.navigated || activity.switched_tab || seen.moved_on {
+        return Some("the page changed".into());
+    }
+    // Hovering restyles a control, which can change how it is seen. Words and states are the firmer signs.
+    let telling = |element: &&Element| {
+        element.kind != Kind::Icon && (!element.text.is_empty() || element.kind.is_input())
+    };
+    if let Some(element) = after.new_since(before).into_iter().find(telling) {
+        return Some(format!("{} appeared", element.description()));
+    }
+    if let Some(element) = before.new_since(after).into_iter().find(telling) {
+        return Some(format!("{} went", element.description()));
+    }
+    let unchanged = |element: &Element| {
+        let same = |old: &Element| old.text == element.text && old.state.checked == element.state.checked;
+        before.elements.iter().any(|old| same(old) && old.bounds.overlap(element.bounds) > 0.3)
+    };
+    let altered = after.elements.iter().filter(telling).find(|element| !unchanged(element));
+    altered.map(|element| format!("{} changed", element.description()))
+}
+
+fn commit(seen: &Aftermath) -> Effect {
+    let fresh = seen.after.new_since(seen.before);
+    let inputs = |screen: &Screen| screen.elements.iter().filter(|element| element.kind.is_input()).count();
+    let gone =
+        seen.before.new_since(seen.after).into_iter().filter(|element| element.kind.is_input()).count();
+    let form_stays = 2 * gone < inputs(seen.before);
+    let success = message::success(&fresh);
+    // A page of other content may hold any words, so only one that stays, or says little else, can refuse.
+    let can_refuse = form_stays || fresh.len() < 12;
+    if let Some(refusal) =
+        message::refusal(&fresh).filter(|_| can_refuse && message::pending_question(&fresh).is_none())
+        && (success.is_none() || message::refuses(&refusal.text))
+    {
+        return Effect::Rejected(refusal.text.clone());
+    }
+    match (success, change(seen)) {
+        _ if seen.activity.pending => Effect::Missing("the application had not answered".into()),
+        (Some(message), _) => Effect::Seen(format!("the page says \"{}\"", message.text)),
+        (None, Some(change)) => Effect::Seen(change),
+        (None, None) => Effect::Missing("nothing changed".into()),
+    }
+}
+
+fn read_back(at: Rect, wanted: &str, seen: &Aftermath) -> Effect {
+    let over = |element: &&Element| element.bounds.share_inside(at.grown(4.0, 4.0)) > 0.6;
+    let input = seen.after.input_at(at);
+    let mut shown = input.into_iter().chain(seen.after.elements.iter().filter(over));
+    if let Some(offer) = suggestion(&seen.after.new_since(seen.before), at, wanted) {
+        return Effect::Missing(format!("the suggestion \"{}\" is on offer", offer.text));
+    }
+    match input {
+        _ if shown.any(|element| reads_as(element, wanted)) => {
+            Effect::Seen("it reads back as entered".into())
+        }
+        _ if seen.activity.navigated && seen.after.shows(wanted) => {
+            Effect::Seen("a new page shows the value".into())
+        }
+        Some(input) => Effect::Missing(format!("it reads \"{}\"", input.value())),
+        None => Effect::Missing("it no longer shows".into()),
+    }
+}
+
+/// The entry, in a list that dropped from the input at `at`, that spells the value.
+pub fn suggestion<'a>(fresh: &[&'a Element], at: Rect, wanted: &str) -> Option<&'a Element> {
+    fresh.iter().copied().find(|entry| {
+        let hangs = entry.bounds.intersection(at).width() > 0.0 && entry.bounds.gap(at) < 320.0;
+        !entry.kind.is_input()
+            && hangs
+            && !at.contains(entry.bounds.centre())
+            && same_name(&entry.text, wanted)
+    })
+}

@@ -1,0 +1,107 @@
+//! Whether a run whose actions have all been taken may claim `done`.
+
+use super::message;
+use crate::domain::words::stems;
+use crate::domain::{Effect, Element, Plan, Progress, Risk, Screen, Status, Step, Verb};
+
+/// `screen` is the last one seen.
+pub fn conclude(plan: &Plan, steps: &[Step], screen: &Screen) -> (Status, String) {
+    let doubt = (unconfirmed(plan, steps))
+        .or_else(|| still_asking(plan, steps, screen))
+        .or_else(|| unsent_edit(plan, steps))
+        .or_else(|| silent_form(plan, steps, screen))
+        .or_else(|| passed_over(plan, steps));
+    if let Some(doubt) = doubt {
+        return (Status::Unverified, doubt);
+    }
+    let decisive = steps.iter().rev().find(|step| step.committed()).or(steps.last());
+    match decisive.and_then(|step| step.effect.as_ref()) {
+        Some(Effect::Seen(evidence)) => (Status::Done, format!("Every step showed its effect: {evidence}")),
+        _ => (Status::Done, "Nothing needed doing".into()),
+    }
+}
+
+fn unconfirmed(plan: &Plan, steps: &[Step]) -> Option<String> {
+    let id = plan.intents.iter().position(|intent| intent.progress == Progress::Unconfirmed)?;
+    let missing = steps.iter().rev().find_map(|step| match &step.effect {
+        Some(Effect::Missing(seen)) if step.action()?.intent == id => Some(seen.as_str()),
+        _ => None,
+    });
+    Some(format!(
+        "\"{}\" was carried out, but {}",
+        plan.intents[id].said,
+        missing.unwrap_or("its effect did not show")
+    ))
+}
+
+fn last_to_act(steps: &[Step]) -> Option<&Step> {
+    steps.iter().rev().find(|step| step.action().is_some_and(|action| !action.actions.is_empty()))
+}
+
+fn still_asking(plan: &Plan, steps: &[Step], screen: &Screen) -> Option<String> {
+    let last = last_to_act(steps).filter(|step| step.committed())?;
+    let fresh = screen.new_since(&last.screen);
+    let question = message::pending_question(&fresh).filter(|_| message::success(&fresh).is_none())?;
+    let said = &plan.intents[last.action()?.intent].said;
+    Some(format!(
+        "After \"{said}\" the page still wants an answer: \"{}\". Add that step to the task",
+        question.text
+    ))
+}
+
+/// A form that was filled in and left as it stood has changed nothing.
+fn unsent_edit(plan: &Plan, steps: &[Step]) -> Option<String> {
+    let edit =
+        steps.iter().rposition(|step| step.action().is_some_and(|action| action.risk == Risk::Edits))?;
+    let put_to_use = |step: &Step| {
+        let reads = step.action().is_some_and(|action| action.fact.is_some());
+        step.committed() || step.navigated || reads
+    };
+    let said = &plan.intents[steps[edit].action()?.intent].said;
+    (!steps[edit..].iter().any(put_to_use))
+        .then(|| format!("\"{said}\" was entered, but nothing saved or sent it"))
+}
+
+/// A form that still stands as it was filled in, with no word of success, may have been refused in words unknown to us.
+fn silent_form(plan: &Plan, steps: &[Step], screen: &Screen) -> Option<String> {
+    let last = last_to_act(steps).filter(|step| step.committed())?;
+    let intent = &plan.intents[last.action()?.intent];
+    let since_last_page =
+        steps[..last.number - 1].iter().rev().take_while(|step| !step.committed() && !step.navigated);
+    let edited: Vec<&Element> = since_last_page.filter_map(Step::edited).collect();
+    let stands = |input: &&Element| {
+        screen.elements.iter().any(|now| now.kind == input.kind && now.name() == input.name())
+    };
+    let fresh = screen.new_since(&last.screen);
+    let quiet = message::success(&fresh).is_none() && (intent.verb == Verb::Submit || last.sent);
+    let emptied = |input: &&Element| {
+        screen.input_at(input.bounds).is_some_and(|now| now.value().is_empty() && !now.kind.is_toggle())
+    };
+    (quiet
+        && !edited.is_empty()
+        && edited.iter().all(stands)
+        && !edited.iter().all(emptied)
+        && fresh.len() < 6)
+        .then(|| {
+            format!("After \"{}\" the form still stands, and nothing says that it was accepted", intent.said)
+        })
+}
+
+/// A clause taken for background that names an input of a sent form may have been an order.
+fn passed_over(plan: &Plan, steps: &[Step]) -> Option<String> {
+    let aimed_at =
+        |label: &str| steps.iter().filter_map(Step::aimed_at).any(|element| element.name() == label);
+    let forms = steps.iter().filter(|step| step.sent).flat_map(|step| &step.screen.elements);
+    let mut untouched = forms.filter_map(|input| input.label.as_deref()).filter(|label| !aimed_at(label));
+    let asked_for = |label: &[String]| {
+        plan.intents.iter().any(|intent| label.iter().all(|stem| stems(&intent.said).contains(stem)))
+    };
+    let edits = steps.iter().any(|step| step.edited().is_some());
+    untouched.find_map(|label| {
+        let words = stems(label);
+        let clause =
+            plan.background.iter().find(|clause| words.iter().all(|stem| stems(clause).contains(stem)))?;
+        (edits && !asked_for(&words))
+            .then(|| format!("\"{clause}\" was taken as background, but the form has a field \"{label}\""))
+    })
+}

@@ -1,0 +1,52 @@
+//! What an application's new words say of an action: that it worked, was refused, or awaits an answer.
+
+use crate::domain::words::mentions;
+use crate::domain::{Colour, Element, Kind};
+
+const SUCCESS: &str = "success|successful|successfully|saved|updated|added|created|deleted|removed|sent|submitted|changed|\
+    thank you|thanks|welcome|completed|confirmed|booked|posted|published|marked|recorded|received|applied";
+const REFUSAL: &str = "error|errors|invalid|incorrect|failed|denied|refused|rejected|declined|forbidden|wrong|sorry|unable|\
+    is required|are required|cannot|can't|could not|couldn't|must|not valid|not allowed|not available|not been|not saved|\
+    not found|no longer|already exists|already taken|already in use|please correct|please enter|please select|\
+    please fill|try again|expired|too long|too short|does not match|do not match";
+const UNFINISHED: &str = "are you sure|do you really|do you want to|please confirm|confirm your|please review|review your|\
+    check your|not yet|almost|nearly|one more step|last step";
+const AGREEMENT: &str = "yes|confirm|proceed";
+
+/// Texts that could be a message: a table's cells and the controls are not.
+fn sentences<'a>(fresh: &[&'a Element]) -> impl Iterator<Item = &'a Element> {
+    fresh
+        .iter()
+        .copied()
+        .filter(|element| element.kind == Kind::Text && (element.column.is_none() || element.words.len() > 3))
+}
+
+pub fn refuses(words: &str) -> bool {
+    mentions(words, REFUSAL) && !mentions(words, "be undone|be reversed|no errors")
+}
+
+pub fn refusal<'a>(fresh: &[&'a Element]) -> Option<&'a Element> {
+    let in_red = |text: &&Element| {
+        text.colour == Some(Colour::Red) && text.words.len() > 2 && !mentions(&text.text, SUCCESS)
+    };
+    // The longest is the likeliest to give the cause.
+    let worded = sentences(fresh).filter(|text| refuses(&text.text)).max_by_key(|text| text.text.len());
+    worded.or_else(|| sentences(fresh).find(in_red))
+}
+
+pub fn success<'a>(fresh: &[&'a Element]) -> Option<&'a Element> {
+    let reports = |text: &&Element| {
+        mentions(&text.text, SUCCESS) && !mentions(&text.text, "will be|to be|not|until|before")
+    };
+    sentences(fresh).filter(reports).find(|text| !refuses(&text.text) && !text.text.ends_with(['?', ':']))
+}
+
+/// A question or a last step that stands between the action and its outcome.
+pub fn pending_question<'a>(fresh: &[&'a Element]) -> Option<&'a Element> {
+    let buttons = || fresh.iter().copied().filter(|element| element.kind == Kind::Button);
+    let asks = |text: &&Element| {
+        mentions(&text.text, UNFINISHED)
+            || text.text.ends_with('?') && buttons().count() > 0 && fresh.len() < 15
+    };
+    sentences(fresh).find(asks).or_else(|| buttons().find(|button| mentions(&button.text, AGREEMENT)))
+}

@@ -1,0 +1,89 @@
+//! Whether an input shows the value that was entered.
+
+use crate::domain::calendar::{self, Order};
+use crate::domain::words::{fold, number};
+use crate::domain::{Element, Kind};
+
+pub fn reads_as(input: &Element, wanted: &str) -> bool {
+    let shown = input.value();
+    if is_masked(shown) {
+        return !input.state.exact || shown.chars().count() == wanted.chars().count();
+    }
+    // A field takes each letter as typed, while an option is only named.
+    let spaced = |text: &str| text.split_whitespace().collect::<Vec<_>>().join(" ");
+    if spaced(shown) == spaced(wanted)
+        || fold(shown) == fold(wanted) && (input.kind != Kind::Field || !wanted.is_empty())
+    {
+        return true;
+    }
+    if let (Some(one), Some(other)) = (number(shown), number(wanted)) {
+        return one == other;
+    }
+    same_moment(shown, wanted)
+        || same_under_a_mask(shown, wanted)
+        || !input.state.exact && same_to_the_eye(input, wanted)
+}
+
+fn is_masked(shown: &str) -> bool {
+    !shown.is_empty() && 2 * shown.matches(['•', '*']).count() > shown.chars().count()
+}
+
+fn same_moment(shown: &str, wanted: &str) -> bool {
+    let agree = |order| {
+        calendar::date(shown, Some(order))
+            .is_some_and(|date| calendar::date(wanted, Some(order)) == Some(date))
+    };
+    let time = calendar::time(shown);
+    agree(Order::DayFirst) || agree(Order::MonthFirst) || time.is_some() && time == calendar::time(wanted)
+}
+
+/// A field may put its own spaces, dashes and brackets into a long number.
+fn same_under_a_mask(shown: &str, wanted: &str) -> bool {
+    let digits = |text: &str| text.replace([' ', '-', '(', ')'], "");
+    let wanted = digits(wanted);
+    wanted.len() > 6 && digits(shown) == wanted
+}
+
+/// Allows for letters that look alike, and for a value longer than its box.
+fn same_to_the_eye(input: &Element, wanted: &str) -> bool {
+    let shape = |text: &str| fold(&text.replace(['I', '1', '|'], "l")).replace('0', "o").replace(' ', "");
+    let (shown, wanted) = (shape(&input.text), shape(wanted));
+    let used: f32 = input.words.iter().map(|word| word.bounds.width()).sum();
+    let inner: String = shown.chars().skip(1).take(shown.chars().count().saturating_sub(2)).collect();
+    // The caret can pass for a letter.
+    shown == wanted
+        || shown.strip_suffix('l') == Some(&wanted)
+        || used > 0.6 * input.bounds.width() && inner.len() > 5 && wanted.contains(&inner)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::domain::State;
+
+    fn field(text: &str) -> Element {
+        Element {
+            kind: Kind::Field,
+            text: text.into(),
+            state: State { exact: true, ..State::default() },
+            ..Element::default()
+        }
+    }
+
+    #[test]
+    fn a_field_may_respell_a_value_but_not_change_it() {
+        for (shown, wanted) in [
+            ("(020) 555-0101", "020-555-0101"),
+            ("12.50", "12.5"),
+            ("2027-03-15", "03/15/2027"),
+            ("•••", "abc"),
+        ] {
+            assert!(reads_as(&field(shown), wanted), "{shown} for {wanted}");
+        }
+        for (shown, wanted) in
+            [("125", "12.5"), ("AdaAda", "Ada"), ("2027-03-16", "03/15/2027"), ("••", "abc"), ("", "a")]
+        {
+            assert!(!reads_as(&field(shown), wanted), "{shown} for {wanted}");
+        }
+    }
+}

@@ -1,0 +1,103 @@
+//! The chance that each of the grounder's best elements is the one meant. `models/verifier.md` describes the tensors.
+
+use crate::domain::{Element, ElementId, Result, Risk, Screen};
+use crate::ground::{FEATURES, Grounder, Query};
+use crate::onnx::{Model, Runtime, Tensor, Weights};
+
+const WEIGHTS: Weights =
+    Weights { file: "verifier.onnx", built_in: include_bytes!("../../models/verifier.onnx") };
+const RIVALS: usize = 5;
+const HISTORY: usize = 4;
+/// The cosine that MiniLM gives two words that have nothing in common.
+const UNRELATED: f32 = 0.28;
+
+/// Below this trust, an action of this risk is not taken.
+pub fn least_trust(risk: Risk) -> f32 {
+    match risk {
+        Risk::None => 0.35,
+        Risk::Edits => 0.4,
+        Risk::Commits => 0.55,
+    }
+}
+
+/// What the run has done to the elements of the present screen.
+#[derive(Debug, Default)]
+pub struct History {
+    /// Acted on for this intent, with no effect.
+    pub tried: Vec<ElementId>,
+    /// Given a value by an earlier intent.
+    pub filled: Vec<ElementId>,
+    /// Brought up by the last action.
+    pub fresh: Vec<ElementId>,
+}
+
+#[derive(Debug, Clone, Copy)]
+pub struct Found<'a> {
+    pub element: &'a Element,
+    /// The grounder's score, from 0 to 1.
+    pub score: f32,
+    pub trust: f32,
+}
+
+/// The grounder and the verifier together: nothing is found without being judged.
+pub struct Finder {
+    grounder: Grounder,
+    verifier: Model,
+}
+
+impl Finder {
+    pub fn load(runtime: &Runtime) -> Result<Self> {
+        Ok(Self { grounder: Grounder::load(runtime)?, verifier: runtime.load(&WEIGHTS)? })
+    }
+
+    /// The likeliest elements, the most trusted first.
+    pub fn find<'a>(&self, query: &Query, screen: &'a Screen, history: &History) -> Result<Vec<Found<'a>>> {
+        self.find_among(query, screen, &query.admitted(screen), history)
+    }
+
+    /// For a task that asks for likeness itself. Trust is the lead over the runner-up.
+    pub fn closest_in_meaning<'a>(&self, words: &str, among: &[&'a Element]) -> Result<Option<Found<'a>>> {
+        let closeness = self.grounder.closeness(words, among)?;
+        let weight = |closeness: &f32| (20.0 * closeness).exp();
+        let total = closeness.iter().chain(&[UNRELATED]).map(weight).sum::<f32>();
+        let closest = among.iter().zip(&closeness).max_by(|one, other| one.1.total_cmp(other.1));
+        Ok(closest.map(|(element, score)| Found { element, score: *score, trust: weight(score) / total }))
+    }
+
+    pub fn find_among<'a>(
+        &self,
+        query: &Query,
+        screen: &'a Screen,
+        among: &[&Element],
+        history: &History,
+    ) -> Result<Vec<Found<'a>>> {
+        let mut rivals = self.grounder.rank(query, screen, among)?;
+        rivals.truncate(RIVALS);
+        if rivals.is_empty() {
+            return Ok(Vec::new());
+        }
+        let count = rivals.len();
+        let features = rivals.iter().flat_map(|rival| rival.features.iter().copied()).collect();
+        let past = rivals.iter().flat_map(|rival| {
+            let [tried, filled, fresh] =
+                [&history.tried, &history.filled, &history.fresh].map(|ids| ids.contains(&rival.element));
+            [tried, filled, fresh, screen.elements[rival.element].state.disabled]
+                .map(|flag| f32::from(u8::from(flag)))
+        });
+        let mut outputs = self.verifier.run(vec![
+            ("features", Tensor::floats(&[1, count, FEATURES], features)),
+            ("scores", Tensor::floats(&[1, count], rivals.iter().map(|rival| rival.score).collect())),
+            ("history", Tensor::floats(&[1, count, HISTORY], past.collect())),
+        ])?;
+        let trust = outputs.take("trust", &[Some(1), Some(count)])?.values;
+        let mut found: Vec<Found> = (rivals.iter().zip(trust))
+            .map(|(rival, trust)| Found {
+                element: &screen.elements[rival.element],
+                score: 1.0 / (1.0 + (-rival.score).exp()),
+                trust,
+            })
+            .collect();
+        found.sort_by(|one, other| other.trust.total_cmp(&one.trust));
+        Ok(found)
+    }
+}

@@ -1,0 +1,56 @@
+//! `done` needs evidence.
+
+use crate::rig::{Home, Site};
+
+const FORM: &str =
+    "<form method=post><p><label>Town <input name=town></label><p><button>Save</button></form>";
+const TASK: &str = "Type Leeds into Town and save";
+
+#[test]
+fn a_refused_form_fails_in_the_application_s_words() {
+    let site = Site::new(FORM, &format!("<p style='color: #c00'>We cannot deliver to that town.</p>{FORM}"));
+    Home::new().run(TASK, &site, &[]).is("failed", "We cannot deliver to that town");
+    assert_eq!(site.posts(), ["town=Leeds"]);
+}
+
+#[test]
+fn a_button_that_shows_nothing_is_pressed_once_and_not_believed() {
+    let site = Site::new(
+        &FORM.replace("<form", "<form onsubmit=\"fetch('/', { method: 'POST' }); return false\""),
+        "",
+    );
+    Home::new().run(TASK, &site, &[]).is("unverified", "nothing changed");
+    assert_eq!(site.posts().len(), 1);
+}
+
+#[test]
+fn a_step_still_to_go_is_not_done() {
+    let site = Site::new(FORM, "<h1>Please review your address</h1><p>Leeds</p><button>Confirm</button>");
+    Home::new().run(TASK, &site, &[]).is("unverified", "still wants an answer");
+}
+
+#[test]
+fn a_form_that_was_only_filled_in_is_not_done() {
+    let site = Site::new(FORM, "");
+    Home::new().run("Type Leeds into Town", &site, &[]).is("unverified", "nothing saved or sent it");
+    assert!(site.posts().is_empty());
+}
+
+#[test]
+fn a_failing_check_overrules_a_message_of_success() {
+    let (home, site) = (Home::new(), Site::new(FORM, "Your address was saved."));
+    let task = home.file(
+        "task.yaml",
+        format!("vars: {{ town: Leeds }}\ndo: [{TASK}]\ncheck:\n  - run: test \"$town\" = York\n"),
+    );
+    home.run(&task, &site, &[]).is("failed", "A check failed");
+    home.run(&task, &site, &["--var", "town=York"]).is("done", "checks passed");
+}
+
+#[test]
+fn a_question_that_the_task_leaves_open_is_not_answered() {
+    let site =
+        Site::new(&FORM.replace("<form", "<form onsubmit=\"return confirm('Overwrite the old town?')\""), "");
+    Home::new().run(TASK, &site, &[]).is("blocked", "Overwrite the old town?");
+    assert!(site.posts().is_empty());
+}

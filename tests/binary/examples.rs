@@ -1,0 +1,60 @@
+use serde_json::json;
+
+use crate::rig::{Ended, Home};
+
+#[test]
+fn the_demo_is_done_and_has_a_report() {
+    let ended = Home::new();
+    let demo = ended.json(&["demo"]);
+    demo.is("done", "Imogen Thackeray was saved: Annual plan, joined 2024-03-15, statements by email");
+    assert!(
+        std::fs::read_to_string(demo.run_dir().join("report.html")).unwrap().contains("Paper statements")
+    );
+    assert_eq!(demo.json["model_calls"], 0);
+}
+
+#[test]
+fn the_demo_is_done_from_pixels_alone() {
+    let demo = Home::new().json(&["demo", "--pixels-only", "--device", "cpu"]);
+    demo.is("done", "Annual plan");
+    assert_eq!(demo.json["provider"], "cpu");
+}
+
+#[test]
+fn every_example_task_is_done() {
+    let mut answers = Vec::new();
+    for file in std::fs::read_dir("tasks").unwrap() {
+        let (home, path) = (Home::new(), file.unwrap().path());
+        let output =
+            home.command(&["demo", path.to_str().unwrap()]).env("CLUB_PASSWORD", "row-row-row").output();
+        answers.push(Ended::from(output.unwrap()).is("done", "").json["answer"].clone());
+    }
+    assert!(
+        answers.contains(&json!({ "email": "noor.lindqvist@example.test", "phone": "555-0161" })),
+        "{answers:?}"
+    );
+}
+
+#[test]
+fn a_dry_run_gives_steps_that_a_task_file_takes() {
+    let home = Home::new();
+    let words = home.json(&[
+        "run",
+        "Open Customers, search for Ashgrove Dental, untick Newsletter and save",
+        "--dry-run",
+    ]);
+    let steps = json!([{ "click": "Customers" }, { "search": "Ashgrove Dental" }, { "untick": "Newsletter" }, { "submit": "save" }]);
+    assert_eq!(words.json["steps"], steps);
+    let file = home.file("pasted.yaml", words.json["yaml"].as_str().unwrap());
+    assert_eq!(home.json(&["run", &file, "--dry-run"]).json["steps"], steps);
+    assert_eq!(home.files().len(), 1, "a dry run stores nothing");
+}
+
+#[test]
+fn doctor_passes_here_and_names_a_missing_browser() {
+    let home = Home::new();
+    let healthy = home.json(&["doctor"]);
+    assert_eq!(healthy.code, Some(0), "{}", healthy.json);
+    let broken = home.json(&["doctor", "--browser", "/no/such/browser"]);
+    assert_eq!((broken.code, &broken.json["checks"][1]["ok"]), (Some(2), &json!(false)));
+}

@@ -1,0 +1,121 @@
+//! Runs the binary against pages that the test serves.
+
+use std::path::{Path, PathBuf};
+use std::process::Command;
+use std::sync::{Arc, Mutex};
+
+use axum::extract::Request;
+use axum::response::Html;
+use serde_json::Value;
+use tempfile::TempDir;
+
+pub struct Home(pub TempDir);
+
+impl Home {
+    pub fn new() -> Self {
+        Self(TempDir::new().unwrap())
+    }
+
+    pub fn command(&self, arguments: &[&str]) -> Command {
+        let mut command = Command::new(env!("CARGO_BIN_EXE_handeye"));
+        command.args(arguments).arg("--json").env("HANDEYE_HOME", self.0.path()).env("HANDEYE_THREADS", "1");
+        command
+    }
+
+    pub fn json(&self, arguments: &[&str]) -> Ended {
+        Ended::from(self.command(arguments).output().unwrap())
+    }
+
+    pub fn run(&self, task: &str, site: &Site, more: &[&str]) -> Ended {
+        self.json(&[&["run", task, "--url", &site.url], more].concat())
+    }
+
+    pub fn file(&self, name: &str, content: impl AsRef<[u8]>) -> String {
+        let path = self.0.path().join(name);
+        std::fs::write(&path, content).unwrap();
+        path.to_str().unwrap().to_owned()
+    }
+
+    pub fn files(&self) -> Vec<PathBuf> {
+        fn below(folder: &Path) -> Vec<PathBuf> {
+            let entries = std::fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path());
+            entries.flat_map(|path| if path.is_dir() { below(&path) } else { vec![path] }).collect()
+        }
+        below(self.0.path())
+    }
+}
+
+#[derive(Debug)]
+pub struct Ended {
+    pub code: Option<i32>,
+    pub json: Value,
+    pub progress: String,
+}
+
+impl From<std::process::Output> for Ended {
+    fn from(output: std::process::Output) -> Self {
+        let progress = String::from_utf8_lossy(&output.stderr).into_owned();
+        let json = serde_json::from_slice(&output.stdout)
+            .unwrap_or_else(|_| panic!("no JSON on stdout: {progress}"));
+        Self { code: output.status.code(), json, progress }
+    }
+}
+
+impl Ended {
+    #[track_caller]
+    pub fn is(&self, status: &str, reason: &str) -> &Self {
+        let code = match status {
+            "done" => 0,
+            "error" => 2,
+            _ => 1,
+        };
+        let says = self.json["reason"].as_str().is_some_and(|said| said.contains(reason));
+        assert!(
+            self.json["status"] == status && self.code == Some(code) && says,
+            "{}\n{}",
+            self.json,
+            self.progress
+        );
+        self
+    }
+
+    pub fn run_dir(&self) -> PathBuf {
+        self.json["run_dir"].as_str().unwrap().into()
+    }
+}
+
+/// Gives `page` to every GET and `answer` to every POST, and keeps what was posted.
+pub struct Site {
+    pub url: String,
+    posts: Arc<Mutex<Vec<String>>>,
+    _server: tokio::runtime::Runtime,
+}
+
+impl Site {
+    pub fn new(page: &str, answer: &str) -> Self {
+        let dressed = |body: &str| {
+            Html(format!(
+                "<!doctype html><meta charset=utf-8><body style='font: 15px sans-serif; margin: 30px'>{body}"
+            ))
+        };
+        let (page, answer, posts) = (dressed(page), dressed(answer), Arc::new(Mutex::new(Vec::new())));
+        let kept = posts.clone();
+        let respond = move |request: Request| async move {
+            if request.method() != "POST" {
+                return page;
+            }
+            let body = axum::body::to_bytes(request.into_body(), usize::MAX).await.unwrap();
+            kept.lock().unwrap().push(String::from_utf8_lossy(&body).into_owned());
+            answer
+        };
+        let server = tokio::runtime::Runtime::new().unwrap();
+        let listener = server.block_on(tokio::net::TcpListener::bind("127.0.0.1:0")).unwrap();
+        let url = format!("http://{}/", listener.local_addr().unwrap());
+        server.spawn(axum::serve(listener, axum::Router::new().fallback(respond)).into_future());
+        Self { url, posts, _server: server }
+    }
+
+    pub fn posts(&self) -> Vec<String> {
+        self.posts.lock().unwrap().clone()
+    }
+}

@@ -1,0 +1,68 @@
+use crate::rig::{Home, Site};
+
+fn table(names: &[&str]) -> String {
+    let row =
+        |name: &&str| format!("<tr><td>{name}<td>Open<td><button name=close value='{name}'>Close</button>");
+    format!(
+        "<form method=post><table cellpadding=8><tr><th>Caller<th>State<th>{}</table></form>",
+        names.iter().map(row).collect::<String>()
+    )
+}
+
+#[test]
+fn a_row_s_button_is_tied_to_its_record() {
+    let site =
+        Site::new(&table(&["Ann Leeson", "Ann Lee Jones", "Ann Lee", "Bo Tran"]), "The call was updated.");
+    Home::new().run("Click Close next to Ann Lee", &site, &[]).is("done", "updated");
+    assert_eq!(site.posts(), ["close=Ann+Lee"]);
+}
+
+#[test]
+fn a_namesake_never_stands_in_for_a_missing_record() {
+    let site = Site::new(&table(&["Ann Leeson", "Ann Lee Jones", "Bo Tran"]), "");
+    Home::new().run("Click Close next to Ann Lee", &site, &[]).is("failed", "Ann Leeson");
+    assert!(site.posts().is_empty());
+}
+
+#[test]
+fn a_long_form_is_filled_as_each_control_needs() {
+    let page = "<form method=post>\
+        <p><label>Name <input name=name value='Old name'></label>\
+        <p><label>Start <input name=start type=date></label>\
+        <p><label>Room <select name=room><option>Attic<option>Study annex<option>Study</select></label>\
+        <p><label><input name=late type=checkbox checked> Late arrival</label>\
+        <p><label><input name=cot type=checkbox checked> Cot needed</label>\
+        <div style='height: 1100px'></div><button>Save</button></form>";
+    let site = Site::new(page, "Your booking was saved.");
+    let task = "1. Set Name to \"Zoë 你好\"\n2. Set Start to 3 April 2027\n3. Choose Study as the room\n\
+        4. Tick Late arrival and untick Cot needed\n5. Save";
+    Home::new().run(task, &site, &[]).is("done", "saved");
+    assert_eq!(site.posts(), ["name=Zo%C3%AB+%E4%BD%A0%E5%A5%BD&start=2027-04-03&room=Study&late=on"]);
+}
+
+#[test]
+fn a_noted_value_is_used_later() {
+    let page = "<p>Your booking code is QX-4471.</p><form method=post><label>Reference <input name=ref></label> <button>Send</button></form>";
+    let site = Site::new(page, "Thank you.");
+    Home::new()
+        .run("Note the booking code, type it into Reference and click Send", &site, &[])
+        .is("done", "");
+    assert_eq!(site.posts(), ["ref=QX-4471"]);
+}
+
+#[test]
+fn a_list_is_paged_until_the_record_shows() {
+    let home = Home::new();
+    let task = home
+        .file("task.yaml", "do:\n  - click: Members\n  - read: { name: Phone, record: Noor Thackeray }\n");
+    assert_eq!(home.json(&["demo", &task]).is("done", "").json["answer"], "555-0179");
+}
+
+#[test]
+fn a_menu_that_opens_on_pointing_is_walked() {
+    let page = "<style>li > ul { display: none } li:hover > ul { display: block } li { list-style: none; padding: 6px; width: 200px }</style>\
+        <form method=post><ul><li>Share<ul><li><a href=# onclick='document.forms[0].submit()'>By post</a></ul></ul></form>";
+    let site = Site::new(page, "It was sent.");
+    Home::new().run("Choose Share > By post", &site, &[]).is("done", "sent");
+    assert_eq!(site.posts().len(), 1);
+}
