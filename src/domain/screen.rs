@@ -171,16 +171,24 @@ impl Element {
         })
     }
 
-    /// The box of the phrase's words, or the whole box where it does not hold them.
+    /// The box of the phrase's first line, or the whole box where it does not hold them.
     pub fn bounds_of(&self, phrase: &str) -> Rect {
         let words = self.span_of(phrase).map(|span| &self.words[span]).unwrap_or_default();
-        words.iter().map(|word| word.bounds).reduce(Rect::union).unwrap_or(self.bounds)
+        let on_one_line =
+            words.iter().map(|word| word.bounds).filter(|bounds| bounds.level_with(words[0].bounds));
+        on_one_line.reduce(Rect::union).unwrap_or(self.bounds)
     }
 
     /// The first line of a tall box, which is where its label stands.
     pub fn first_line(&self) -> Rect {
-        let tall = self.kind.is_input() && self.bounds.height() > 56.0;
-        Rect { bottom: if tall { self.bounds.top + 34.0 } else { self.bounds.bottom }, ..self.bounds }
+        let bottom = match &self.words[..] {
+            _ if self.kind.is_input() && self.bounds.height() > 56.0 => self.bounds.top + 34.0,
+            [first, .., last] if self.kind.is_text() && !first.bounds.level_with(last.bounds) => {
+                first.bounds.bottom
+            }
+            _ => self.bounds.bottom,
+        };
+        Rect { bottom, ..self.bounds }
     }
 }
 

@@ -26,6 +26,8 @@ pub enum Expect {
     Nothing,
     /// The screen or the address changes.
     Change,
+    /// What is on the screen shifts, as when it scrolls.
+    Movement,
     /// The input at this place reads as the value.
     Reads {
         at: Rect,

@@ -49,6 +49,7 @@ impl Query {
     pub fn admitted<'a>(&self, screen: &'a Screen) -> Vec<&'a Element> {
         let Target { name, noun, record, ordinal, .. } = &self.target;
         let sort = noun.as_deref().and_then(kinds_named).filter(|_| name.is_none());
+        let colour = noun.as_deref().and_then(noun::colour_named).filter(|_| name.is_none());
         let numbers: Vec<String> = stems(name.as_deref().unwrap_or_default());
         let numbers: Vec<_> =
             numbers.iter().filter(|stem| stem.chars().all(|mark| mark.is_ascii_digit())).collect();
@@ -56,6 +57,7 @@ impl Query {
         let mut admitted: Vec<&Element> = (screen.elements.iter())
             .filter(|element| self.want.admits(element))
             .filter(|element| sort.is_none_or(|sort| sort.admits(element)))
+            .filter(|element| colour.is_none() || element.colour == colour)
             .filter(|element| {
                 let around = || {
                     [

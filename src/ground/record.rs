@@ -105,6 +105,14 @@ fn tie_to(screen: &Screen, anchor: &Element, element: &Element) -> Option<Tie> {
     (alone() && (anchor.state.heading || !is_listed(screen, anchor))).then_some(Tie::Page)
 }
 
+/// Whether the text stands in a table: it has a column, and so has its near neighbour.
+pub fn is_cell(screen: &Screen, text: &Element) -> bool {
+    let in_line = |other: &Element| {
+        other.column.is_some() && (other.bounds.centre().y - text.bounds.centre().y).abs() < 2.0
+    };
+    text.column.is_some() && [screen.left_of(text), screen.right_of(text)].into_iter().flatten().any(in_line)
+}
+
 /// Whether the name is one entry among others, and not what the page is about.
 pub fn is_listed(screen: &Screen, name: &Element) -> bool {
     let sibling = |other: &&Element| {

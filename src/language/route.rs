@@ -28,6 +28,15 @@ fn settle_name(intent: &mut Intent) {
     if target.name.is_none() && names_a_control && !target.every && target.ordinal.is_none() {
         target.name = target.noun.take_if(|noun| !mentions(noun, WIDGETS) && intent.verb != Verb::Check);
     }
+    // A proper name that a control stands beside is that of its row.
+    let beside = |place: &mut String| {
+        let before = intent.said.split(place.as_str()).next().unwrap_or_default();
+        let proper = place.starts_with(char::is_uppercase) || before.ends_with(['"', '\'', '“', '‘']);
+        proper && mentions(before, "next to|beside|row")
+    };
+    if target.record.is_none() {
+        target.record = target.place.take_if(beside);
+    }
     if intent.verb == Verb::Click && *target == (Target { place: target.place.clone(), ..Target::default() })
     {
         target.name = target.place.take();

@@ -38,7 +38,7 @@ pub fn elements(
                     control.words.sort_by(|one, other| one.bounds.left.total_cmp(&other.bounds.left));
                 }
             }
-            _ => free.extend(runs(&line)),
+            _ => free.extend(runs(image, &line)),
         }
     }
     for (element, control) in held.iter_mut().zip(controls) {
@@ -81,11 +81,15 @@ fn absorbed(controls: &mut [Element], icon: &Icon) -> bool {
 }
 
 /// Splits a line at wide gaps, and where a link clearly starts or ends.
-fn runs(line: &Line) -> Vec<Element> {
+fn runs(image: &RgbImage, line: &Line) -> Vec<Element> {
     let linked = |bounds: Rect| {
         let under = line.links.iter().filter(|(x, _)| (bounds.left - 2.0..=bounds.right + 2.0).contains(x));
         let (sum, count) = under.fold((0.0, 0.0), |(sum, count), (_, chance)| (sum + chance, count + 1.0));
         if count > 0.0 { sum / count } else { 0.5 }
+    };
+    let link_ends = |one: Rect, next: Rect| {
+        let step = (linked(one) - linked(next)).abs();
+        step > 0.85 || step > 0.25 && pixels::inks_differ(image, one, next)
     };
     let together = |one: &Word, next: &Word| {
         let gap = next.bounds.left - one.bounds.right;
@@ -93,7 +97,7 @@ fn runs(line: &Line) -> Vec<Element> {
         !separates(one)
             && !separates(next)
             && gap < 0.75 * line.bounds.height()
-            && (linked(one.bounds) - linked(next.bounds)).abs() < 0.5
+            && !link_ends(one.bounds, next.bounds)
     };
     let runs = line.words.chunk_by(together).filter_map(|words| {
         let across = words.iter().map(|word| word.bounds).reduce(Rect::union)?;

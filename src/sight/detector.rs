@@ -53,6 +53,8 @@ pub struct Line {
     /// Along the line: a position, and the chance that a link stands there.
     pub links: Vec<(f32, f32)>,
     pub words: Vec<Word>,
+    /// The words are a witness's and not the reader's.
+    pub witnessed: bool,
     pub confidence: f32,
 }
 
@@ -142,6 +144,7 @@ impl Planes {
                 .map(|&(cell, _)| (self.centre(cell)[0] * self.shrink, sigmoid(self.at(plane::LINK, cell))))
                 .collect(),
             words: Vec::new(),
+            witnessed: false,
             bounds: blob.bounds,
             confidence: blob.confidence,
         });

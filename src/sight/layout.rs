@@ -3,6 +3,7 @@
 use crate::domain::{Element, Kind, Rect, Screen};
 
 pub fn arrange(mut elements: Vec<Element>, bounds: Rect) -> Screen {
+    join_wrapped(&mut elements);
     number_rows(&mut elements);
     elements
         .sort_by(|one, other| one.row.cmp(&other.row).then(one.bounds.left.total_cmp(&other.bounds.left)));
@@ -19,6 +20,43 @@ pub fn arrange(mut elements: Vec<Element>, bounds: Rect) -> Screen {
         (element.label, element.column, element.group) = found;
     }
     screen
+}
+
+/// Joins the lines of a table's cell or a label that wrapped for lack of room.
+fn join_wrapped(elements: &mut Vec<Element>) {
+    let mut index = 0;
+    while let Some(upper) = elements.get(index) {
+        match elements.iter().position(|lower| continues(elements, upper, lower)) {
+            Some(found) => {
+                let lower = elements.remove(found);
+                index -= usize::from(found < index);
+                let whole = &mut elements[index];
+                (whole.text, whole.bounds) =
+                    (format!("{} {}", whole.text, lower.text), whole.bounds.union(lower.bounds));
+                whole.words.extend(lower.words);
+            }
+            None => index += 1,
+        }
+    }
+}
+
+fn continues(elements: &[Element], upper: &Element, lower: &Element) -> bool {
+    let (Some(last), Some(first)) = (upper.words.last(), lower.words.first()) else { return false };
+    let (above, below) = (upper.bounds, lower.bounds);
+    let tight = (-0.3..0.4).contains(&((below.top - above.bottom) / below.height()))
+        && (above.left - below.left).abs() < 3.0;
+    if !(tight && upper.kind.is_text() && lower.kind.is_text() && upper.words.len() < 8) {
+        return false;
+    }
+    let both = above.union(below);
+    let beside = || {
+        elements.iter().filter(|other| {
+            other.kind != Kind::Icon && other.bounds.left >= both.right && other.bounds.level_with(both)
+        })
+    };
+    let Some(next) = beside().map(|other| other.bounds.left).reduce(f32::min) else { return false };
+    let has_one_line = beside().filter(|other| other.bounds.left < next + 12.0).count() == 1;
+    has_one_line && last.bounds.right + first.bounds.width() > next - 2.0 * below.height()
 }
 
 fn number_rows(elements: &mut [Element]) {
@@ -48,12 +86,16 @@ fn label(screen: &Screen, input: &Element) -> Option<String> {
     }
     // An asterisk or a help icon may stand between a label and its input.
     let ornament = |element: &Element| !element.kind.is_input() && !wordy(&element);
-    let left =
-        screen.left_of(input).and_then(|next| if ornament(next) { screen.left_of(next) } else { Some(next) });
-    let left = left.filter(wordy).filter(|text| distance(text) < 22.0 && !labels_a_toggle(screen, text));
+    let left = screen.left_of(input).and_then(|next| match ornament(next) {
+        true => screen.left_of(next).filter(|text| text.bounds.gap(next.bounds) < text.bounds.height()),
+        false => Some(next),
+    });
+    let left = left.filter(wordy).filter(|text| {
+        distance(text) < if text.kind == Kind::Link { 3.0 } else { 22.0 } && !labels_a_toggle(screen, text)
+    });
     let above = screen.above(input).filter(wordy).filter(|text| {
         let aligned = (text.bounds.left - input.bounds.left).abs() < 1.5 * text.bounds.height();
-        aligned && distance(text) < 1.8 && !labels_a_toggle(screen, text)
+        aligned && !text.state.heading && distance(text) < 1.8 && !labels_a_toggle(screen, text)
     });
     let cost =
         |text: &Element, distance: f32| distance - if text.text.ends_with([':', '*']) { 0.7 } else { 0.0 };

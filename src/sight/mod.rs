@@ -4,6 +4,8 @@ mod assemble;
 mod detector;
 mod icons;
 mod layout;
+mod mend;
+mod outline;
 pub mod picture;
 mod pixels;
 mod reader;
@@ -52,7 +54,8 @@ impl Sight {
 
     /// `scale` is the image's pixels for each logical pixel.
     pub fn glimpse(&self, image: &RgbImage, scale: f32) -> Result<Glimpse> {
-        self.detector.detect(image, scale).map(Glimpse)
+        let found = self.detector.detect(image, scale)?;
+        Ok(Glimpse(Detections { controls: mend::outlines(image, found.controls), ..found }))
     }
 
     /// `testimony` answers [`Glimpse::boxes`], or is empty. The reader takes the lines that it leaves.
@@ -63,6 +66,7 @@ impl Sight {
         }
         for (line, said) in lines.iter_mut().zip(testimony) {
             line.words.clone_from(&said.words);
+            line.witnessed = !said.words.is_empty();
         }
         let mut unread: Vec<_> = lines.iter_mut().filter(|line| line.words.is_empty()).collect();
         let boxes: Vec<Rect> = unread.iter().map(|line| line.bounds).collect();
@@ -70,7 +74,10 @@ impl Sight {
             line.words = reading.words;
             line.confidence *= reading.confidence;
         }
-        let icons = self.icons.name(image, &icons)?;
+        mend::by_testimony(&mut controls, &lines);
+        let mut icons = self.icons.name(image, &icons)?;
+        let guesses = self.icons.name(image, &mend::icons_in_words(image, &lines))?;
+        mend::icons_or_words(&mut icons, guesses, &mut lines);
         Ok(layout::arrange(assemble::elements(image, lines, controls, icons), pixels::bounds(image)))
     }
 }

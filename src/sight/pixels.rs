@@ -45,14 +45,29 @@ pub fn ink(crop: &GrayImage, ground: u8) -> Vec<f32> {
     values.into_iter().map(|value| value * gain).collect()
 }
 
-/// Sums the colour over the box, so that the fringes of subpixel text cancel out.
-pub fn colour(image: &RgbImage, area: Rect) -> Option<Colour> {
+fn mean(image: &RgbImage, area: Rect) -> [f32; 3] {
     let [left, top, right, bottom] = within(image, area).rounded().map(|edge| edge as u32);
     let mut sum = [0f32; 3];
     for (x, y) in (top..bottom).flat_map(|y| (left..right).map(move |x| (x, y))) {
         (0..3).for_each(|channel| sum[channel] += f32::from(image.get_pixel(x, y)[channel]));
     }
-    let [red, green, blue] = sum.map(|total| total / ((right - left) * (bottom - top)) as f32);
+    sum.map(|total| total / ((right - left) * (bottom - top)) as f32)
+}
+
+/// Whether two neighbouring words are written in different hues. The space between them shows the ground.
+pub fn inks_differ(image: &RgbImage, one: Rect, next: Rect) -> bool {
+    let between = one.right.midpoint(next.left);
+    let ground = mean(image, Rect::new(between, one.top, between, one.top));
+    let [one, next] = [one, next].map(|word| {
+        let ink: [f32; 3] = std::array::from_fn(|channel| mean(image, word)[channel] - ground[channel]);
+        ink.map(|part| part / ink.iter().map(|part| part * part).sum::<f32>().sqrt().max(f32::EPSILON))
+    });
+    one.iter().zip(next).map(|(a, b)| a * b).sum::<f32>() < 0.985
+}
+
+/// Sums the colour over the box, so that the fringes of subpixel text cancel out.
+pub fn colour(image: &RgbImage, area: Rect) -> Option<Colour> {
+    let [red, green, blue] = mean(image, area);
     let (warm, cool) = (2.0 * red - green - blue, 3f32.sqrt() * (green - blue));
     (warm.hypot(cool) > 26.0).then(|| match cool.atan2(warm).to_degrees().rem_euclid(360.0) as u32 {
         18..42 => Colour::Orange,

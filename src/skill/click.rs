@@ -1,8 +1,8 @@
 //! Clicking a control, and sending a form.
 
 use super::offer::{Offers, best, risk_of_clicking, trusted};
-use super::{explore, record, select, toggle};
-use crate::domain::words::mentions;
+use super::{Situation, explore, record, select, toggle};
+use crate::domain::words::{bare, mentions, stems};
 use crate::domain::{Action, Button, Element, Expect, Kind, Purpose, Result, Risk, Target, Verb};
 use crate::ground::{Query, Want, kinds_named};
 use crate::verify::Found;
@@ -13,6 +13,15 @@ const SENDING: [&str; 9] =
 pub fn click(offers: &mut Offers) -> Result<()> {
     let situation = offers.situation;
     let target = &situation.intent().target;
+    let verb_alone =
+        target.name.as_deref().is_some_and(|name| matches!(bare(name).as_str(), "expand" | "unfold"));
+    if verb_alone && !target.quoted && target.record.is_none() && !situation.has_tried(Purpose::Unfold) {
+        explore::unfold(offers)?;
+        offers.amend(|unfolding| unfolding.completes = true);
+        if offers.suffice() {
+            return Ok(());
+        }
+    }
     if select::is_choosing(situation) {
         return select::run_action(offers);
     }
@@ -32,6 +41,15 @@ pub fn click(offers: &mut Offers) -> Result<()> {
         return Ok(());
     }
     by_sort(offers)?;
+    if let (false, Some(name), Some(noun), None) =
+        (offers.suffice(), &target.name, &target.noun, &target.record)
+    {
+        // The noun may be half of the name, as in "the right arrow".
+        let whole = Target { name: Some(format!("{name} {noun}")), ..target.clone() };
+        trusted(&situation.find(&Query::new(Want::Press, whole))?, Risk::Commits)
+            .into_iter()
+            .for_each(|found| offer(offers, found));
+    }
     if !offers.suffice()
         && [&target.noun, &target.place]
             .into_iter()
@@ -40,10 +58,19 @@ pub fn click(offers: &mut Offers) -> Result<()> {
     {
         select::run_action(offers)?;
     }
+    // "Press login" after filling in a form may be said of whatever its button is called.
+    let sends =
+        target.name.as_deref().is_some_and(|name| mentions(name, "submit|login|log in|sign in|save|search"));
+    if sends
+        && !offers.suffice()
+        && situation.earlier_intents().next().is_some_and(|earlier| earlier.verb == Verb::Set)
+    {
+        by_usual_names(offers)?;
+    }
     explore::explore(offers)
 }
 
-/// The name may be only the sort of control ("textarea"), or what is done to it ("expand" the section).
+/// The name may be only the sort of control, as in `a "textarea" widget`.
 fn by_sort(offers: &mut Offers) -> Result<()> {
     let situation = offers.situation;
     let target = &situation.intent().target;
@@ -52,12 +79,7 @@ fn by_sort(offers: &mut Offers) -> Result<()> {
     else {
         return Ok(());
     };
-    if mentions(name, "expand|unfold") {
-        explore::unfold(offers)?;
-        if offers.suffice() {
-            offers.amend(|unfolding| unfolding.completes = true);
-        }
-    } else if kinds_named(name).is_some()
+    if kinds_named(name).is_some()
         && target.noun.as_deref().and_then(kinds_named).is_none()
         && !name.contains(' ')
     {
@@ -93,6 +115,10 @@ fn offer<'a>(offers: &mut Offers<'a>, mut found: Found<'a>) {
         Verb::DoubleClick => {
             offers.aimed(Purpose::Act, "double-click", found, pointer(Button::Left, 2)).risk =
                 risk_of_clicking(element);
+        }
+        // Words beyond a select's own name are those of one of its options.
+        _ if element.kind == Kind::Select && stems(name).len() > stems(element.name()).len() + 1 => {
+            select::open(offers, found)
         }
         _ if element.kind.is_toggle() => {
             toggle::offer(offers, found, element.kind == Kind::Radio || !element.state.checked)
@@ -149,48 +175,54 @@ pub fn submit(offers: &mut Offers) -> Result<()> {
     if offers.suffice() || situation.has_tried(Purpose::Act) {
         return Ok(());
     }
-    // "Save it" does not say what the button is called, so the usual names are tried on the form's own buttons.
-    let last_edit = situation
-        .steps
-        .iter()
-        .rev()
-        .find(|step| step.edited().is_some())
-        .and_then(|step| situation.again(step));
-    let after_the_edit = |element: &&Element| {
-        last_edit.is_none_or(|edit| element.bounds.bottom > edit.bounds.top || element.kind == Kind::Icon)
+    by_usual_names(offers)?;
+    if !offers.suffice() {
+        explore::look_further(offers)?;
+    }
+    if !offers.suffice() && !target.quoted {
+        let declines =
+            |button: &Element| mentions(button.name(), "cancel|back|close|delete|remove|reset|clear|discard");
+        let mut buttons = after_the_form(situation);
+        buttons.retain(|button| button.kind == Kind::Button && !declines(button));
+        if let [only] = buttons[..] {
+            let query = Query::new(Want::Press, Target { noun: Some("button".into()), ..Target::default() });
+            send(offers, situation.judge(&query, only)?);
+        }
+    }
+    Ok(())
+}
+
+/// The buttons from the last edit down, and the icons, which may be in a bar above it.
+fn after_the_form<'a>(situation: &Situation<'a>) -> Vec<&'a Element> {
+    let last_edit =
+        situation.steps.iter().rfind(|step| step.edited().is_some()).and_then(|step| situation.again(step));
+    let follows = |element: &&Element| match element.kind {
+        Kind::Button => last_edit.is_none_or(|edit| element.bounds.bottom > edit.bounds.top),
+        kind => kind == Kind::Icon,
     };
-    let own: Vec<&Element> = controls
-        .iter()
-        .copied()
-        .filter(after_the_edit)
-        .filter(|element| element.kind != Kind::Link)
-        .collect();
+    situation.screen.elements.iter().filter(follows).collect()
+}
+
+/// "Save it" does not say what the button is called, so the usual names are tried on the form's own buttons.
+fn by_usual_names(offers: &mut Offers) -> Result<()> {
+    let situation = offers.situation;
+    let target = &situation.intent().target;
+    let own = after_the_form(situation);
     let opener = situation
         .earlier_intents()
         .find(|intent| intent.verb == Verb::Click)
         .and_then(|intent| intent.target.name.as_deref());
-    let searching = |name: &str| {
-        name != "search" || target.name.as_deref().is_none_or(|said| mentions(said, "search|submit"))
+    let apt = |name: &&str| {
+        *name != "search" || target.name.as_deref().is_none_or(|said| mentions(said, "search|submit"))
     };
-    for name in SENDING.into_iter().filter(|name| !target.quoted && searching(name)).chain(opener) {
+    for name in SENDING.into_iter().filter(apt).chain(opener).filter(|_| !target.quoted) {
         let bearers: Vec<&Element> =
             own.iter().copied().filter(|element| mentions(element.name(), name)).collect();
         if let Some(found) =
             trusted(&situation.find_among(&Query::named(Want::Press, name), &bearers)?, Risk::Commits)
         {
             send(offers, found);
-            return Ok(());
-        }
-    }
-    explore::look_further(offers)?;
-    if !offers.suffice() && !target.quoted {
-        let buttons: Vec<&Element> = own.into_iter().filter(|element| element.kind == Kind::Button).collect();
-        let declines = |button: &&Element| {
-            mentions(button.name(), "cancel|back|close|delete|remove|reset|clear|discard")
-        };
-        let query = Query::new(Want::Press, Target { noun: Some("button".into()), ..Target::default() });
-        if let [only] = buttons.into_iter().filter(|button| !declines(button)).collect::<Vec<_>>()[..] {
-            send(offers, situation.judge(&query, only)?);
+            break;
         }
     }
     Ok(())

@@ -3,7 +3,7 @@
 use super::offer::{Offers, settled, trusted};
 use super::{Situation, dialog, record, scroll};
 use crate::domain::words::{bare, mentions, number, stems};
-use crate::domain::{Action, Element, Key, Kind, Purpose, Rect, Result, Risk, Step};
+use crate::domain::{Action, Element, Key, Kind, Purpose, Rect, Result, Risk, Step, Verb};
 use crate::ground::{self, Query, Want};
 
 const MOST_UNFOLDED: usize = 12;
@@ -44,7 +44,9 @@ pub fn look_further(offers: &mut Offers) -> Result<()> {
 /// Goes to the section that the intent names, unless the run is already there.
 pub fn visit_place(offers: &mut Offers) -> Result<()> {
     let situation = offers.situation;
-    let Some(place) = &situation.intent().target.place else { return Ok(()) };
+    let Some(place) = &situation.intent().target.place.clone().or_else(|| list_spoken_of(situation)) else {
+        return Ok(());
+    };
     let wanted: Vec<String> =
         stems(place).into_iter().filter(|stem| !stems(PLACE_NOUNS).contains(stem)).collect();
     let is_place = |element: &Element| {
@@ -74,6 +76,31 @@ pub fn visit_place(offers: &mut Offers) -> Result<()> {
         offers.click(Purpose::Visit, door);
     }
     Ok(())
+}
+
+/// In "search the orders for …" the place may have gone unmarked. With no field to search in, a section by that name is it.
+fn list_spoken_of(situation: &Situation) -> Option<String> {
+    let intent = situation.intent();
+    let seeks = matches!(intent.verb, Verb::Search | Verb::Find | Verb::Open)
+        && situation.screen.of_kind(Kind::Field).next().is_none();
+    let sought = situation
+        .value()
+        .map(|value| value.to_string())
+        .or(intent.target.record.clone())
+        .filter(|_| seeks)?;
+    let rest = stems(&intent.said.replace(&sought, ""));
+    let spoken = |text: &&Element| {
+        text.kind.is_text()
+            && text.text.ends_with('s')
+            && matches!(&stems(&text.text)[..], [only] if rest.contains(only))
+    };
+    situation
+        .screen
+        .elements
+        .iter()
+        .find(spoken)
+        .filter(|_| !situation.screen.shows(&sought))
+        .map(|text| text.text.clone())
 }
 
 fn commits_by_name(element: &Element) -> bool {
@@ -121,7 +148,10 @@ fn is_folded(situation: &Situation, element: &Element) -> bool {
                 .is_some_and(|next| !next.kind.is_input() && next.bounds.gap(element.bounds) < 14.0);
             let branch = pointing
                 || element.shows_icon("plus")
-                    && situation.screen.right_of(element).is_some_and(|next| next.kind != Kind::Link);
+                    && situation
+                        .screen
+                        .right_of(element)
+                        .is_some_and(|next| !mentions(&next.text, "add|new|create"));
             leads && branch && element.bounds.width() < 20.0
         }
         _ => false,
@@ -157,7 +187,7 @@ pub fn next_page(offers: &mut Offers) -> Result<()> {
         !element.state.disabled && (worded || marked && in_pager(element))
     };
     if let Some(next) = elements.iter().find(leads_on) {
-        let mark = next.words.last().filter(|_| next.kind.is_text()).map_or(next.bounds, |word| word.bounds);
+        let mark = next.words.last().map_or(next.bounds, |word| word.bounds);
         offers.click_at(Purpose::NextPage, settled(next), mark);
         return Ok(());
     }

@@ -4,7 +4,7 @@ use super::offer::{Offers, settled};
 use super::{calendar, dialog, moment, option, slider};
 use crate::domain::words::{mentions, number};
 use crate::domain::{
-    Action, Element, Expect, Key, Kind, Point, Purpose, Result, Risk, Screen, Step, Text, Value, Verb,
+    Action, Element, Expect, Key, Point, Purpose, Result, Risk, Screen, Step, Text, Value, Verb,
 };
 use crate::verify::{Found, reads_as, suggestion};
 
@@ -87,12 +87,9 @@ pub fn mend(offers: &mut Offers, first: &Step, field: &Element, value: &Text) ->
         now.filter(|now| option::fits(situation, now.value()) || reads_as(now, &wanted) && attempts > 1)
     {
         offers.already("keep", settled(now));
-    } else if calendar::pick(offers, field, &wanted) {
-    } else if let Some(now) = now
-        .filter(|now| now.kind == Kind::Field && number(now.value()).is_some() && number(&wanted).is_some())
-    {
+    } else if let Some(now) = now.filter(|now| number(now.value()).is_some() && number(&wanted).is_some()) {
         slider::step(offers, now, value);
-    } else {
+    } else if !calendar::pick(offers, field, &wanted) {
         if !situation.has_tried(Purpose::Dismiss) {
             dialog::clear_away(offers)?;
         }

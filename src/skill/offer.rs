@@ -54,7 +54,11 @@ impl<'a> Offers<'a> {
             purpose,
             summary: summary.into(),
             aim: None,
-            expect: if actions.is_empty() { Expect::Nothing } else { Expect::Change },
+            expect: match actions[..] {
+                [] => Expect::Nothing,
+                [Action::Scroll { .. }] => Expect::Movement,
+                _ => Expect::Change,
+            },
             actions,
             risk: Risk::None,
             completes: purpose == Purpose::Act,

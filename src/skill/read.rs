@@ -2,7 +2,7 @@
 
 use super::offer::{Offers, best, settled};
 use super::{explore, record};
-use crate::domain::words::stems;
+use crate::domain::words::{mentions, stems};
 use crate::domain::{Element, Fact, Purpose, Rect, Result, Target, Word};
 use crate::ground::{self, Query, Want};
 use crate::verify::Found;
@@ -26,7 +26,7 @@ pub fn note_in_passing(offers: &mut Offers, words: &str) -> Result<()> {
     }
     let name = words
         .rsplit_once(" of ")
-        .filter(|(head, _)| ["value", "text", "content"].contains(head))
+        .filter(|(head, _)| mentions(head, "value|text|content|contents"))
         .map_or(words, |(_, name)| name);
     offer_readings(offers, Purpose::Adjust, &Query::new(Want::Read, Target::named(name)))
 }

@@ -3,7 +3,7 @@
 use super::offer::{Offers, settled};
 use super::{Situation, click, explore, scroll, search};
 use crate::domain::words::{mentions, same_name};
-use crate::domain::{Element, Kind, Purpose, Result, Screen, Target, Text, Verb};
+use crate::domain::{Action, Element, Kind, Purpose, Result, Screen, Target, Text, Verb};
 use crate::ground::{Query, Want, kinds_named, record};
 
 /// The intent's target as queries, to be tried in turn.
@@ -36,6 +36,11 @@ fn in_its_menu(situation: &Situation) -> bool {
 pub fn reach(offers: &mut Offers) -> Result<()> {
     let situation = offers.situation;
     let intent = situation.intent();
+    if intent.target == (Target { place: intent.target.place.clone(), ..Target::default() }) {
+        explore::visit_place(offers)?;
+        offers.unaimed(Purpose::Act, "stay on this page", Vec::new());
+        return Ok(());
+    }
     let Some(name) = intent.target.record.as_deref().filter(|_| {
         intent.target.ordinal.is_none() && (intent.verb == Verb::Find || intent.target.name.is_none())
     }) else {
@@ -126,12 +131,25 @@ pub fn approach(offers: &mut Offers) -> Result<()> {
     let own = situation.intent().target.record.clone().filter(|record| !situation.is_open(record));
     let Some(name) = own.clone().or_else(|| situation.subject()) else { return Ok(()) };
     let shown = entries(situation.screen, &name);
-    let near_the_foot = |entry: &&Element| entry.bounds.bottom > 0.9 * situation.screen.bounds.bottom;
+    // The last entry of a list that shows may have its controls cut off.
+    let cut_off = shown.first().filter(|entry| {
+        let below = |other: &Element| {
+            other.bounds.top > entry.bounds.bottom + 1.5 * entry.bounds.height()
+                && other.bounds.left < entry.bounds.right
+        };
+        !situation.has_tried(scroll::NUDGE)
+            && record::is_listed(situation.screen, entry)
+            && !situation.screen.elements.iter().any(below)
+    });
     if shown.is_empty() && own.is_some() {
         seek(offers, &name)?;
     } else if let Some(menu) = explore::overflow_menu(situation, &name) {
         offers.click(Purpose::Unfold, settled(menu));
-    } else if !shown.is_empty() && !shown.iter().all(near_the_foot) && !in_its_menu(situation) {
+    } else if let Some(entry) = cut_off {
+        let wheel =
+            Action::Scroll { at: entry.bounds.centre(), right: 0.0, down: 4.0 * entry.bounds.height() };
+        offers.unaimed(scroll::NUDGE, "scroll down a little", vec![wheel]);
+    } else if !shown.is_empty() && !in_its_menu(situation) {
         open(offers, &name, Purpose::OpenRecord)?;
     }
     Ok(())

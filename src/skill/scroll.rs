@@ -8,6 +8,7 @@ use crate::ground::{Query, Want};
 /// A turn of the wheel leaves this share of the pane in view, so that no line is skipped.
 const STRIDE: f32 = 0.7;
 const INNER_PANES: usize = 2;
+pub const NUDGE: Purpose = Purpose::Scroll { pane: INNER_PANES + 2, down: true };
 const FAR: f32 = 50_000.0;
 
 /// Offers the next turn of the wheel that has not proved useless: the page down, its panes down, the page up.

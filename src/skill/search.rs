@@ -40,7 +40,7 @@ pub fn through_the_box(offers: &mut Offers, purpose: Purpose, words: &Text) -> R
     Ok(())
 }
 
-/// The likeliest search boxes. If the task `asked` to search, its own name for the box counts, and so does a lone field.
+/// The likeliest search boxes. If the task `asked` to search, its own name for the box counts, and so does a lone, unlabelled field.
 fn boxes<'a>(situation: &Situation<'a>, asked: bool) -> Result<Vec<Found<'a>>> {
     let target = &situation.intent().target;
     let fields: Vec<&Element> = situation.screen.of_kind(Kind::Field).collect();
@@ -50,7 +50,8 @@ fn boxes<'a>(situation: &Situation<'a>, asked: bool) -> Result<Vec<Found<'a>>> {
         target.name.clone().filter(|_| asked).map(|name| (Target::named(name), &fields)),
         Some((Target { side: target.side, ..Target::named("search") }, &marked)),
         (marked.len() == 1).then_some((Target::default(), &marked)),
-        (asked && fields.len() == 1).then_some((Target::default(), &fields)),
+        (asked && matches!(fields[..], [only] if only.label.is_none()))
+            .then_some((Target::default(), &fields)),
     ];
     let mut doubtful = Vec::new();
     for (target, among) in attempts.into_iter().flatten() {

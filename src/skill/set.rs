@@ -2,8 +2,9 @@
 
 use super::offer::{Offers, best, settled, trusted};
 use super::{Situation, explore, field, option, read, record, select, slider, toggle};
+use crate::domain::words::stems;
 use crate::domain::{Element, Kind, Purpose, Result, Risk, Step, Target, Text, Value};
-use crate::ground::{Query, Want, kinds_named};
+use crate::ground::{self, Query, Want, kinds_named};
 use crate::verify::Found;
 
 pub fn set(offers: &mut Offers) -> Result<()> {
@@ -27,12 +28,28 @@ pub fn set(offers: &mut Offers) -> Result<()> {
         .and_then(kinds_named)
         .is_some_and(|sort| sort.covers(Kind::Field) || sort.covers(Kind::Slider));
     let ways: &[fn(&mut Offers, &Text) -> Result<()>] = match (&intent.target.name, wants_an_input) {
+        (Some(_), _) if !names_an_input(situation) => {
+            &[among_toggles, among_words, into_named_input, into_fitting_input]
+        }
         (Some(_), _) => &[into_named_input, among_toggles, among_words, into_fitting_input],
         (None, true) => &[into_fitting_input, among_toggles],
         (None, false) => &[among_toggles, into_placed_input, among_words, into_fitting_input],
     };
     ways.iter().try_for_each(|way| if offers.suffice() { Ok(()) } else { way(offers, &value) })?;
     if situation.has_tried(Purpose::Act) { Ok(()) } else { explore::explore(offers) }
+}
+
+/// False where the name stands on the screen but labels no input, as the heading of a list of filters does.
+fn names_an_input(situation: &Situation) -> bool {
+    let wanted = stems(situation.intent().target.name.as_deref().unwrap_or_default());
+    let labels = situation
+        .screen
+        .elements
+        .iter()
+        .filter(|element| element.kind.is_input() && !element.kind.is_toggle());
+    let heads_options =
+        situation.screen.elements.iter().any(|text| text.kind.is_text() && stems(&text.text) == wanted);
+    !heads_options || labels.flat_map(|input| stems(input.name())).any(|stem| wanted.contains(&stem))
 }
 
 fn begins_on_an_input(step: &&Step) -> bool {
@@ -43,18 +60,29 @@ fn begins_on_an_input(step: &&Step) -> bool {
 fn go_on(offers: &mut Offers, first: &Step, value: &Text) -> Result<()> {
     let situation = offers.situation;
     match first.aimed_at() {
-        Some(input) if input.kind == Kind::Slider => {
+        Some(input) if worked_as(situation, input) == Kind::Slider => {
             slider::adjust(offers, situation.again(first).unwrap_or(input), value)
         }
-        Some(input) if input.kind == Kind::Field => field::mend(offers, first, input, value)?,
+        Some(input) if worked_as(situation, input) == Kind::Field => {
+            field::mend(offers, first, input, value)?
+        }
         Some(input) => select::choose(offers, first, input),
         None => {}
     }
     Ok(())
 }
 
+/// A scripted control can look like a plain field. The user's word for it then says how it is worked.
+fn worked_as(situation: &Situation, input: &Element) -> Kind {
+    let sort = situation.intent().target.noun.as_deref().and_then(kinds_named);
+    let unlike = sort.filter(|sort| input.kind == Kind::Field && !sort.covers(Kind::Field));
+    unlike
+        .and_then(|sort| [Kind::Slider, Kind::Select].into_iter().find(|kind| sort.covers(*kind)))
+        .unwrap_or(input.kind)
+}
+
 fn offer_input(offers: &mut Offers, found: Found, value: &Text) {
-    match found.element.kind {
+    match worked_as(offers.situation, found.element) {
         Kind::Select => select::open(offers, found),
         Kind::List => option::from_list(offers, found, value),
         Kind::Slider => slider::grasp(offers, found),
@@ -99,7 +127,10 @@ fn into_placed_input(offers: &mut Offers, value: &Text) -> Result<()> {
 fn into_fitting_input(offers: &mut Offers, value: &Text) -> Result<()> {
     let situation = offers.situation;
     let target = &situation.intent().target;
-    let query = Query::new(Want::Enter, Target { name: None, record: None, ..target.clone() });
+    let mut query = Query::new(Want::Enter, Target { name: None, record: None, ..target.clone() });
+    if query.admitted(situation.screen).is_empty() {
+        query.target.noun = None;
+    }
     let filled = situation.history().filled;
     let open: Vec<&Element> = query
         .admitted(situation.screen)
@@ -155,8 +186,10 @@ fn among_words(offers: &mut Offers, value: &Text) -> Result<()> {
         return Ok(());
     }
     // Plain words in a table are data, and no option.
-    let options: Vec<&Element> =
-        shown.into_iter().filter(|element| element.kind != Kind::Text || element.column.is_none()).collect();
+    let options: Vec<&Element> = shown
+        .into_iter()
+        .filter(|element| element.kind != Kind::Text || !ground::record::is_cell(situation.screen, element))
+        .collect();
     if let Some(found) =
         trusted(&situation.find_among(&as_an_option(situation, Want::Press, value), &options)?, Risk::None)
     {

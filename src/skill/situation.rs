@@ -102,7 +102,7 @@ impl<'a> Situation<'a> {
                     |other: &Element| other.span_of(record).is_some() || same_name(&other.text, record);
                 element.kind.is_text() && spells(element) || by_row && row.into_iter().any(spells)
             });
-            named && step.took_effect()
+            named && step.took_effect() && step.action().is_some_and(|taken| !taken.actions.is_empty())
         };
         let leaves = |step: &Step| {
             step.action().is_some_and(|taken| {

@@ -2,7 +2,7 @@
 
 use super::offer::{Offers, settled};
 use crate::domain::words::number;
-use crate::domain::{Action, Element, Expect, Key, Point, Purpose, Risk, Screen, Text};
+use crate::domain::{Action, Element, Expect, Key, Point, Purpose, Rect, Risk, Screen, Text};
 use crate::verify::Found;
 
 const MOST_MOVES: usize = 8;
@@ -29,7 +29,19 @@ pub fn adjust(offers: &mut Offers, slider: &Element, value: &Text) {
 
 /// A stepper's two arrows are stacked at the field's right end.
 pub fn step(offers: &mut Offers, field: &Element, value: &Text) {
-    let bounds = field.bounds;
+    let end = Point::new(field.bounds.right, field.bounds.centre().y);
+    let near = |arrows: &&Element| {
+        arrows.id != field.id && arrows.bounds.width() < 30.0 && arrows.bounds.centre().distance(end) < 20.0
+    };
+    let arrows = offers
+        .situation
+        .screen
+        .elements
+        .iter()
+        .filter(near)
+        .map(|arrows| arrows.bounds.right)
+        .reduce(f32::max);
+    let bounds = Rect { right: arrows.unwrap_or(field.bounds.right), ..field.bounds };
     approach(offers, field, value, |up| {
         Action::click(Point::new(
             bounds.right - 8.0,

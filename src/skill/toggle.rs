@@ -2,6 +2,7 @@
 
 use super::offer::{Offers, best, settled};
 use super::{explore, record};
+use crate::domain::words::same_name;
 use crate::domain::{Element, Expect, Kind, Purpose, Result, Risk, Screen};
 use crate::ground::{self, Want, record::Tie};
 use crate::verify::Found;
@@ -55,7 +56,17 @@ pub fn offer(offers: &mut Offers, found: Found, wanted: bool) {
 
 /// Works down the longest column of checkboxes. Where the top one selects all, one click does it.
 fn all(offers: &mut Offers, wanted: bool) {
-    let column = longest_column(offers.situation.screen);
+    let screen = offers.situation.screen;
+    let mut column = longest_column(screen);
+    // A name picks the rows that say it ("all the overdue ones"), unless it is only the plural for the rows.
+    if let Some(name) = &offers.situation.intent().target.name {
+        let says = |toggle: &&Element| {
+            screen.elements.iter().any(|cell| cell.row == toggle.row && same_name(&cell.text, name))
+        };
+        if column.iter().any(says) || name.contains(' ') || !name.ends_with('s') {
+            column.retain(says);
+        }
+    }
     let stuck = offers.situation.own_steps().iter().any(|step| !step.took_effect());
     match column.iter().find(|toggle| toggle.state.checked != wanted) {
         Some(next) if !stuck => {

@@ -132,6 +132,7 @@ impl Scrubber {
             expect: match &candidate.expect {
                 Expect::Nothing => Json::Null,
                 Expect::Change => json!({ "change": true }),
+                Expect::Movement => json!({ "movement": true }),
                 Expect::Reads { value, .. } => json!({ "reads": self.text(&value.to_string()) }),
                 Expect::Checked { wanted, .. } => json!({ "checked": wanted }),
                 Expect::Restyled { .. } => json!({ "restyled": true }),

@@ -2,7 +2,7 @@
 
 use super::{message, reads_as};
 use crate::domain::words::same_name;
-use crate::domain::{Candidate, Effect, Element, Expect, Kind, Rect, Risk, Screen, Secrets};
+use crate::domain::{Candidate, Effect, Element, Expect, Rect, Risk, Screen, Secrets};
 use crate::surface::{Activity, Dialog, DialogKind};
 
 pub struct Aftermath<'a> {
@@ -31,6 +31,8 @@ pub fn effect(candidate: &Candidate, seen: &Aftermath, secrets: &Secrets) -> Eff
             change(seen).map_or_else(|| Effect::Missing("nothing changed".into()), Effect::Seen)
         }
         (_, Expect::Reads { at, value }) => read_back(*at, &secrets.reveal(value).unwrap_or_default(), seen),
+        (_, Expect::Movement) if moved(seen) => Effect::Seen("it moved".into()),
+        (_, Expect::Movement) => Effect::Missing("nothing moved".into()),
         (_, Expect::Restyled { at }) if (seen.restyled)(*at) => Effect::Seen("it is marked as chosen".into()),
         (_, Expect::Restyled { .. }) => Effect::Missing("it looks the same".into()),
         (_, Expect::Checked { at, wanted }) => match seen.after.input_at(*at) {
@@ -44,6 +46,22 @@ pub fn effect(candidate: &Candidate, seen: &Aftermath, secrets: &Secrets) -> Eff
     }
 }
 
+/// Two texts that are not where they were. One alone may be a misreading, or a tooltip.
+fn moved(seen: &Aftermath) -> bool {
+    let stayed = |text: &Element| {
+        seen.before
+            .elements
+            .iter()
+            .any(|old| old.text == text.text && old.bounds.centre().distance(text.bounds.centre()) < 5.0)
+    };
+    seen.after
+        .elements
+        .iter()
+        .filter(|element| element.text.len() > 2 && !element.kind.is_input() && !stayed(element))
+        .count()
+        >= 2
+}
+
 fn change(seen: &Aftermath) -> Option<String> {
     let Aftermath { before, after, activity, .. } = seen;
     if activity.navigated || activity.switched_tab || seen.moved_on {
@@ -51,7 +69,7 @@ fn change(seen: &Aftermath) -> Option<String> {
     }
     // Hovering restyles a control, which can change how it is seen. Words and states are the firmer signs.
     let telling = |element: &&Element| {
-        element.kind != Kind::Icon && (!element.text.is_empty() || element.kind.is_input())
+        element.confidence > 0.6 && (element.text.contains(char::is_alphanumeric) || element.kind.is_input())
     };
     if let Some(element) = after.new_since(before).into_iter().find(telling) {
         return Some(format!("{} appeared", element.description()));

@@ -13,7 +13,7 @@ from common import images
 from common.paths import BINARY, WORK
 from grounder.queries import Asker, centre, holds
 
-QUERIES_A_PAGE = 110
+QUERIES_A_PAGE = 160
 SHORTLIST = 20
 STORE = WORK / "harvest.pt"
 

@@ -26,6 +26,7 @@ NOUNS = {
 }
 PLAIN_NOUNS = {"button": "button", "field": "field", "select": "dropdown", "slider": "slider", "checkbox": "checkbox", "radio": "radio button"}  # fmt: skip
 PADDING = "new current main their this page option entry selected whole".split()
+SORT_WORDS = "button icon menu option bar box field tab link section filter tool".split()
 WEIGHTS = {"text": 0.35, "link": 0.7, "icon": 0.6, "cell": 0.6, "field": 2, "select": 2, "list": 2, "slider": 2, "button": 1.4}
 
 
@@ -68,7 +69,12 @@ class Asker:
             return [0, 0, *self.size]
         x, y = centre(box)
         reach = self.rng.choice([(220, 70), (260, 130), (320, 260), (450, 350)])
-        return [x - reach[0] * self.rng.uniform(0.8, 1.3), y - reach[1] * self.rng.uniform(0.5, 1.5), x + reach[0] * self.rng.uniform(0.6, 1), y + reach[1] * self.rng.uniform(0.5, 1.5)]
+        return [
+            x - reach[0] * self.rng.uniform(0.8, 1.3),
+            y - reach[1] * self.rng.uniform(0.5, 1.5),
+            x + reach[0] * self.rng.uniform(0.6, 1),
+            y + reach[1] * self.rng.uniform(0.5, 1.5),
+        ]
 
     def reworded(self, name: str) -> str:
         words, draw = name.split(), self.rng.random()
@@ -77,8 +83,16 @@ class Asker:
         if draw < 0.38 and len(words) > 1:
             return self.rng.choice([max(words, key=len), " ".join(reversed(words)), " ".join(words[:-1])])
         if draw < 0.5:
-            return self.rng.choice([f"{name} {self.rng.choice(vocabulary.THINGS)}", f"{self.rng.choice(PADDING)} {name}", f"{self.rng.choice(vocabulary.THINGS)} {name}"])
-        if draw < 0.54:
+            return self.rng.choice(
+                [
+                    f"{name} {self.rng.choice(vocabulary.THINGS)}",
+                    f"{self.rng.choice(PADDING)} {name}",
+                    f"{self.rng.choice(vocabulary.THINGS)} {name}",
+                ]
+            )
+        if draw < 0.56:
+            return f"{name} {self.rng.choice(SORT_WORDS)}"
+        if draw < 0.6:
             return name.removesuffix("s") if name.endswith("s") else name + "s"
         return name
 
@@ -98,14 +112,20 @@ class Asker:
             right = self.by_name(query, thing, shown)
         elif "record" in thing:
             query["record"] = thing["record"]
-            query["noun"], right = kind, [other for other in shown if other.get("record") == thing["record"] and other["kind"] == kind]
+            query["noun"], right = (
+                kind,
+                [other for other in shown if other.get("record") == thing["record"] and other["kind"] == kind],
+            )
         else:
             return self.ask()
         return {**query, "right": [other["box"] for other in right if not other.get("disabled") or want == "read"]}
 
     def by_noun(self, query: dict[str, Any], thing: Thing, shown: list[Thing]) -> list[Thing]:
         kinds = {"field": ("field", "select"), "select": ("select", "list")}.get(thing["kind"], (thing["kind"],))
-        alike = sorted((other for other in shown if other["kind"] in kinds), key=lambda other: (centre(other["box"])[1] // 10, other["box"][0]))
+        alike = sorted(
+            (other for other in shown if other["kind"] in kinds),
+            key=lambda other: (centre(other["box"])[1] // 10, other["box"][0]),
+        )
         if query["want"] != "enter" or self.chance(0.6):
             query["noun"] = PLAIN_NOUNS[thing["kind"]]
             if len(alike) < 6 and self.chance(0.4):
@@ -113,13 +133,17 @@ class Asker:
         return [thing]
 
     def by_name(self, query: dict[str, Any], thing: Thing, shown: list[Thing]) -> list[Thing]:
-        absent = self.chance(0.27)
+        absent = self.chance(0.4 if query["want"] == "enter" else 0.27)
         true_name = self.absent_name(thing) if absent else self.rng.choice(names_of(thing))
         name = self.reworded(true_name)
+        if absent and "value" in query:
+            query["value"] = text.value(
+                self.rng, next((sort for sort, group in FIELD_GROUPS if true_name in map(plain, group)), "sentence")
+            )
         literal = name == true_name
         query["name"] = thing["name"] if literal and not absent and thing["name"] and self.chance(0.6) else name
         query["quoted"] = literal and "icon" not in thing and self.chance(0.3)
-        if self.chance(0.35) and thing["kind"] in NOUNS:
+        if self.chance(0.4) and thing["kind"] in NOUNS:
             query["noun"] = self.rng.choice(NOUNS[thing["kind"]])
         # Whatever bears the very words asked for is meant, before anything that only means the same.
         meanings = [[plain(name)], [true_name], [] if query["quoted"] else synonyms(true_name)]
@@ -130,16 +154,32 @@ class Asker:
             right = spelt if thing in spelt else right
             right = [other for other in right if other["kind"] == thing["kind"]] if "noun" in query else right
         right = [other for other in right if other["kind"] not in ("text", "icon")] or right
+        if not right and query["want"] == "press":
+            right = self.plain_words(true_name)
         return self.narrowed(query, thing, right)
+
+    def plain_words(self, name: str) -> list[Thing]:
+        """Unmarked text that says the very words asked for is what a person would click."""
+        stretches = [part for line in self.lines for part in [line, *line["words"]]]
+        return [{"kind": "text", "box": part["box"]} for part in stretches if part["text"].lower().strip(":*.,") == name]
 
     def absent_name(self, thing: Thing) -> str:
         fields = [group for _, group in FIELD_GROUPS]
-        groups = fields if thing["kind"] in (*INPUTS, "cell") else vocabulary.TOGGLES if thing["kind"] in TOGGLES else vocabulary.ACTIONS + vocabulary.SECTIONS
+        groups = (
+            fields
+            if thing["kind"] in (*INPUTS, "cell")
+            else vocabulary.TOGGLES
+            if thing["kind"] in TOGGLES
+            else vocabulary.ACTIONS + vocabulary.SECTIONS
+        )
         return text.title(self.rng, 2).lower() if self.chance(0.2) else plain(self.rng.choice(self.rng.choice(groups)))
 
     def narrowed(self, query: dict[str, Any], thing: Thing, right: list[Thing]) -> list[Thing]:
         """Adds the words that tell like controls apart. Without them, controls of several records are all wrong."""
-        if "record" in thing and self.chance(0.8):
+        if "record" in thing and self.chance(0.85):
+            if self.chance(0.3):
+                query["name"], query["quoted"] = f"{query['name']} {thing['record'].lower().removesuffix('s')}", False
+                return [other for other in right if other.get("record") == thing["record"]]
             query["record" if self.chance(0.7) else "place"] = thing["record"]
             return [other for other in right if other.get("record") == thing["record"]]
         if "group" in thing and self.chance(0.4):

@@ -53,7 +53,9 @@ def main() -> None:
     def losses() -> dict[str, torch.Tensor]:
         batch = rng.sample(examples, 96)
         scores = model(torch.from_numpy(np.stack([prepared(page, box, rng) for page, box, _ in batch]))[:, None])
-        return {"meaning": nn.functional.cross_entropy(scores, torch.tensor([label for *_, label in batch]), label_smoothing=0.02)}
+        return {
+            "meaning": nn.functional.cross_entropy(scores, torch.tensor([label for *_, label in batch]), label_smoothing=0.02)
+        }
 
     def save() -> None:
         axes = {"icons": {0: "count"}, "scores": {0: "count"}}

@@ -110,7 +110,9 @@ def details(w: Widgets) -> str:
     colon, lines = w.rng.choice(["", ":"]), []
     for sort in w.rng.sample(SORTS, w.rng.randint(2, 6)):
         name = w.name(vocabulary.FIELDS[sort])
-        lines.append(f"<tr><td><b>{escape(name)}{colon}</b><td><span {w.truth('cell', name)}>{escape(text.value(w.rng, sort))}</span>")
+        lines.append(
+            f"<tr><td><b>{escape(name)}{colon}</b><td><span {w.truth('cell', name)}>{escape(text.value(w.rng, sort))}</span>"
+        )
     return f"<table class=xtable>{''.join(lines)}</table>"
 
 
@@ -145,7 +147,12 @@ def menu(w: Widgets) -> str:
     def entry() -> str:
         name = w.name(names)
         opener = w.icon(meaning(w.rng.choice(["right", "down", "add", "minus"])), 11, False) * tree
-        parts = [opener, w.icon(meaning("folder") if tree else None, target=False) * pictured, w.words(name, kind), "<i style=flex:1></i>"]
+        parts = [
+            opener,
+            w.icon(meaning("folder") if tree else None, target=False) * pictured,
+            w.words(name, kind),
+            "<i style=flex:1></i>",
+        ]
         w.context["record"] = name
         parts += [w.words(action, "link") + "&ensp;" for action in actions]
         del w.context["record"]
@@ -173,7 +180,9 @@ def feed(w: Widgets) -> str:
         name = text.value(w.rng, w.rng.choice(["person", "user"]))
         title = f"<b>{w.words(name)}</b>"
         w.context["record"] = name
-        tools = row([w.icon(icon, size) for icon in icons], w.rng.randint(0, 6) + 14 * below, f"opacity:{w.rng.uniform(0.3, 0.9)}")
+        tools = row(
+            [w.icon(icon, size) for icon in icons], w.rng.randint(0, 6) + 14 * below, f"opacity:{w.rng.uniform(0.3, 0.9)}"
+        )
         del w.context["record"]
         top = row([title, text.value(w.rng, "time") if below else tools], 8, "justify-content:space-between")
         entries.append(f'<div class=xrule style="padding:3px">{top}{escape(text.sentence(w.rng, 7))}{tools * below}</div>')
@@ -181,7 +190,11 @@ def feed(w: Widgets) -> str:
 
 
 def pager(w: Widgets) -> str:
-    names = [w.rng.choice(["«", "‹", "<", "Previous"]), *map(str, range(1, w.rng.randint(3, 9))), w.rng.choice(["»", "›", ">", "Next"])]
+    names = [
+        w.rng.choice(["«", "‹", "<", "Previous"]),
+        *map(str, range(1, w.rng.randint(3, 9))),
+        w.rng.choice(["»", "›", ">", "Next"]),
+    ]
     boxed = w.chance(0.4)
     return row([w.button(name) if boxed else w.words(name, "link") for name in names], 2 if boxed else w.rng.randint(8, 18))
 
@@ -222,11 +235,23 @@ def tiles(w: Widgets) -> str:
     """Photographs with captions, or large icons as on a desktop."""
     if w.chance(0.5):
         size = f"width:{w.rng.randint(50, 170)}px;height:{w.rng.randint(50, 120)}px"
-        cards = several(w, 1, 3, lambda: f'<div><img src="{pictures.photograph(w.rng)}" style="{size}"><br>{w.words(text.title(w.rng), "link")}</div>')
+        cards = several(
+            w,
+            1,
+            3,
+            lambda: f'<div><img src="{pictures.photograph(w.rng)}" style="{size}"><br>{w.words(text.title(w.rng), "link")}</div>',
+        )
         return row(cards, 10)
     side = w.rng.choice([32, 40, 48])
-    icons = several(w, 2, 5, lambda: f'<div style="text-align:center">{w.icon(size=side, target=False)}<br>{w.words(text.title(w.rng, 1))}</div>')
-    wallpaper = f"background:linear-gradient(#0005,#0005),url({pictures.photograph(w.rng)}) 0/cover;color:#fff;text-shadow:0 1px 2px #000"
+    icons = several(
+        w,
+        2,
+        5,
+        lambda: f'<div style="text-align:center">{w.icon(size=side, target=False)}<br>{w.words(text.title(w.rng, 1))}</div>',
+    )
+    wallpaper = (
+        f"background:linear-gradient(#0005,#0005),url({pictures.photograph(w.rng)}) 0/cover;color:#fff;text-shadow:0 1px 2px #000"
+    )
     return row(icons, 24, "padding:14px;" + wallpaper * w.chance(0.6))
 
 
@@ -254,7 +279,14 @@ def transfer(w: Widgets) -> str:
 
 def framed(w: Widgets) -> str:
     """Boxes and rules around other things, which are no fields."""
-    frame = w.rng.choice(["border:1px solid #8886", "border:solid #8884;border-width:1px 0", "background:#8881", "background:#8881;border:1px solid #8883"])
+    frame = w.rng.choice(
+        [
+            "border:1px solid #8886",
+            "border:solid #8884;border-width:1px 0",
+            "background:#8881",
+            "background:#8881;border:1px solid #8883",
+        ]
+    )
     content = w.rng.choice([search, buttons, prose, toggles, toolbar, navigation, pager, loose])(w)
     title = w.heading(w.name(vocabulary.SECTIONS)) * w.chance(0.5)
     return f'<div style="{frame};padding:{w.rng.randint(4, 16)}px;min-height:{w.rng.choice([0, 0, 90, 170])}px">{title}{content}</div>'
@@ -262,7 +294,9 @@ def framed(w: Widgets) -> str:
 
 def dialog(w: Widgets) -> str:
     close = w.rng.choice([w.icon(meaning("close")), w.icon(meaning("close"), 12), w.words("×")])
-    top = row([f"<b>{escape(w.name(vocabulary.SECTIONS))}</b>", close], 20, "justify-content:space-between", "xbar" * w.chance(0.6))
+    top = row(
+        [f"<b>{escape(w.name(vocabulary.SECTIONS))}</b>", close], 20, "justify-content:space-between", "xbar" * w.chance(0.6)
+    )
     return f"<div class=xpanel>{top}{w.rng.choice([form, prose])(w)}{buttons(w)}</div>"
 
 

@@ -89,7 +89,9 @@ def icon_sheet(seed: int) -> Page:
     widgets = Widgets(rng, {}, 14)
     for _ in range(30):
         colours = skins.palette(rng)
-        paper, ink = rng.choice([(colours.paper, colours.ink), (colours.tint, colours.link), (colours.accent, "#fff"), ("#fff", "#999")])
+        paper, ink = rng.choice(
+            [(colours.paper, colours.ink), (colours.tint, colours.link), (colours.accent, "#fff"), ("#fff", "#999")]
+        )
         meanings = rng.choices([*MEANINGS, *[pictures.OTHER] * 12], k=30)
         icons = [widgets.icon(meaning, rng.choice([11, 12, 13, 14, 16, 16, 18, 20, 24, 28])) for meaning in meanings]
         cells.append(blocks.row(icons, rng.randint(4, 20), f"background:{paper};color:{ink};padding:1px 8px"))

@@ -80,7 +80,9 @@ def main() -> None:
                 args=flags,
                 ignore_default_args=rng.choice([[], ["--hide-scrollbars"]]),
             )
-            tab = browser.new_page(viewport={"width": int(WIDTH / scale), "height": int(HEIGHT / scale)}, device_scale_factor=scale)
+            tab = browser.new_page(
+                viewport={"width": int(WIDTH / scale), "height": int(HEIGHT / scale)}, device_scale_factor=scale
+            )
             render(tab, chosen.split, range(start, min(start + PAGES_A_BROWSER, first + chosen.count)), scale)
             browser.close()
 

@@ -90,7 +90,9 @@ class Widgets:
         """A wide box that holds icons as well as its text."""
         edge = self.rng.choice(["border:0;background:#8883", "border:1px solid #8888", "border:0;box-shadow:0 1px 5px #0006"])
         look = f"display:flex;align-items:center;gap:10px;padding:{self.rng.randint(4, 13)}px 12px;margin:4px;{edge}"
-        shape = f"border-radius:{self.rng.choice([0, 4, 30])}px;width:{self.rng.randint(50, 92)}%;white-space:nowrap;overflow:hidden"
+        shape = (
+            f"border-radius:{self.rng.choice([0, 4, 30])}px;width:{self.rng.randint(50, 92)}%;white-space:nowrap;overflow:hidden"
+        )
         words = escape(self.rng.choice([hint, text.value(self.rng, "url")]))
         first = self.icon(meaning(self.rng.choice(["search", "search", "lock"])), target=False) * self.chance(0.7)
         last = "".join(self.icon(target=False) for _ in range(self.rng.randint(0, 2)))
@@ -144,7 +146,9 @@ class Widgets:
     def tabs(self) -> str:
         names = [self.name(vocabulary.SECTIONS) for _ in range(self.rng.randint(2, 5))]
         chosen = self.rng.randrange(len(names))
-        strip, tab, on = (self.style(p) for p in ("tabs", "tab", "active")) if "tabs" in self.classes else ("xtabs", "xtab", "xon")
+        strip, tab, on = (
+            (self.style(p) for p in ("tabs", "tab", "active")) if "tabs" in self.classes else ("xtabs", "xtab", "xon")
+        )
         closable = self.chance(0.15)
         tabs = (
             f'<div class="{tab} {on * (index == chosen)}" {self.truth("tab", name, checked=index == chosen)}>'

@@ -35,7 +35,12 @@ def lines() -> list[Line]:
             if line["whole"] and np.subtract(lightest, darkest) > FAINTEST:
                 margin = (bottom - top) / 2 + 1
                 loose = images.whole_pixels(
-                    [max(left - margin, 0), max(top - margin, 0), min(right + margin, page.width), min(bottom + margin, page.height)]
+                    [
+                        max(left - margin, 0),
+                        max(top - margin, 0),
+                        min(right + margin, page.width),
+                        min(bottom + margin, page.height),
+                    ]
                 )
                 box = [left - loose[0], top - loose[1], right - loose[0], bottom - loose[1]]
                 found.append(Line(grey.crop(loose), box, spelt(line["text"])))
@@ -72,7 +77,10 @@ def batches(seed: int) -> Iterator[tuple[Pixels, list[int], list[str]]]:
     while True:
         rng.shuffle(everything)
         for start in range(0, len(everything), 3000):
-            drawn = sorted(((prepared(line, rng), line.text) for line in everything[start : start + 3000]), key=lambda pair: -pair[0].shape[1])
+            drawn = sorted(
+                ((prepared(line, rng), line.text) for line in everything[start : start + 3000]),
+                key=lambda pair: -pair[0].shape[1],
+            )
             ready = []
             while drawn:
                 # Few distinct shapes, so that the convolution library can reuse its plans.

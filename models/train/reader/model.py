@@ -12,8 +12,7 @@ UNREADABLE = "\ufffd"
 """Stands for a character of another script."""
 ACCENTED = "àáâãäåæçèéêëìíîïñòóôõöøùúûüýÿœšžčćłńśźżęąěřůğşőű"
 ALPHABET = (
-    f" {string.ascii_letters}{string.digits}{string.punctuation}{ACCENTED}{ACCENTED.upper()}ßı"
-    f"€£¥©®°±×÷«»–—•…‹›→←§¿¡{UNREADABLE}"
+    f" {string.ascii_letters}{string.digits}{string.punctuation}{ACCENTED}{ACCENTED.upper()}ßı€£¥©®°±×÷«»–—•…‹›→←§¿¡{UNREADABLE}"
 )
 """Class 0 is CTC's blank, and class n + 1 is character n."""
 LOOKALIKES = str.maketrans("‘’“”−", "''\"\"-")

@@ -63,7 +63,10 @@ def report(model: Verifier, test: Rivals) -> None:
     print(f"{len(trust)} questions, {answerable.float().mean():.0%} with an answer among the rivals")
     for least in (0.35, 0.55):
         acts = trust >= least
-        print(f"From {least}: {right[acts].mean():.1%} of clicks are right, {right[acts].sum() / answerable.sum():.1%} of answers found,", end=" ")
+        print(
+            f"From {least}: {right[acts].mean():.1%} of clicks are right, {right[acts].sum() / answerable.sum():.1%} of answers found,",
+            end=" ",
+        )
         print(f"{(~acts)[~answerable].float().mean():.1%} of absent targets refused")
     for band in range(5):
         within = (trust * 5).floor().clamp(max=4) == band

@@ -1,0 +1,112 @@
+//! Settles the detector's doubtful boxes by what else is known of the picture.
+
+use image::RgbImage;
+
+use super::detector::{Control, Line};
+use super::icons::Icon;
+use super::outline;
+use crate::domain::{Kind, Rect};
+
+/// From this score on, the detector's word stands.
+const SURE: f32 = 0.9;
+
+/// Joins the pieces of wide controls, and drops fields that have no outline.
+pub fn outlines(image: &RgbImage, controls: Vec<Control>) -> Vec<Control> {
+    let mut kept: Vec<Control> = Vec::new();
+    for mut control in controls {
+        if matches!(control.kind, Kind::Button | Kind::Field | Kind::Select | Kind::List) {
+            let Some(bounds) = outline::traced(image, control.bounds) else { continue };
+            if control.kind != Kind::Button && control.confidence < SURE && !outline::is_closed(image, bounds)
+            {
+                continue;
+            }
+            control.bounds = if bounds.height() > 56.0 && control.kind != Kind::Button {
+                outline::deepened(image, bounds)
+            } else {
+                bounds
+            };
+        }
+        match kept.iter_mut().find(|other| other.bounds.overlap(control.bounds) > 0.6) {
+            // Only the piece with the arrow can tell that the whole is a select.
+            Some(whole) if whole.kind == Kind::Field && control.kind == Kind::Select => {
+                whole.kind = Kind::Select
+            }
+            Some(whole) => whole.confidence = whole.confidence.max(control.confidence),
+            None => kept.push(control),
+        }
+    }
+    // A box around other controls is a panel.
+    let wide: Vec<Rect> =
+        kept.iter().map(|control| control.bounds).filter(|bounds| bounds.width() > 50.0).collect();
+    kept.retain(|control| {
+        let holds = |other: &Rect| {
+            other.share_inside(control.bounds) > 0.9 && other.height() < control.bounds.height() - 8.0
+        };
+        control.kind != Kind::Button && control.confidence >= SURE || !wide.iter().any(holds)
+    });
+    kept
+}
+
+/// An input's characters are a value, and a page's own words are not. A witness tells which a box holds.
+pub fn by_testimony(controls: &mut Vec<Control>, lines: &[Line]) {
+    // A witness is silent on a canvas or a foreign frame, so its silence only tells near words that it gave.
+    let witnessed_nearby = |bounds: Rect| {
+        let nearest =
+            lines.iter().min_by(|one, other| one.bounds.gap(bounds).total_cmp(&other.bounds.gap(bounds)));
+        nearest.is_some_and(|line| line.witnessed)
+    };
+    controls.retain_mut(|control| {
+        let mut own_words =
+            lines.iter().filter(|line| line.witnessed && line.bounds.share_inside(control.bounds) > 0.7);
+        match (control.kind, &control.value, own_words.clone().count()) {
+            (Kind::Button | Kind::Tab | Kind::List, Some(_), 0) => control.kind = Kind::Field,
+            (Kind::Field, None, 2..) if control.bounds.height() > 60.0 => control.kind = Kind::List,
+            (Kind::Field, None, 1..) => return own_words.all(|line| line.state.hint),
+            (Kind::Field, None, 0) if witnessed_nearby(control.bounds) => return control.confidence >= SURE,
+            _ => {}
+        }
+        true
+    });
+}
+
+/// Whether what was read may be no text at all.
+fn is_doubtful(line: &Line) -> bool {
+    let letters: String = line.words.iter().map(|word| word.text.as_str()).collect();
+    let odd = letters.chars().any(|letter| !letter.is_ascii_alphanumeric()) || line.confidence < 0.7;
+    !line.witnessed && (letters.chars().count() <= 1 || letters.chars().count() <= 5 && odd)
+}
+
+/// Small icons in a row can pass for a word. Gives the boxes that they would have.
+pub fn icons_in_words(image: &RgbImage, lines: &[Line]) -> Vec<Rect> {
+    let marks =
+        lines.iter().filter(|line| is_doubtful(line)).flat_map(|line| outline::marks(image, line.bounds));
+    let squarish = |mark: &Rect| {
+        mark.width().min(mark.height()) >= 7.0 && (0.6..1.7).contains(&(mark.width() / mark.height()))
+    };
+    marks.filter(squarish).map(|mark| mark.grown(1.0, 1.0)).collect()
+}
+
+/// Where icons and doubtful words claim one spot, the surest icon that has a name wins.
+pub fn icons_or_words(icons: &mut Vec<Icon>, guesses: Vec<Icon>, lines: &mut Vec<Line>) {
+    icons.extend(guesses.into_iter().filter(|guess| guess.confidence > 0.6));
+    icons.sort_by(|one, other| other.confidence.total_cmp(&one.confidence));
+    let mut kept: Vec<Rect> = Vec::new();
+    icons.retain(|icon| {
+        let free = kept
+            .iter()
+            .all(|other| icon.bounds.share_inside(*other).max(other.share_inside(icon.bounds)) < 0.5);
+        kept.extend(free.then_some(icon.bounds));
+        free
+    });
+    let pictured = |line: &Line| {
+        let covered: f32 = icons
+            .iter()
+            .filter(|icon| !icon.words.is_empty())
+            .map(|icon| line.bounds.share_inside(icon.bounds))
+            .sum();
+        // A lone digit or capital is as likely a key as an icon, so both readings stay.
+        covered > 0.35
+            && !matches!(&line.words[..], [word] if word.text.len() == 1 && word.text != "Q" && word.text.starts_with(char::is_alphanumeric))
+    };
+    lines.retain(|line| !is_doubtful(line) || !pictured(line));
+}
