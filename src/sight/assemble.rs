@@ -5,7 +5,7 @@ use image::RgbImage;
 use super::detector::{Control, Line};
 use super::icons::Icon;
 use super::pixels;
-use crate::domain::{Element, Kind, Rect, Word};
+use crate::domain::{Element, Kind, Rect, Word, calendar};
 
 pub fn elements(
     image: &RgbImage,
@@ -43,6 +43,14 @@ pub fn elements(
     }
     for (element, control) in held.iter_mut().zip(controls) {
         element.text = joined(&element.words);
+        // A date field's calendar icon stands where a select has its arrow. Only a field shows what is not its value.
+        let shows_a_format = element.text.contains("yyyy") || element.text.starts_with("--:--");
+        let holds_a_date = control.value.as_ref().is_some_and(|value| {
+            !element.text.contains('-') && calendar::date(value, None).is_some() && value.contains('-')
+        });
+        if element.kind == Kind::Select && (shows_a_format || holds_a_date) {
+            element.kind = Kind::Field;
+        }
         if let Some(value) = control.value.filter(|_| element.kind.is_input()) {
             element.state.exact = true;
             element.state.hint = value.is_empty() && !element.text.is_empty();

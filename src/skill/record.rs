@@ -2,7 +2,7 @@
 
 use super::offer::{Offers, settled};
 use super::{Situation, click, explore, scroll, search};
-use crate::domain::words::{mentions, same_name};
+use crate::domain::words::{mentions, same_name, stems};
 use crate::domain::{Action, Element, Kind, Purpose, Result, Screen, Target, Text, Verb};
 use crate::ground::{Query, Want, kinds_named, record};
 
@@ -21,10 +21,26 @@ pub fn queries(situation: &Situation, want: Want) -> Vec<Query> {
             vec![Query::new(want, Target { name: Some(record.clone()), ..target.clone() })]
         }
         Some(_) => vec![about(target.record.clone())],
+        None if let Some(in_row) = verb_and_row(situation) => vec![Query::new(want, in_row)],
         None => {
             [about(None)].into_iter().chain(situation.subject().map(|subject| about(Some(subject)))).collect()
         }
     }
+}
+
+/// "Add member", where several rows have an Add and one of them is Members.
+fn verb_and_row(situation: &Situation) -> Option<Target> {
+    let target = &situation.intent().target;
+    let name = target.name.as_deref()?;
+    let (verb, thing) = name.split_once(' ')?;
+    let spelling = |words: &str| {
+        let wanted = stems(words);
+        situation.screen.elements.iter().filter(move |element| stems(&element.text) == wanted)
+    };
+    let row =
+        spelling(thing).find(|row| spelling(verb).any(|control| control.bounds.level_with(row.bounds)))?;
+    let in_row = Target { name: Some(verb.into()), record: Some(row.text.clone()), ..target.clone() };
+    spelling(name).next().is_none().then_some(in_row)
 }
 
 fn in_its_menu(situation: &Situation) -> bool {

@@ -28,18 +28,27 @@ fn record(home: &Path, secret: &str, words: &str) -> Recorder {
     let candidate = |trust| domain::Candidate {
         intent: 0,
         source: Source::Follow,
+        purpose: domain::Purpose::Act,
         summary: text(),
         aim: Some(domain::Aim { element: 0, bounds, description: text(), score: 0.75 }),
         actions: vec![Action::click(bounds.centre()), Action::Type { text: Text::plain(words) }],
         risk: Risk::Edits,
-        expect: Expect::Reads(text()),
+        expect: Expect::Reads { at: bounds, value: Text::plain(words) },
         completes: true,
         fact: Some(domain::Fact { key: text(), value: text(), step: 1, bounds }),
         trust,
     };
     for (number, taken) in [(1, Some(0)), (2, None)] {
         let candidates = vec![candidate(0.93), candidate(f32::NAN)];
-        let step = domain::Step { number, screen: screen.clone(), candidates, taken, effect: None };
+        let step = domain::Step {
+            number,
+            screen: screen.clone(),
+            candidates,
+            taken,
+            effect: None,
+            sent: false,
+            navigated: false,
+        };
         recorder
             .step(&step, &RgbImage::from_pixel(320, 200, WHITE), &[mask], Some(words), &[text()])
             .unwrap();

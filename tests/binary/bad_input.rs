@@ -17,7 +17,7 @@ fn a_broken_task_says_where() {
     home.json(&["run", &file, "--dry-run"]).is("error", "line 3");
     home.json(&["run", "Type {nmae} into Name", "--var", "name=Ada", "--dry-run"]).is("error", "nmae");
     home.json(&["run", "missing.yaml"]).is("error", "missing.yaml");
-    home.json(&["run", " ", "--dry-run"]).is("error", "empty");
+    home.json(&["run", " ", "--dry-run"]).is("error", "no words");
     home.json(&["run", "Click Save", "--viewport", "huge"]).is("error", "1280x800");
 }
 

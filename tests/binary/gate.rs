@@ -34,7 +34,10 @@ fn a_password_is_typed_but_never_stored_or_shown() {
         assert!(!String::from_utf8_lossy(&std::fs::read(&file).unwrap()).contains("Kettle"), "{file:?}");
     }
     // The box is an ordinary one, so the password stood on the screen before the last click.
-    let last = ended.run_dir().join(&Trajectory::read(ended.run_dir()).unwrap().steps.last().unwrap().image);
+    let last = ended
+        .run_dir()
+        .join("images")
+        .join(&Trajectory::read(ended.run_dir()).unwrap().steps.last().unwrap().image);
     let read_back = home.json(&["see", last.to_str().unwrap()]).json.to_string();
     assert!(read_back.contains("ada") && !read_back.contains("ettle"), "{read_back}");
 }

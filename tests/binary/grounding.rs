@@ -34,7 +34,7 @@ fn every_candidate_is_rejected_when_the_target_is_absent() {
 fn a_picture_is_seen_and_located_on_and_the_grounder_can_be_swapped() {
     let home = Home::new();
     let run_dir = home.run("Wait 1 second", &Site::new(TWO_FORMS, ""), &[]).run_dir();
-    let picture = run_dir.join(&Trajectory::read(&run_dir).unwrap().steps[0].image);
+    let picture = run_dir.join("images").join(&Trajectory::read(&run_dir).unwrap().steps[0].image);
     let (picture, marked) = (picture.to_str().unwrap(), home.file("marked.png", ""));
 
     let seen = home.json(&["see", picture, "--out", &marked]).json;

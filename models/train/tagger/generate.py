@@ -14,7 +14,7 @@ from tagger.slots import SLOT, Slots
 from tagger.words import OPAQUE
 
 CORPUS = Path(__file__).with_name("corpus")
-VOICES = ("office", "terse", "chatty", "brief", "entry", "errands", "lists")
+VOICES = ("office", "terse", "chatty", "brief", "entry", "errands", "lists", "backoffice", "manuals", "requests")
 _ORDERS = set(
     "click press hit tap open go navigate visit search look find locate set type enter put fill write change "
     "select choose pick tick check untick uncheck turn switch enable disable log sign submit save confirm "
