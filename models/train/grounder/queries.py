@@ -68,7 +68,7 @@ class Asker:
         if self.chance(0.25):
             return [0, 0, *self.size]
         x, y = centre(box)
-        reach = self.rng.choice([(220, 70), (260, 130), (320, 260), (450, 350)])
+        reach = self.rng.choice([(70, 14), (140, 30), (220, 70), (260, 130), (320, 260), (450, 350)])
         return [
             x - reach[0] * self.rng.uniform(0.8, 1.3),
             y - reach[1] * self.rng.uniform(0.5, 1.5),
@@ -172,7 +172,7 @@ class Asker:
             if thing["kind"] in TOGGLES
             else vocabulary.ACTIONS + vocabulary.SECTIONS
         )
-        return text.title(self.rng, 2).lower() if self.chance(0.2) else plain(self.rng.choice(self.rng.choice(groups)))
+        return text.title(self.rng, 2).lower() if self.chance(0.35) else plain(self.rng.choice(self.rng.choice(groups)))
 
     def narrowed(self, query: dict[str, Any], thing: Thing, right: list[Thing]) -> list[Thing]:
         """Adds the words that tell like controls apart. Without them, controls of several records are all wrong."""
