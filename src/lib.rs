@@ -21,6 +21,7 @@ mod collect;
 mod domain;
 mod ground;
 mod language;
+mod llm;
 mod onnx;
 mod policy;
 mod propose;

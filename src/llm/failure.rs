@@ -1,0 +1,214 @@
+//! Reads the servers' many forms of error, and says what each means for the user.
+
+use serde_json::Value;
+
+use super::endpoint::Endpoint;
+use super::provider::Provider;
+use crate::domain::Error;
+
+/// What a server said against a request. Its words may hold the key.
+pub struct Failure {
+    pub status: u16,
+    pub message: String,
+    /// The message, with the error's codes, in lower case.
+    evidence: String,
+    /// Gemini's wait, such as `17s`.
+    pub retry_delay: Option<String>,
+}
+
+/// Why the same request would fail again.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Cause {
+    Moderation,
+    NoVision,
+    TooManyImages,
+    SmallContext,
+    NoCredit,
+    WrongKey,
+    UnknownModel,
+}
+
+/// Few of these have a status or a code of their own, so the wording decides. The first match wins.
+const WORDINGS: [(Cause, &[&str]); 7] = [
+    (
+        Cause::Moderation,
+        &["requires moderation", "content_policy_violation", "content_filter", "was flagged"],
+    ),
+    (
+        Cause::NoVision,
+        &[
+            "image_url is only supported by certain models", // OpenAI
+            "image input modality is not enabled",           // Gemini
+            "support image input",                           // OpenRouter, Ollama
+            "is not a multimodal model",                     // vLLM
+            "at most 0 image",                               // vLLM
+            "image input is not supported",                  // llama.cpp
+            "missing data required for image input",         // Ollama
+            "does not support multimodal",                   // Ollama
+            "does not support images",
+            "unknown variant `image_url`",
+        ],
+    ),
+    (Cause::TooManyImages, &["image(s) may be provided"]),
+    (
+        Cause::SmallContext,
+        &[
+            "context_length_exceeded",              // OpenAI
+            "maximum context length",               // OpenAI, OpenRouter, vLLM
+            "maximum model length",                 // vLLM
+            "prompt is too long",                   // Anthropic
+            "exceeds the maximum number of tokens", // Gemini
+            "exceeds the available context size",   // llama.cpp
+            "exceeds the context length",           // Ollama
+        ],
+    ),
+    (
+        Cause::NoCredit,
+        &[
+            "insufficient_quota",        // OpenAI
+            "credit balance is too low", // Anthropic
+            "api usage limits",          // Anthropic
+            "key limit exceeded",        // OpenRouter
+            "limit: 0,",                 // Gemini, for a model outside the plan
+            "perday",                    // Gemini, in the name of a daily quota
+        ],
+    ),
+    (Cause::WrongKey, &["api_key_invalid", "pass a valid api key", "api key expired"]),
+    (Cause::UnknownModel, &["model_not_found", "is not a valid model id"]),
+];
+
+impl Failure {
+    /// None where the status and the body both tell of success. `body` is null if `text` is no JSON.
+    pub fn find(status: u16, body: &Value, text: &str) -> Option<Self> {
+        // Gemini wraps its error in a list.
+        let body = body.get(0).unwrap_or(body);
+        let choice = &body["choices"][0];
+        let error = [&body["error"], &choice["error"]].into_iter().find(|error| !error.is_null());
+        if !(200..300).contains(&status) {
+            // Older vLLM puts the fields at the top level.
+            return Some(Self::read(status, error.unwrap_or(body), text));
+        }
+        // OpenRouter has sent its 200 by the time that a provider fails.
+        if let Some(error) = error {
+            let code = error["code"].as_u64().filter(|code| (400..600).contains(code));
+            return Some(Self::read(code.map_or(502, |code| code as u16), error, text));
+        }
+        let ending =
+            choice["finish_reason"].as_str().filter(|&ending| matches!(ending, "error" | "abort"))?;
+        Some(Self::read(502, &Value::Null, &format!("the reply ended with `{ending}`")))
+    }
+
+    fn read(status: u16, error: &Value, text: &str) -> Self {
+        let said = [error, &error["message"], &error["detail"]].into_iter().find_map(Value::as_str);
+        let mut message = said.unwrap_or(text).to_owned();
+        if let Some(from_upstream) = error["metadata"]["raw"].as_str() {
+            message = format!("{message}: {from_upstream}");
+        }
+        let codes = ["type", "code", "param", "details"].map(|field| error[field].to_string()).join(" ");
+        let mut details = error["details"].as_array().into_iter().flatten();
+        let retry_delay = details.find_map(|detail| detail["retryDelay"].as_str()).map(str::to_owned);
+        Self { status, evidence: format!("{message} {codes}").to_lowercase(), message, retry_delay }
+    }
+
+    pub fn mentions(&self, wordings: &[&str]) -> bool {
+        wordings.iter().any(|wording| self.evidence.contains(wording))
+    }
+
+    /// Whether `field` stands in the error as a word of its own.
+    pub fn names(&self, field: &str) -> bool {
+        self.evidence
+            .split(|letter: char| !letter.is_alphanumeric() && letter != '_')
+            .any(|word| word == field)
+    }
+
+    pub fn cause(&self) -> Option<Cause> {
+        let worded = WORDINGS.iter().find(|(_, wordings)| self.mentions(wordings));
+        worded.map(|&(cause, _)| cause).or(match self.status {
+            401 | 403 => Some(Cause::WrongKey),
+            402 => Some(Cause::NoCredit),
+            404 if self.mentions(&["model", "no endpoints"]) => Some(Cause::UnknownModel),
+            _ => None,
+        })
+    }
+
+    /// `quoted` is the message with its secrets hidden.
+    pub fn explain(&self, endpoint: &Endpoint, quoted: &str, tries: u32) -> Error {
+        let (problem, mend) = match self.cause() {
+            Some(cause) => explain_cause(cause, endpoint),
+            None => explain_status(self.status, endpoint, tries),
+        };
+        let words = if quoted.is_empty() { String::new() } else { format!(": {quoted}") };
+        Error::new(format!("{problem} (HTTP {}{words})", self.status), mend)
+    }
+}
+
+fn explain_cause(cause: Cause, endpoint: &Endpoint) -> (String, String) {
+    let Endpoint { name, model, flag, key_variable, provider, .. } = endpoint;
+    let url = endpoint.shown_url();
+    match cause {
+        Cause::Moderation => (format!("{name} refused the request"), format!("Choose another {flag}")),
+        Cause::NoVision => {
+            let hint = match provider {
+                Provider::LlamaCpp | Provider::Compatible => "; llama-server also needs its --mmproj file",
+                _ => "",
+            };
+            (format!("{name} takes no images"), format!("Give {flag} a vision model{hint}"))
+        }
+        Cause::TooManyImages => (
+            format!("{name} takes fewer images than the request holds"),
+            "Raise the server's limit, in vLLM with --limit-mm-per-prompt".into(),
+        ),
+        Cause::SmallContext => {
+            let remedy = match provider {
+                Provider::Vllm => "Start vLLM with a larger --max-model-len",
+                Provider::LlamaCpp => "Start llama-server with a larger --ctx-size",
+                Provider::Ollama => "Start Ollama with a larger OLLAMA_CONTEXT_LENGTH",
+                Provider::Compatible => "Start the server with a larger context",
+                _ => "Choose a model with a larger context",
+            };
+            (format!("The context of {name} is too small"), format!("{remedy}, or use a smaller screen"))
+        }
+        Cause::NoCredit => (
+            format!("The account has no credit or quota left for {name}"),
+            format!("Add credit, raise the limit, or choose another {flag}"),
+        ),
+        Cause::WrongKey if endpoint.key.is_none() => (
+            format!("{url} wants a key"),
+            format!("Set {key_variable}, the only key that goes to this server"),
+        ),
+        Cause::WrongKey => (
+            format!("{url} did not accept the key"),
+            format!("Set {key_variable} to a valid key that may use {model}"),
+        ),
+        Cause::UnknownModel => {
+            let hint = match provider {
+                Provider::Ollama => format!(", or run `ollama pull {model}`"),
+                _ => String::new(),
+            };
+            (format!("{url} has no model `{model}`"), format!("Check the name in {flag}{hint}"))
+        }
+    }
+}
+
+fn explain_status(status: u16, endpoint: &Endpoint, tries: u32) -> (String, String) {
+    let (Endpoint { name, flag, .. }, url) = (endpoint, endpoint.shown_url());
+    let often = if tries > 1 { format!(" in {tries} tries") } else { String::new() };
+    match status {
+        300..400 => (
+            format!("{url} redirects, and a request that may hold a key does not follow"),
+            format!("Give {flag}-url the final address"),
+        ),
+        404 | 405 => {
+            (format!("{url} is no chat API"), format!("Check {flag}-url, which most often ends in /v1"))
+        }
+        413 => (format!("The request is too large for {url}"), "Use a smaller screen".into()),
+        429 => (
+            format!("{name} did not get past its rate limit{often}"),
+            "Wait and try again, or lower --samples".into(),
+        ),
+        408 | 409 | 500.. => {
+            (format!("{url} failed to answer{often}"), "Try again later, or look at the server's log".into())
+        }
+        _ => (format!("{name} rejected the request"), format!("Check that {flag} names a vision chat model")),
+    }
+}
