@@ -32,7 +32,7 @@ mod task;
 pub mod trajectory;
 mod verify;
 
-pub use agent::{Agent, Event, Located, Match, Options, Outcome, Picture, Preview, Seen};
+pub use agent::{Agent, Event, Located, Match, Options, Outcome, Picture, Planner, Preview, Seen};
 /// For the training scripts. No part of the stable interface.
 #[doc(hidden)]
 pub use collect::harvest;

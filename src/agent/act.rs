@@ -6,7 +6,10 @@ use super::Event;
 use super::ending::Ending;
 use super::eye::{View, differ};
 use super::run::Run;
-use crate::domain::{Action, Candidate, Effect, Error, Expect, Purpose, Result, Status, Step, Verb};
+use crate::domain::{
+    Action, Author, Candidate, Effect, Error, Expect, Purpose, Result, Ruling, Status, Step, Text, Verb,
+    Verdict,
+};
 use crate::policy::{Gate, Origins};
 use crate::surface::{Activity, Surface};
 use crate::task::Resolved;
@@ -32,14 +35,16 @@ pub async fn open_first_page(
             .location
             .and_then(|url| Origins::parse(&url).ok())
             .into_iter()
-            .for_each(|url| gate.origins().allow(url)),
+            .for_each(|url| gate.origins.allow(url)),
     }
     let activity = surface.settle(gate.time_left()).await?;
     match activity.failure.filter(|failure| failure.starts_with("GET")) {
         Some(failure) => {
             Err(Error::new(format!("The first page did not load: {failure}"), "Check the address"))
         }
-        None => Ok(activity.refused.map(|address| Ending::new(Status::Blocked, Origins::refusal(&address)))),
+        None => {
+            Ok(activity.refused.map(|address| Ending::new(Status::Blocked, gate.origins.refusal(&address))))
+        }
     }
 }
 
@@ -69,38 +74,63 @@ impl Run<'_> {
         }
     }
 
+    /// A model or a person takes their time, in which the target may have moved.
+    pub async fn drop_if_overtaken(&mut self, step: &mut Step) -> Result<()> {
+        if let Some(Candidate { aim: Some(aim), .. }) = step.action()
+            && differ(&self.view.frame.image, &self.surface.capture().await?.image, aim.bounds)
+        {
+            (step.taken, step.overtaken) = (None, true);
+        }
+        Ok(())
+    }
+
     /// Fills in the step's effect. Gives an ending if the gate stopped it.
     pub async fn act(&mut self, chosen: &Candidate, step: &mut Step) -> Result<Option<Ending>> {
         let before = self.view.clone();
+        let intent = &self.plan.intents[chosen.intent];
         let named_by_the_task = chosen.purpose == Purpose::Act
-            && matches!(self.plan.intents[chosen.intent].verb, Verb::Click | Verb::Open);
+            && intent.author == Author::Task
+            && matches!(intent.verb, Verb::Click | Verb::Open);
         self.surface.permit_popup(named_by_the_task);
         for action in &chosen.actions {
-            if let Action::Type { text } | Action::AnswerDialog { text: Some(text), .. } = action
-                && text.has_secret()
-            {
+            if action.typed().is_some_and(Text::has_secret) {
                 let location = match before.frame.dialog {
                     Some(_) => before.frame.location.clone(),
                     None => self.surface.keyboard_location().await.unwrap_or_default(),
                 };
-                if let Some(refusal) = self.gate.refusal_to_type(text, location.as_deref()) {
-                    self.note_effect(step, Effect::Missing(refusal.clone()))?;
-                    return Ok(Some(Ending::new(Status::Blocked, refusal)));
+                if let Some(refusal) = self.gate.refusal_to_type_a_secret(location.as_deref()) {
+                    return self.block(step, refusal).map(Some);
                 }
-                step.aimed_at().into_iter().for_each(|field| self.eye.hide(field));
+                self.eye.hide(
+                    step.aimed_at(),
+                    chosen.aim.as_ref().map(|aim| aim.bounds),
+                    before.frame.location.as_deref(),
+                );
             }
             self.surface.perform(action, &self.task.secrets).await?;
             self.last_action = Instant::now();
         }
-        let (effect, activity) = match &chosen.actions[..] {
+        let (mut effect, activity) = match &chosen.actions[..] {
             [] => (Effect::Seen(chosen.summary.clone()), Activity::default()),
             _ => self.watch(chosen, &before).await?,
         };
         step.sent = activity.sent;
         step.navigated =
             activity.navigated || activity.switched_tab || before.frame.location != self.view.frame.location;
+        step.opened_a_tab = self.view.frame.tabs.len() > before.frame.tabs.len();
+        if let Some(failure) = activity
+            .failure
+            .filter(|_| step.navigated && !step.committed() && chosen.purpose != Purpose::Retreat)
+        {
+            (step.dead_end, effect) = (true, Effect::Missing(format!("it led to a dead end: {failure}")));
+        }
         self.note_effect(step, effect)?;
-        Ok(activity.refused.map(|address| Ending::new(Status::Blocked, Origins::refusal(&address))))
+        activity.refused.map(|address| self.block(step, self.gate.origins.refusal(&address))).transpose()
+    }
+
+    fn block(&self, step: &Step, refusal: String) -> Result<Ending> {
+        self.recorder.ruling(step.number, &Ruling::new(Verdict::Deny, &refusal))?;
+        Ok(Ending::new(Status::Blocked, refusal))
     }
 
     /// Looks as soon as the page is at rest, and goes on looking for a while if the effect has not come.

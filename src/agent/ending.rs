@@ -6,11 +6,11 @@ use serde_json::Value as Json;
 
 use super::run::Run;
 use crate::domain::{
-    Effect, Error, Expect, Intent, IntentId, Plan, Progress, Purpose, Result, Screen, Status, Step, Value,
-    Verb,
+    Effect, Error, Expect, Fact, Intent, IntentId, Plan, Progress, Purpose, Result, Screen, Status, Step,
+    Value, Verb,
 };
 use crate::ground::record;
-use crate::surface::DialogKind;
+use crate::surface::{Dialog, DialogKind};
 use crate::task::Check;
 use crate::verify;
 
@@ -25,14 +25,21 @@ impl Ending {
     pub fn new(status: Status, reason: impl Into<String>) -> Self {
         Self { status, reason: reason.into() }
     }
+
+    pub fn of(error: Error) -> Self {
+        Self::new(if error.is_limit { Status::Limit } else { Status::Error }, error.to_string())
+    }
 }
 
 /// Half of a task can do harm, so one that was not wholly understood is not begun.
-pub fn before_starting(plan: &Plan) -> Option<Ending> {
+pub fn before_starting(plan: &Plan, has_planner: bool) -> Option<Ending> {
+    if plan.has_a_goal() && !has_planner {
+        return Some(Ending::new(Status::Failed, "A `goal` step needs a model to plan it. Pass --model"));
+    }
     let no_order = plan.background.iter().chain(&plan.constraints).next().filter(|_| plan.intents.is_empty());
     let clause = plan.unclear.first().or(no_order)?;
     let reason = format!(
-        "Did not understand \"{clause}\". Say which control to use, or write it as a structured step"
+        "Did not understand \"{clause}\". Say which control to use, write it as a structured step, or pass --model"
     );
     Some(Ending::new(Status::Failed, reason))
 }
@@ -41,61 +48,90 @@ pub fn rejected(intent: &Intent, words: &str) -> Ending {
     Ending::new(Status::Failed, format!("The application refused \"{}\": {words}", intent.said))
 }
 
-/// What the plan's Read intents have read so far.
+/// What has been read for the answer so far. A model's answer to a part stands for all that the part read before.
 pub fn answer(plan: &Plan, steps: &[Step]) -> Json {
-    let (mut single, mut fields) = (Json::Null, serde_json::Map::new());
-    for taken in steps.iter().filter_map(Step::action) {
-        if let (Verb::Read { field }, Some(fact)) = (&plan.intents[taken.intent].verb, &taken.fact) {
-            fields.insert(field.clone().unwrap_or_else(|| fact.key.clone()), fact.value.as_str().into());
-            single =
-                if field.is_none() && fields.len() == 1 { fact.value.as_str().into() } else { Json::Null };
+    let mut readings: Vec<(usize, Option<&String>, &Fact)> = Vec::new();
+    for (taken, fact) in
+        steps.iter().filter_map(Step::action).filter_map(|taken| Some((taken, taken.fact.as_ref()?)))
+    {
+        let Intent { verb, part, .. } = &plan.intents[taken.intent];
+        match verb {
+            Verb::Read { field } => readings.push((*part, field.as_ref(), fact)),
+            Verb::Goal => {
+                readings.retain(|(earlier, ..)| earlier != part);
+                readings.push((*part, plan.parts[*part].field.as_ref(), fact));
+            }
+            _ => {}
         }
     }
-    if fields.is_empty() || !single.is_null() { single } else { fields.into() }
+    match readings[..] {
+        [] => Json::Null,
+        [(_, None, only)] => only.value.as_str().into(),
+        _ => readings
+            .iter()
+            .map(|(_, field, fact)| (field.unwrap_or(&fact.key).clone(), fact.value.clone()))
+            .collect(),
+    }
 }
 
 impl Run<'_> {
-    /// An alert raised by the last intent is still that intent's to close.
-    pub fn alert_to_close(&self) -> Option<IntentId> {
-        self.view.frame.dialog.as_ref().filter(|dialog| dialog.kind == DialogKind::Alert)?;
+    /// An alert or a file chooser raised by the last intent is still that intent's to close.
+    pub fn dialog_to_close(&self) -> Option<IntentId> {
+        self.view
+            .frame
+            .dialog
+            .as_ref()
+            .filter(|dialog| matches!(dialog.kind, DialogKind::Alert | DialogKind::File))?;
         self.plan.intents.len().checked_sub(1)
+    }
+
+    fn last_attempt(&self, id: IntentId) -> Option<&Step> {
+        self.steps.iter().rfind(|step| {
+            step.action().is_some_and(|taken| taken.intent == id && taken.purpose == Purpose::Act)
+        })
+    }
+
+    /// How an intent ends that need not show its target, or that was the task's last click and showed nothing.
+    pub fn excuse(&self, id: IntentId) -> Option<Progress> {
+        let clicked =
+            |step: &Step| !step.dead_end && step.action().is_some_and(|taken| taken.expect == Expect::Change);
+        match self.last_attempt(id) {
+            _ if self.view.frame.dialog.is_some() => None,
+            Some(attempt) => {
+                (id + 1 == self.plan.intents.len() && clicked(attempt)).then_some(Progress::Unconfirmed)
+            }
+            None => self.plan.intents[id].optional.then_some(Progress::Skipped),
+        }
     }
 
     /// Nothing on offer was trusted.
     pub fn give_up(&mut self, id: IntentId, step: &Step) -> Option<Ending> {
-        let is_last = id + 1 == self.plan.intents.len();
-        let intent = &mut self.plan.intents[id];
-        let own = self.steps.iter().filter(|step| step.action().is_some_and(|taken| taken.intent == id));
-        let attempt =
-            own.clone().rfind(|step| step.action().is_some_and(|taken| taken.purpose == Purpose::Act));
-        match attempt.and_then(|attempt| attempt.action().zip(attempt.effect.as_ref())) {
-            _ if self.view.frame.dialog.is_some() => return self.open_question(),
-            Some((taken, _)) if is_last && taken.expect == Expect::Change => {
-                intent.progress = Progress::Unconfirmed
-            }
-            Some((taken, Effect::Missing(seen))) => {
-                return Some(Ending::new(
-                    Status::Failed,
-                    format!("For \"{}\", tried to {}, but {seen}", intent.said, taken.summary),
-                ));
-            }
-            _ if intent.optional => intent.progress = Progress::Skipped,
-            _ => {
-                return Some(Ending::new(
-                    Status::Failed,
-                    miss(intent, &own.chain([step]).collect::<Vec<_>>()),
-                ));
-            }
+        if let Some(progress) = self.excuse(id) {
+            self.plan.intents[id].progress = progress;
+            return None;
         }
-        None
+        let intent = &self.plan.intents[id];
+        let own = self.steps.iter().filter(|step| step.action().is_some_and(|taken| taken.intent == id));
+        let reason =
+            match self.last_attempt(id).and_then(|attempt| attempt.action().zip(attempt.effect.as_ref())) {
+                Some((taken, Effect::Missing(seen))) => {
+                    format!("For \"{}\", tried to {}, but {seen}", intent.said, taken.summary)
+                }
+                _ => miss(intent, &own.chain([step]).collect::<Vec<_>>()),
+            };
+        self.open_question().or(Some(Ending::new(Status::Failed, reason)))
     }
 
     fn open_question(&self) -> Option<Ending> {
-        let question = &self.view.frame.dialog.as_ref()?.message;
-        Some(Ending::new(
-            Status::Blocked,
-            format!("The page asks \"{question}\", and the task gives no answer. Add \"and confirm\" to it"),
-        ))
+        let reason = match self.view.frame.dialog.as_ref()? {
+            Dialog { kind: DialogKind::File, .. } => {
+                "The page asks for a file. Pass it with --file, and name it in the task".into()
+            }
+            Dialog { message, .. } => format!(
+                "The page asks \"{message}\", and the task gives no answer. Add \"and confirm\" to it"
+            ),
+        };
+        Some(Ending::new(Status::Blocked, reason))
     }
 
     /// Every intent has had its turn. A check of the user's that passes is evidence too.

@@ -22,11 +22,12 @@ pub struct Eye {
     witnesses: bool,
     /// Fields that a secret was typed into.
     secret_fields: Vec<Element>,
+    secret_places: Vec<(Option<String>, Rect)>,
 }
 
 impl Eye {
     pub fn new(sight: Arc<Sight>, witnesses: bool) -> Self {
-        Self { sight, witnesses, secret_fields: Vec::new() }
+        Self { sight, witnesses, secret_fields: Vec::new(), secret_places: Vec::new() }
     }
 
     /// A picture that is the same as the `last` is not looked at again.
@@ -55,8 +56,14 @@ impl Eye {
         })?
     }
 
-    pub fn hide(&mut self, field: &Element) {
-        self.secret_fields.push(field.clone());
+    /// Where sight found no field, all the line around the place is hidden for as long as the page stays.
+    pub fn hide(&mut self, field: Option<&Element>, place: Option<Rect>, location: Option<&str>) {
+        match field {
+            Some(field) => self.secret_fields.push(field.clone()),
+            None => self
+                .secret_places
+                .extend(place.map(|place| (location.map(str::to_owned), place.grown(300.0, 8.0)))),
+        }
     }
 
     /// The boxes that no stored picture may show. A misread secret would pass the scrubbing of text.
@@ -69,7 +76,12 @@ impl Eye {
             self.secret_fields.iter().any(same)
         };
         let typed_into = view.screen.of_kind(Kind::Field).filter(holds_secret).map(|field| field.bounds);
-        typed_into.chain(view.frame.password_boxes.iter().copied()).collect()
+        let places = self
+            .secret_places
+            .iter()
+            .filter(|(page, _)| *page == view.frame.location)
+            .map(|(_, place)| *place);
+        typed_into.chain(places).chain(view.frame.password_boxes.iter().copied()).collect()
     }
 }
 

@@ -1,7 +1,9 @@
 use std::path::PathBuf;
+use std::str::FromStr;
 use std::sync::Arc;
 use std::time::Duration;
 
+use crate::domain::Error;
 use crate::onnx::{Device, Downloads};
 
 /// How an [`Agent`](super::Agent) is set up. Start from the default and change what you need.
@@ -36,6 +38,54 @@ pub struct Options {
     pub max_steps: usize,
     /// The longest that a run may take.
     pub timeout: Duration,
+    /// A vision model for goals with no route, and for steps that fail, as `PROVIDER:NAME`.
+    pub model: Option<String>,
+    /// Its server, in place of the provider's own.
+    pub model_url: Option<String>,
+    /// When the model is asked.
+    pub planner: Planner,
+    /// How many proposals to ask for at once, up to 16. By default one, and three when in doubt.
+    pub samples: Option<usize>,
+    /// A large grounder for targets that the local models miss, as `DIALECT:NAME`.
+    pub grounder: Option<String>,
+    /// Its server. By default that of `model_url`.
+    pub grounder_url: Option<String>,
+    /// The most tokens that a run's calls may read and write together.
+    pub max_tokens: Option<u64>,
+    /// A file of rules for the gate.
+    pub policy: Option<PathBuf>,
+    /// The files that a run may upload.
+    pub files: Vec<PathBuf>,
+    /// Puts the gate's question to a person, and may block until they answer. With none, the run ends as `blocked`.
+    pub ask: Option<Ask>,
+}
+
+type Ask = Arc<dyn Fn(&str) -> bool + Send + Sync>;
+
+/// When [`Options::model`] is asked.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Default)]
+#[non_exhaustive]
+pub enum Planner {
+    /// Only when nothing local is trusted.
+    #[default]
+    Auto,
+    /// Never.
+    Local,
+    /// For every plan, even where the task states its route.
+    Model,
+}
+
+impl FromStr for Planner {
+    type Err = Error;
+
+    fn from_str(name: &str) -> Result<Self, Error> {
+        match name {
+            "auto" => Ok(Self::Auto),
+            "local" => Ok(Self::Local),
+            "model" => Ok(Self::Model),
+            _ => Err(Error::new(format!("`{name}` is not a planner"), "Use auto, local or model")),
+        }
+    }
 }
 
 impl Default for Options {
@@ -55,6 +105,16 @@ impl Default for Options {
             pixels_only: false,
             max_steps: 150,
             timeout: Duration::from_secs(600),
+            model: None,
+            model_url: None,
+            planner: Planner::default(),
+            samples: None,
+            grounder: None,
+            grounder_url: None,
+            max_tokens: None,
+            policy: None,
+            files: Vec::new(),
+            ask: None,
         }
     }
 }

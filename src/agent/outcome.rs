@@ -1,12 +1,14 @@
 //! What an agent tells its caller. No secret's value is in any of it.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use serde::Serialize;
 use serde_json::Value as Json;
 
 use super::ending::Ending;
 use crate::domain::{Secrets, Status};
+use crate::propose::Counsel;
+use crate::trajectory::Tokens;
 
 /// Progress, as it happens.
 #[derive(Debug, Clone)]
@@ -17,6 +19,12 @@ pub enum Event {
     Started {
         /// It holds `trajectory.jsonl`.
         run_dir: PathBuf,
+    },
+    /// A large model is being asked.
+    #[non_exhaustive]
+    Asking {
+        /// As `PROVIDER:NAME`.
+        model: String,
     },
     /// A step is about to be taken.
     #[non_exhaustive]
@@ -63,6 +71,8 @@ pub struct Outcome {
     pub recalled_steps: usize,
     /// How often a large model was asked.
     pub model_calls: usize,
+    /// What those calls cost.
+    pub tokens: Tokens,
     /// The ONNX Runtime provider that ran the models.
     pub provider: String,
     /// The run's folder.
@@ -75,9 +85,9 @@ impl Outcome {
         answer: &Json,
         steps: usize,
         provider: String,
-        run_dir: &Path,
-        secrets: &Secrets,
+        counsel: &Counsel,
     ) -> Self {
+        let (secrets, (model_calls, usage)) = (counsel.recorder.secrets(), counsel.spent());
         let scrubbed = |value: &Json| value.as_str().map_or(Json::Null, |text| secrets.scrub(text).into());
         Self {
             status: ending.status,
@@ -90,9 +100,10 @@ impl Outcome {
             },
             steps,
             recalled_steps: 0,
-            model_calls: 0,
+            model_calls,
+            tokens: Tokens::of(usage),
             provider,
-            run_dir: run_dir.to_owned(),
+            run_dir: counsel.recorder.dir().to_owned(),
         }
     }
 }

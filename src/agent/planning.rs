@@ -1,6 +1,8 @@
 //! A task to a plan.
 
-use crate::domain::{Error, Intent, Plan, Result, Target, Verb};
+use super::Planner;
+use crate::domain::words::mentions;
+use crate::domain::{Error, Intent, Part, Plan, Result, Secrets, Target, Verb};
 use crate::language::Language;
 use crate::task::{Resolved, Span, Task, TaskStep};
 
@@ -12,55 +14,129 @@ pub struct Job {
 }
 
 impl Job {
-    pub fn new(language: &Language, task: &Task) -> Result<Self> {
+    /// `planner` is `Local` where there is no model.
+    pub fn new(language: &Language, task: &Task, planner: Planner) -> Result<Self> {
         let mut task = task.resolve()?;
-        let (mut plan, mut lines) = (Plan::default(), Vec::new());
-        for step in &task.steps {
-            match step {
-                TaskStep::Words(spans) => {
-                    lines.push(written(&language.understand(spans, &mut task.secrets, &mut plan)?))
-                }
+        let mut plan = Plan::default();
+        for (index, step) in task.steps.iter().enumerate() {
+            let first = plan.intents.len();
+            let part = match step {
                 TaskStep::Intents(intents) => {
-                    lines.extend(intents.iter().map(|intent| intent.said.clone()));
                     plan.intents.extend(intents.iter().cloned());
+                    structured(intents)
                 }
-            }
+                TaskStep::Words(spans) | TaskStep::Goal(spans) => {
+                    let remarks = plan.background.len();
+                    let part = in_words(
+                        &language.understand(spans, &mut task.secrets, &mut plan)?,
+                        &plan.intents[first..],
+                    );
+                    if index + 1 == task.steps.len() && task.extract.is_empty() {
+                        doubt_the_remarks(&mut plan, remarks);
+                    }
+                    if matches!(step, TaskStep::Goal(_))
+                        || !plan.unclear.is_empty() && planner != Planner::Local
+                    {
+                        leave_to_the_model(&mut plan, first, &part);
+                    }
+                    part
+                }
+            };
+            plan.close_part(first, part);
         }
+        if planner == Planner::Model && !plan.parts.is_empty() {
+            make_one_goal(&mut plan);
+        }
+        let lines = plan.parts.iter().map(|part| part.words.clone());
+        let words = task.name.iter().cloned().chain(lines).collect::<Vec<_>>().join("\n");
         for (field, words) in &task.extract {
-            let mut question = Plan::default();
-            language.understand(
-                &[Span::Words(format!("Tell me {words}"))],
-                &mut task.secrets,
-                &mut question,
-            )?;
-            let understood = question
-                .intents
-                .pop()
-                .filter(|intent| intent.target.name.is_some() && question.intents.is_empty());
-            let target = understood.map_or_else(|| Target::named(words), |intent| intent.target);
-            plan.intents.push(Intent {
-                said: words.clone(),
-                ..Intent::new(Verb::Read { field: Some(field.clone()) }, target)
-            });
+            extract(language, field, words, &mut task.secrets, &mut plan)?;
         }
-        if lines.iter().all(|line| line.trim().is_empty())
-            && plan.intents.is_empty()
-            && task.checks.is_empty()
-        {
+        if words.trim().is_empty() && plan.intents.is_empty() && task.checks.is_empty() {
             return Err(Error::new(
                 "The task is empty",
                 "Say what to do, as in \"Open Settings and click Save\"",
             ));
         }
-        let words = task.name.iter().cloned().chain(lines).collect::<Vec<_>>().join("\n");
         Ok(Self { task, plan, words })
     }
 }
 
-fn written(spans: &[Span]) -> String {
-    let pieces = spans.iter().map(|span| match span {
-        Span::Words(text) | Span::Variable(text) => text.clone(),
-        Span::Secret(name) => format!("{{{name}}}"),
-    });
-    pieces.collect()
+fn structured(intents: &[Intent]) -> Part {
+    let words = intents.iter().map(|intent| intent.said.as_str()).collect::<Vec<_>>().join("\n");
+    Part { words, ..orders_of(intents) }
+}
+
+/// Values are data, so only the names of controls can ask for something.
+fn orders_of(intents: &[Intent]) -> Part {
+    let clicks =
+        intents.iter().filter(|intent| matches!(intent.verb, Verb::Click | Verb::Submit | Verb::Confirm));
+    let orders = clicks.filter_map(|intent| intent.target.name.as_deref()).collect::<Vec<_>>().join("\n");
+    let reads = intents.iter().any(|intent| matches!(intent.verb, Verb::Read { .. }));
+    Part { orders, reads, ..Part::default() }
+}
+
+fn in_words(spans: &[Span], intents: &[Intent]) -> Part {
+    let (mut words, mut own) = (String::new(), String::new());
+    for span in spans {
+        match span {
+            Span::Words(text) => [&mut words, &mut own].into_iter().for_each(|all| all.push_str(text)),
+            Span::Variable(text) => words.push_str(text),
+            Span::Secret(name) => words.extend(["{", name, "}"]),
+        }
+    }
+    let unquoted: Vec<&str> = own.split(['"', '“', '”']).step_by(2).collect();
+    let named = orders_of(intents);
+    Part { words, orders: format!("{}\n{}", unquoted.join(" "), named.orders), ..named }
+}
+
+/// A task that would only log in and look has had its real order taken for background.
+fn doubt_the_remarks(plan: &mut Plan, first: usize) {
+    let mut work = plan.intents.iter().filter(|intent| !intent.logs_in()).peekable();
+    let idle = work.peek().is_none();
+    let only_looks = work.all(|intent| matches!(intent.verb, Verb::Find | Verb::Search | Verb::Open));
+    let demands =
+        |remark: &&String| mentions(remark, "should|must|need|needs|has to|have to|want|please|make sure");
+    let order = plan.background[first..]
+        .iter()
+        .find(|remark| idle && plan.intents.is_empty() || only_looks && demands(remark));
+    plan.unclear.extend(order.or(plan.background[first..].last().filter(|_| idle)).cloned());
+}
+
+/// Half of a route can do harm, so of all that was understood only the log-in is kept.
+fn leave_to_the_model(plan: &mut Plan, first: usize, part: &Part) {
+    let mut understood = plan.intents.split_off(first);
+    understood.retain(Intent::logs_in);
+    if understood.len() == 3 {
+        plan.intents.extend(understood);
+    }
+    plan.intents.push(Intent::goal(&part.words));
+    plan.unclear.clear();
+}
+
+fn make_one_goal(plan: &mut Plan) {
+    let parts = std::mem::take(&mut plan.parts);
+    let joined = |text: fn(&Part) -> &str| parts.iter().map(text).collect::<Vec<_>>().join("\n");
+    let (words, orders) = (joined(|part| &part.words), joined(|part| &part.orders));
+    plan.intents = vec![Intent::goal(&words)];
+    plan.close_part(0, Part { words, orders, reads: parts.iter().any(|part| part.reads), field: None });
+}
+
+fn extract(
+    language: &Language,
+    field: &str,
+    words: &str,
+    secrets: &mut Secrets,
+    plan: &mut Plan,
+) -> Result<()> {
+    let (question, mut asked) = (format!("Tell me {words}"), Plan::default());
+    language.understand(&[Span::Words(question.clone())], secrets, &mut asked)?;
+    let understood =
+        asked.intents.pop().filter(|intent| intent.target.name.is_some() && asked.intents.is_empty());
+    let target = understood.map_or_else(|| Target::named(words), |intent| intent.target);
+    let field = Some(field.to_owned());
+    plan.intents
+        .push(Intent { said: words.to_owned(), ..Intent::new(Verb::Read { field: field.clone() }, target) });
+    plan.close_part(plan.intents.len() - 1, Part { words: question, reads: true, field, ..Part::default() });
+    Ok(())
 }

@@ -6,19 +6,15 @@ use serde_json::Value as Json;
 
 use super::ending::{self, Ending};
 use super::eye::{Eye, View};
-use super::planning::Job;
 use super::{Agent, Event};
-use crate::domain::{Candidate, Effect, Expect, IntentId, Ledger, Plan, Progress, Result, Status, Step};
+use crate::domain::{
+    Author, Candidate, Effect, Expect, IntentId, Ledger, Plan, Progress, Result, Status, Step, Then, Verdict,
+};
 use crate::policy::Gate;
-use crate::propose::{Follow, Proposer};
-use crate::skill::Situation;
+use crate::propose::Proposer;
 use crate::surface::Surface;
 use crate::task::Resolved;
 use crate::trajectory::Recorder;
-use crate::verify::least_trust;
-
-/// The cheapest first.
-const PROPOSERS: [&dyn Proposer; 1] = [&Follow];
 
 pub struct Run<'a> {
     pub agent: &'a Agent,
@@ -26,6 +22,8 @@ pub struct Run<'a> {
     pub plan: Plan,
     pub ledger: Ledger,
     pub steps: Vec<Step>,
+    /// The proposers that call a large model, the cheapest first.
+    pub paid: &'a [&'a dyn Proposer],
     pub surface: &'a mut dyn Surface,
     pub eye: Eye,
     pub view: View,
@@ -33,46 +31,12 @@ pub struct Run<'a> {
     pub recorder: &'a Recorder,
     pub report: &'a mut (dyn FnMut(Event) + Send),
     pub last_action: Instant,
-    /// An ending met while opening the first page.
-    pub false_start: Option<Ending>,
 }
 
-impl<'a> Run<'a> {
-    pub async fn begin(
-        agent: &'a Agent,
-        Job { task, plan, .. }: Job,
-        surface: &'a mut dyn Surface,
-        gate: Gate,
-        recorder: &'a Recorder,
-        report: &'a mut (dyn FnMut(Event) + Send),
-    ) -> Result<Self> {
-        let false_start = super::act::open_first_page(surface, &task, &gate).await?;
-        let eye = Eye::new(agent.sight.clone(), !agent.options.pixels_only);
-        let view = eye.look(surface, None).await?;
-        let (ledger, steps, last_action) = (Ledger::default(), Vec::new(), Instant::now());
-        Ok(Self {
-            agent,
-            task,
-            plan,
-            ledger,
-            steps,
-            surface,
-            eye,
-            view,
-            gate,
-            recorder,
-            report,
-            last_action,
-            false_start,
-        })
-    }
-
+impl Run<'_> {
     /// `answer` is kept up to date, so that a run cut short still gives what it has read.
     pub async fn finish(mut self, answer: &mut Json) -> Result<Ending> {
-        if let Some(ending) = self.false_start.take() {
-            return Ok(ending);
-        }
-        while let Some(id) = self.plan.current().or_else(|| self.alert_to_close()) {
+        while let Some(id) = self.next_intent()? {
             if let Some(reason) = self.gate.spent(&self.steps) {
                 return Ok(Ending::new(Status::Limit, reason));
             }
@@ -86,67 +50,52 @@ impl<'a> Run<'a> {
     }
 
     async fn step(&mut self, id: IntentId) -> Result<Option<Ending>> {
-        let mut step = self.decide(id).await?;
-        if self.look_is_stale(&step).await? {
-            step = self.decide(id).await?;
-        }
-        let refusal = step.action().and_then(|chosen| self.gate.refusal(chosen, &self.steps));
-        step.taken = step.taken.filter(|_| refusal.is_none());
+        let (mut step, id) = self.decide(id).await?;
+        let rulings = self.pass_the_gate(&mut step).await?;
         let View { frame, .. } = &self.view;
         self.recorder.step(
             &step,
             &frame.image,
             &self.eye.masks(&self.view),
             frame.location.as_deref(),
-            refusal.as_slice(),
+            &rulings,
         )?;
-        let ending = match (step.action().cloned(), refusal) {
+        let ending = match (step.action().cloned(), rulings.last()) {
             (Some(chosen), _) => {
-                (self.report)(Event::Step {
-                    number: step.number,
-                    summary: chosen.summary.clone(),
-                    trust: chosen.trust,
-                });
-                let blocked = self.act(&chosen, &mut step).await?;
-                blocked.or(self.advance(&chosen, &step))
+                let summary = chosen.summary.clone();
+                (self.report)(Event::Step { number: step.number, summary, trust: chosen.trust });
+                match self.act(&chosen, &mut step).await? {
+                    None => self.advance(&chosen, &step)?,
+                    blocked => blocked,
+                }
             }
-            (None, Some(refusal)) => Some(Ending::new(Status::Blocked, refusal)),
-            (None, None) => self.give_up(id, &step),
+            (None, Some(ruling)) if ruling.verdict == Verdict::Deny => {
+                Some(Ending::new(Status::Blocked, &ruling.reason))
+            }
+            // The screen changed while a person or a model was being asked.
+            (None, _) if step.overtaken => {
+                self.view = self.eye.look(self.surface, None).await?;
+                None
+            }
+            (None, _) => self.give_up(id, &step),
         };
         self.steps.push(step);
         Ok(ending)
     }
 
-    /// Asks the proposers in turn, until one offers a candidate that the verifier trusts.
-    async fn decide(&mut self, id: IntentId) -> Result<Step> {
-        let situation = Situation {
-            screen: &self.view.screen,
-            frame: &self.view.frame,
-            plan: &self.plan,
-            id,
-            ledger: &self.ledger,
-            steps: &self.steps,
-            finder: &self.agent.finder,
-            since_last_action: self.last_action.elapsed(),
-        };
-        let (mut candidates, mut taken) = (Vec::<Candidate>::new(), None);
-        for proposer in PROPOSERS {
-            if taken.is_none() {
-                candidates.extend(proposer.propose(&situation).await?);
-                taken =
-                    candidates.iter().position(|candidate| candidate.trust >= least_trust(candidate.risk));
-            }
-        }
-        let (number, screen) = (self.steps.len() + 1, self.view.screen.clone());
-        Ok(Step { number, screen, candidates, taken, effect: None, sent: false, navigated: false })
-    }
-
     /// Moves the plan on by what the step showed.
-    fn advance(&mut self, chosen: &Candidate, step: &Step) -> Option<Ending> {
+    fn advance(&mut self, chosen: &Candidate, step: &Step) -> Result<Option<Ending>> {
         self.ledger.facts.extend(chosen.fact.clone());
+        if let Some(Then::End(status, reason)) = chosen.proposal.as_ref().map(|proposal| &proposal.then) {
+            return Ok(Some(Ending::new(*status, reason)));
+        }
+        let has_planner = self.agent.large.planner.is_some();
         let intent = &mut self.plan.intents[chosen.intent];
         intent.progress = match &step.effect {
-            Some(Effect::Rejected(words)) => return Some(ending::rejected(intent, words)),
+            Some(Effect::Rejected(words)) if !has_planner => {
+                return Ok(Some(ending::rejected(intent, words)));
+            }
+            Some(Effect::Rejected(_)) => Progress::Dropped,
             _ if !matches!(intent.progress, Progress::Pending | Progress::Started) => intent.progress,
             Some(Effect::Seen(_)) if chosen.completes => Progress::Met,
             // What may have committed is never tried again.
@@ -155,6 +104,12 @@ impl<'a> Run<'a> {
             }
             _ => Progress::Started,
         };
-        None
+        // The rest of a model's plan counted on this effect.
+        if intent.progress == Progress::Dropped
+            || intent.progress == Progress::Unconfirmed && intent.author == Author::Model
+        {
+            self.revise(chosen.intent, &[], false)?;
+        }
+        Ok(None)
     }
 }

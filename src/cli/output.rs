@@ -1,8 +1,9 @@
 //! Results go to stdout, as text or as one JSON value. All else goes to stderr.
 
-use std::io::{Write, stderr, stdout};
+use std::io::{Write, stderr, stdin, stdout};
 use std::process::ExitCode;
 
+use handeye::trajectory::Tokens;
 use serde::Serialize;
 use serde_json::json;
 
@@ -22,7 +23,8 @@ impl Output {
         if self.json {
             let nothing_done = json!({
                 "status": "error", "reason": reason, "answer": null,
-                "steps": 0, "recalled_steps": 0, "model_calls": 0, "provider": null, "run_dir": null,
+                "steps": 0, "recalled_steps": 0, "model_calls": 0, "tokens": Tokens::default(),
+                "provider": null, "run_dir": null,
             });
             self.result(&nothing_done, String::new);
         } else {
@@ -34,6 +36,12 @@ impl Output {
 
 pub fn note(line: &str) {
     _ = writeln!(stderr(), "{}", printable(line));
+}
+
+pub fn says_yes(question: &str) -> bool {
+    _ = write!(stderr(), "{}. Go on? [y/N] ", printable(question));
+    let answer = stdin().lines().next().and_then(Result::ok).unwrap_or_default();
+    matches!(answer.trim().to_lowercase().as_str(), "y" | "yes")
 }
 
 /// A page's text must not drive the terminal.

@@ -64,6 +64,7 @@ pub async fn carry_out(task: &Task, options: Options) -> Result<Outcome> {
     let agent = Agent::new(options).await?;
     let show = |event| match event {
         Event::Step { number, summary, trust, .. } => note(&format!("{number:>3}. {summary} ({trust:.2})")),
+        Event::Asking { model, .. } => note(&format!("     asking {model}")),
         Event::Effect { expected: false, seen, .. } => note(&format!("     {seen}")),
         _ => {}
     };
@@ -80,7 +81,17 @@ pub fn announce(outcome: &Outcome, output: Output) -> ExitCode {
             }
         };
         let folder = outcome.run_dir.display();
-        format!("{}: {}{answer}\nrun: {folder}", status.as_str().unwrap_or_default(), outcome.reason)
+        let cost = match (outcome.model_calls, outcome.tokens) {
+            (0, _) => String::new(),
+            (calls, tokens) => {
+                let about = if tokens.estimated { "about " } else { "" };
+                format!(
+                    "\nmodel calls: {calls}, with {about}{} tokens in and {} out",
+                    tokens.input, tokens.output
+                )
+            }
+        };
+        format!("{}: {}{answer}{cost}\nrun: {folder}", status.as_str().unwrap_or_default(), outcome.reason)
     });
     ExitCode::from(match outcome.status {
         Status::Done => 0,

@@ -1,15 +1,16 @@
 //! Flags that several commands share, as the library's options.
 
+use std::io::{IsTerminal, stderr, stdin};
 use std::path::PathBuf;
 use std::sync::{Arc, Mutex, PoisonError};
 use std::time::Duration;
 
 use clap::Args;
-use handeye::{Device, Options};
+use handeye::{Device, Options, Planner};
 use indicatif::{ProgressBar, ProgressStyle};
 
 #[derive(Args)]
-#[command(next_help_heading = "Models")]
+#[command(next_help_heading = "Local models")]
 pub struct Models {
     /// Where the models run: auto, cpu, cuda, coreml or directml
     #[arg(long, default_value = "auto")]
@@ -46,7 +47,39 @@ pub struct Browser {
 }
 
 #[derive(Args)]
+#[command(next_help_heading = "Large models")]
+pub struct LargeModels {
+    /// A vision model for goals and for steps that fail: anthropic, openai, gemini, openrouter, vllm, llamacpp or ollama
+    #[arg(long, value_name = "PROVIDER:NAME")]
+    model: Option<String>,
+    /// The model's server, such as http://127.0.0.1:8000/v1
+    #[arg(long, value_name = "URL")]
+    model_url: Option<String>,
+    /// When to ask the model: auto (only when nothing local is trusted), local (never) or model (always)
+    #[arg(long, default_value = "auto")]
+    planner: Planner,
+    /// How many proposals to ask for at once [default: 1, and 3 when in doubt]
+    #[arg(long, value_name = "N")]
+    samples: Option<usize>,
+    /// A large grounder for targets that the local models miss, such as gta1:GTA1-7B
+    #[arg(long, value_name = "DIALECT:NAME")]
+    grounder: Option<String>,
+    /// The grounder's server [default: that of --model-url]
+    #[arg(long, value_name = "URL")]
+    grounder_url: Option<String>,
+    /// The most tokens that the run's calls may read and write together
+    #[arg(long, value_name = "N")]
+    max_tokens: Option<u64>,
+}
+
+#[derive(Args)]
 pub struct Running {
+    /// Rules that allow, deny or ask for a yes
+    #[arg(long, value_name = "FILE")]
+    policy: Option<PathBuf>,
+    /// A file that the run may upload
+    #[arg(long, value_name = "PATH")]
+    file: Vec<PathBuf>,
     /// An origin that the run may go to besides its first
     #[arg(long, value_name = "ORIGIN")]
     allow: Vec<String>,
@@ -61,6 +94,8 @@ pub struct Running {
     home: Option<PathBuf>,
     #[command(flatten)]
     browser: Browser,
+    #[command(flatten)]
+    large: LargeModels,
     #[command(flatten)]
     models: Models,
 }
@@ -77,7 +112,14 @@ impl Models {
 impl Running {
     pub fn options(self) -> Options {
         let (mut options, browser) = (self.models.options(), self.browser);
-        options.allow = self.allow;
+        (options.allow, options.policy, options.files) = (self.allow, self.policy, self.file);
+        if stdin().is_terminal() && stderr().is_terminal() {
+            options.ask = Some(Arc::new(super::output::says_yes));
+        }
+        let large = self.large;
+        (options.model, options.model_url, options.planner) = (large.model, large.model_url, large.planner);
+        (options.grounder, options.grounder_url) = (large.grounder, large.grounder_url);
+        (options.samples, options.max_tokens) = (large.samples, large.max_tokens);
         options.max_steps = self.max_steps.unwrap_or(options.max_steps);
         options.timeout = self.timeout.unwrap_or(options.timeout);
         options.home = self.home.unwrap_or(options.home);

@@ -1,6 +1,7 @@
 //! What a surface can be told to do.
 
 use std::fmt;
+use std::path::PathBuf;
 use std::str::FromStr;
 use std::time::Duration;
 
@@ -48,6 +49,10 @@ pub enum Action {
         accept: bool,
         text: Option<Text>,
     },
+    /// Answers an open file chooser.
+    ChooseFile {
+        path: PathBuf,
+    },
     Wait {
         time: Duration,
     },
@@ -60,6 +65,18 @@ impl Action {
 
     pub fn press(key: Key) -> Self {
         Self::Press { chord: Chord { holding: Vec::new(), key } }
+    }
+
+    pub fn typed(&self) -> Option<&Text> {
+        match self {
+            Self::Type { text } | Self::AnswerDialog { text: Some(text), .. } => Some(text),
+            _ => None,
+        }
+    }
+
+    pub fn to_the_end_of_the_text() -> Self {
+        let key = if cfg!(target_os = "macos") { Key::Down } else { Key::End };
+        Self::Press { chord: Chord { holding: vec![Modifier::PRIMARY], key } }
     }
 
     pub fn select_all() -> Self {

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use super::{Chord, Text};
+use super::{Chord, Point, Text};
 
 /// An index into a plan's intents.
 pub type IntentId = usize;
@@ -17,11 +17,53 @@ pub struct Intent {
     /// Applies only if its target shows: "if a banner appears, close it".
     pub optional: bool,
     pub progress: Progress,
+    /// An index into the plan's parts.
+    pub part: usize,
+    pub author: Author,
+    pub pointed: Option<Pointed>,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Author {
+    Task,
+    Model,
+}
+
+/// Where a model saw the target. It holds for one screen, so the words remain the target's true name.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub struct Pointed {
+    pub at: Point,
+    /// The step whose screenshot it is on.
+    pub step: usize,
+    /// It may be used where the words find nothing.
+    pub last_resort: bool,
 }
 
 impl Intent {
     pub fn new(verb: Verb, target: Target) -> Self {
-        Self { verb, target, value: None, said: String::new(), optional: false, progress: Progress::Pending }
+        Self {
+            verb,
+            target,
+            value: None,
+            said: String::new(),
+            optional: false,
+            progress: Progress::Pending,
+            part: 0,
+            author: Author::Task,
+            pointed: None,
+        }
+    }
+
+    pub fn goal(words: &str) -> Self {
+        Self { said: words.to_owned(), ..Self::new(Verb::Goal, Target::default()) }
+    }
+
+    /// Whether it is one of the three that "log in as … with …" stands for.
+    pub fn logs_in(&self) -> bool {
+        matches!(
+            (&self.verb, self.target.name.as_deref()),
+            (Verb::Set, Some("username" | "password")) | (Verb::Submit, Some("log in"))
+        )
     }
 }
 
@@ -40,6 +82,8 @@ pub enum Verb {
     Open,
     /// Give a control the value. With no name in the target, the screen decides which.
     Set,
+    /// Add the value at the end of the target's text, or at the caret.
+    Type,
     Check,
     Uncheck,
     /// Send the form: save, submit, log in. The target names the button, if the task did.
@@ -75,6 +119,8 @@ pub enum Verb {
     WaitToSee,
     /// Wait until the address holds this text.
     WaitForUrl(String),
+    /// An outcome with no route, which a model has to find. The intent's `said` states it.
+    Goal,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -152,4 +198,6 @@ pub enum Progress {
     Met,
     /// Optional, and it did not apply.
     Skipped,
+    /// It was begun, and other intents have taken its place.
+    Dropped,
 }

@@ -1,7 +1,7 @@
 //! What one screenshot shows.
 
-use super::Rect;
-use super::words::{bare, same_name};
+use super::words::{bare, fold, same_name};
+use super::{Point, Rect};
 
 /// An index into [`Screen::elements`].
 pub type ElementId = usize;
@@ -249,6 +249,39 @@ impl Screen {
     /// Whether any element holds the text, letter case and spacing aside.
     pub fn shows(&self, text: &str) -> bool {
         let everything: String = self.elements.iter().map(|element| format!("{} ", element.text)).collect();
-        super::words::fold(&everything).contains(&bare(text))
+        fold(&everything).contains(&bare(text))
+    }
+
+    /// The box of the text as whole words, in one element or in several that follow each other.
+    pub fn where_it_shows(&self, text: &str) -> Option<Rect> {
+        let whole = || {
+            self.elements.iter().find(|element| same_name(&element.text, text)).map(|element| element.bounds)
+        };
+        let in_a_value =
+            |field: &&Element| field.state.exact && text.len() > 8 && fold(&field.text).contains(&bare(text));
+        let words = self.elements.iter().flat_map(|element| &element.words).cloned().collect();
+        let page = Element { words, ..Element::default() };
+        let spelt = || page.span_of(text).map(|_| page.bounds_of(text));
+        whole().or_else(spelt).or_else(|| self.elements.iter().find(in_a_value).map(|field| field.bounds))
+    }
+
+    /// The smallest element at the point.
+    pub fn under(&self, point: Point) -> Option<&Element> {
+        let around = self.elements.iter().filter(|element| element.bounds.grown(2.0, 2.0).contains(point));
+        around.min_by(|one, other| one.bounds.area().total_cmp(&other.bounds.area()))
+    }
+
+    /// Whether both show the same texts and states. A clock may have moved on.
+    pub fn is_same_as(&self, other: &Screen) -> bool {
+        fn content(screen: &Screen) -> impl Iterator<Item = (&str, bool)> {
+            let is_time =
+                |text: &str| text.split(':').skip(1).any(|after| after.starts_with(char::is_numeric));
+            let telling = screen.elements.iter().filter(move |element| {
+                element.kind.is_input()
+                    || element.text.contains(char::is_alphanumeric) && !is_time(&element.text)
+            });
+            telling.map(|element| (element.text.as_str(), element.state.checked))
+        }
+        content(self).eq(content(other))
     }
 }

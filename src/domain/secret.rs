@@ -69,6 +69,21 @@ impl Secrets {
         name
     }
 
+    /// Text in which `{name}` stands for a secret, if there is one of that name.
+    pub fn named_in(&self, written: &str) -> Text {
+        let (mut pieces, mut rest) = (Vec::new(), written);
+        let next = |rest: &str| {
+            self.0.keys().filter_map(|name| Some((rest.find(&format!("{{{name}}}"))?, name))).min()
+        };
+        while let Some((at, name)) = next(rest) {
+            pieces.extend((at > 0).then(|| Piece::Plain(rest[..at].to_owned())));
+            pieces.push(Piece::Secret(name.clone()));
+            rest = &rest[at + name.len() + 2..];
+        }
+        pieces.extend((!rest.is_empty() || pieces.is_empty()).then(|| Piece::Plain(rest.to_owned())));
+        Text(pieces)
+    }
+
     /// The characters to type. Nothing but a surface's keyboard may take the result.
     pub fn reveal(&self, text: &Text) -> Result<String> {
         let characters = text.0.iter().map(|piece| match piece {

@@ -2,17 +2,21 @@
 
 use std::sync::Arc;
 
-use super::{Action, Element, ElementId, Fact, IntentId, Rect, Risk, Screen, Text};
+use super::{Action, Element, ElementId, Fact, IntentId, Proposal, Rect, Risk, Screen, Text};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Source {
     Follow,
+    /// A large grounder.
+    Point,
+    Reason,
 }
 
 /// The element that a candidate acts on.
 #[derive(Debug, Clone, PartialEq)]
 pub struct Aim {
-    pub element: ElementId,
+    /// None where a model pointed at something that sight did not find.
+    pub element: Option<ElementId>,
     pub bounds: Rect,
     /// For people: `button "Save"`.
     pub description: String,
@@ -66,6 +70,8 @@ pub enum Purpose {
     NextPage,
     /// Gets something out of the way.
     Dismiss,
+    /// Goes back from a dead end.
+    Retreat,
     Wait,
 }
 
@@ -88,6 +94,14 @@ pub struct Candidate {
     pub fact: Option<Fact>,
     /// The verifier's chance that it is right.
     pub trust: f32,
+    /// The plan that it is the first action of, where a model proposed one.
+    pub proposal: Option<Arc<Proposal>>,
+}
+
+impl Candidate {
+    pub fn types_a_secret(&self) -> bool {
+        self.actions.iter().flat_map(Action::typed).any(Text::has_secret)
+    }
 }
 
 /// What was seen after the actions.
@@ -115,16 +129,38 @@ pub struct Step {
     pub sent: bool,
     /// Another page or address followed.
     pub navigated: bool,
+    /// It brought another tab to the front.
+    pub opened_a_tab: bool,
+    /// It led to a page that did not load, and committed nothing.
+    pub dead_end: bool,
+    /// Its choice was taken back, because the screen changed while a model or a person was asked.
+    pub overtaken: bool,
 }
 
 impl Step {
+    pub fn new(number: usize, screen: Arc<Screen>) -> Self {
+        let (candidates, taken, effect) = (Vec::new(), None, None);
+        Self {
+            number,
+            screen,
+            candidates,
+            taken,
+            effect,
+            sent: false,
+            navigated: false,
+            opened_a_tab: false,
+            dead_end: false,
+            overtaken: false,
+        }
+    }
+
     /// The candidate that was taken.
     pub fn action(&self) -> Option<&Candidate> {
         self.candidates.get(self.taken?)
     }
 
     pub fn aimed_at(&self) -> Option<&Element> {
-        self.screen.elements.get(self.action()?.aim.as_ref()?.element)
+        self.screen.elements.get(self.action()?.aim.as_ref()?.element?)
     }
 
     /// The input whose value it changed.
@@ -136,6 +172,11 @@ impl Step {
 
     pub fn committed(&self) -> bool {
         self.sent || self.action().is_some_and(|taken| taken.risk == Risk::Commits)
+    }
+
+    /// Data went out, and the application did not refuse it.
+    pub fn may_have_stored(&self) -> bool {
+        self.sent && !matches!(self.effect, Some(Effect::Rejected(_)))
     }
 
     pub fn took_effect(&self) -> bool {

@@ -1,29 +1,46 @@
-//! The gate: plain rules that every action must pass.
+//! The gate: plain rules that every action must pass. `docs/safety.md` states them.
 
+mod deed;
+mod grave;
 mod origin;
+mod rules;
 
+use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use crate::domain::{Action, Candidate, Risk, Step, Text};
+use crate::domain::{Action, Author, Candidate, Intent, Plan, Risk, Ruling, Screen, Step, Verdict};
+use crate::surface::Frame;
+use deed::Deed;
 pub use origin::Origins;
+pub use rules::Policy;
 
 pub struct Gate {
-    origins: Arc<Origins>,
-    most_steps: usize,
-    time: Duration,
-    began: Instant,
+    pub origins: Arc<Origins>,
+    pub policy: Arc<Policy>,
+    /// The files that may be uploaded.
+    pub files: Vec<PathBuf>,
+    pub most_steps: usize,
+    pub time: Duration,
+    pub began: Instant,
+}
+
+/// A candidate that is about to be taken, and where.
+pub struct Attempt<'a> {
+    pub candidate: &'a Candidate,
+    pub plan: &'a Plan,
+    pub screen: &'a Screen,
+    pub frame: &'a Frame,
+    pub steps: &'a [Step],
+}
+
+impl Attempt<'_> {
+    fn intent(&self) -> &Intent {
+        &self.plan.intents[self.candidate.intent]
+    }
 }
 
 impl Gate {
-    pub fn new(origins: Arc<Origins>, most_steps: usize, time: Duration) -> Self {
-        Self { origins, most_steps, time, began: Instant::now() }
-    }
-
-    pub fn origins(&self) -> &Origins {
-        &self.origins
-    }
-
     pub fn time_left(&self) -> Duration {
         self.time.saturating_sub(self.began.elapsed())
     }
@@ -38,33 +55,58 @@ impl Gate {
             .then(|| format!("The limit of {} steps was reached. Raise --max-steps", self.most_steps))
     }
 
-    /// Why the candidate may not be taken, if it may not.
-    pub fn refusal(&self, candidate: &Candidate, steps: &[Step]) -> Option<String> {
-        let committed = |step: &Step| {
-            step.action().is_some_and(|past| past.intent == candidate.intent && past.completes)
-                && step.committed()
-        };
-        if candidate.risk == Risk::Commits && steps.iter().any(committed) {
-            return Some(format!("\"{}\" would commit a second time", candidate.summary));
+    /// The strictest of what the fixed rules, the policy and the defaults say.
+    pub fn rule(&self, attempt: &Attempt) -> Ruling {
+        let Some(deed) = Deed::of(attempt) else { return Ruling::new(Verdict::Allow, "It takes no action") };
+        if let Some(refusal) = repeated(attempt).or_else(|| self.out_of_bounds(attempt.candidate)) {
+            return Ruling::new(Verdict::Deny, refusal);
         }
+        let summary = &attempt.candidate.summary;
+        let by_policy = self.policy.rule(&deed, summary);
+        let by_default = deed
+            .kinds
+            .iter()
+            .filter(|kind| kind.is_grave())
+            .map(|&kind| self.policy.permits(kind, &deed).unwrap_or_else(|| grave::rule(kind, attempt)));
+        [by_policy]
+            .into_iter()
+            .chain(by_default)
+            .max_by_key(|ruling| ruling.verdict)
+            .expect("there is one at least")
+    }
+
+    fn out_of_bounds(&self, candidate: &Candidate) -> Option<String> {
         candidate.actions.iter().find_map(|action| match action {
-            Action::Navigate { url } if !self.origins.allows(url) => Some(Origins::refusal(url)),
+            Action::Navigate { url } if !self.origins.allows(url) => Some(self.origins.refusal(url)),
+            Action::ChooseFile { path } if !self.files.contains(path) => {
+                Some(format!("{} may not be uploaded. To allow it, pass it with --file", path.display()))
+            }
             _ => None,
         })
     }
 
-    /// Asked just before the keys are sent, since an earlier action may have moved the focus.
-    pub fn refusal_to_type(&self, text: &Text, keyboard_location: Option<&str>) -> Option<String> {
+    /// Asked just before a secret's keys are sent, since an earlier action may have moved the focus.
+    pub fn refusal_to_type_a_secret(&self, keyboard_location: Option<&str>) -> Option<String> {
+        let rule = "A secret is typed only on an allowed origin";
         match keyboard_location {
-            _ if !text.has_secret() => None,
             Some(location) if self.origins.allows(location) => None,
-            Some(location) => {
-                Some(format!("A secret is typed only on an allowed origin. {}", Origins::refusal(location)))
-            }
-            None => Some(
-                "A secret is typed only on an allowed origin, and that of the focused field is unknown"
-                    .into(),
-            ),
+            Some(location) => Some(format!("{rule}. {}", self.origins.refusal(location))),
+            None => Some(format!("{rule}, and that of the focused field is unknown")),
         }
     }
+}
+
+/// An intent commits once. A model cannot get round that by writing the same intent again.
+fn repeated(attempt: &Attempt) -> Option<String> {
+    let Attempt { candidate, screen, steps, .. } = *attempt;
+    let again = |step: &Step| {
+        step.action().is_some_and(|past| {
+            let same_intent = past.intent == candidate.intent && past.completes && step.committed();
+            let same_deed =
+                step.may_have_stored() && past.actions == candidate.actions && step.screen.is_same_as(screen);
+            same_intent || same_deed && attempt.intent().author == Author::Model
+        })
+    };
+    (candidate.risk == Risk::Commits && steps.iter().any(again))
+        .then(|| format!("`{}` would commit a second time", candidate.summary))
 }

@@ -1,15 +1,22 @@
 //! Where a run may go.
 
-use std::sync::{PoisonError, RwLock};
+use std::sync::{Arc, PoisonError, RwLock};
 
 use url::{Origin, Url};
 
+use super::Policy;
 use crate::domain::{Error, Result};
 
-#[derive(Debug, Default)]
-pub struct Origins(RwLock<Vec<Url>>);
+pub struct Origins {
+    allowed: RwLock<Vec<Url>>,
+    policy: Arc<Policy>,
+}
 
 impl Origins {
+    pub fn new(policy: Arc<Policy>) -> Self {
+        Self { allowed: RwLock::default(), policy }
+    }
+
     /// Reads an address as users write it: a bare host means `https`, or `http` on this machine.
     pub fn parse(address: &str) -> Result<Url> {
         let local = ["localhost", "127.", "[::1]"].iter().any(|host| address.starts_with(host));
@@ -25,7 +32,7 @@ impl Origins {
     }
 
     pub fn allow(&self, url: Url) {
-        self.0.write().unwrap_or_else(PoisonError::into_inner).push(url);
+        self.allowed.write().unwrap_or_else(PoisonError::into_inner).push(url);
     }
 
     pub fn allows(&self, address: &str) -> bool {
@@ -34,14 +41,19 @@ impl Origins {
             origin @ Origin::Tuple(..) => origin == url.origin(),
             // Files have no origin, so a starting file stands for its folder.
             Origin::Opaque(_) => {
-                allowed.join(".").is_ok_and(|folder| url.as_str().starts_with(folder.as_str()))
+                let climbs = ["%2f", "%5c"].iter().any(|slash| url.path().to_lowercase().contains(slash));
+                !climbs && allowed.join(".").is_ok_and(|folder| url.as_str().starts_with(folder.as_str()))
             }
         };
-        self.0.read().unwrap_or_else(PoisonError::into_inner).iter().any(covers)
+        self.allowed.read().unwrap_or_else(PoisonError::into_inner).iter().any(covers)
+            && self.policy.bars(address).is_none()
     }
 
-    pub fn refusal(address: &str) -> String {
+    pub fn refusal(&self, address: &str) -> String {
         match Url::parse(address).map(|url| url.origin()) {
+            _ if let Some(rule) = self.policy.bars(address) => {
+                format!("Rule {rule} of the policy denies a visit to {address}")
+            }
             Ok(origin) if origin.is_tuple() => {
                 format!(
                     "{0} is not an allowed origin. To allow it, pass --allow {0}",
@@ -59,7 +71,7 @@ mod tests {
 
     #[test]
     fn only_the_same_scheme_host_and_port_are_allowed() {
-        let origins = Origins::default();
+        let origins = Origins::new(Policy::read(None).unwrap().into());
         for start in ["shop.test/basket", "file:///site/index.html"] {
             origins.allow(Origins::parse(start).unwrap());
         }
@@ -72,6 +84,8 @@ mod tests {
             "https://shop.test@evil.test/",
             "https://shop.test:8443/",
             "file:///site/../private.txt",
+            "file:///site/%2e%2e/private.txt",
+            "file:///site/..%2Fprivate.txt",
             "data:text/html,hello",
         ] {
             assert!(!origins.allows(address), "{address}");

@@ -98,7 +98,7 @@ fn by_sort(offers: &mut Offers) -> Result<()> {
     Ok(())
 }
 
-fn offer<'a>(offers: &mut Offers<'a>, mut found: Found<'a>) {
+pub fn offer<'a>(offers: &mut Offers<'a>, mut found: Found<'a>) {
     // "Phone:" is a caption, and the link after it is the thing.
     let captioned = offers.situation.screen.right_of(found.element).filter(|next| next.kind == Kind::Link);
     found.element = captioned
@@ -228,6 +228,6 @@ fn by_usual_names(offers: &mut Offers) -> Result<()> {
     Ok(())
 }
 
-fn send(offers: &mut Offers, found: Found) {
+pub fn send(offers: &mut Offers, found: Found) {
     offers.click(Purpose::Act, found).risk = Risk::Commits;
 }

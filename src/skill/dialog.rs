@@ -1,7 +1,7 @@
 //! Questions, dialogs and banners.
 
 use super::offer::{Offers, best, trusted};
-use super::{click, explore};
+use super::{click, explore, upload};
 use crate::domain::words::{mentions, same_name};
 use crate::domain::{Action, Element, Expect, Kind, Purpose, Result, Risk, Verb};
 use crate::ground::{Query, Want};
@@ -19,8 +19,9 @@ pub fn answer(offers: &mut Offers, dialog: &Dialog) {
         intent.verb == Verb::Click && intent.target.name.as_deref().is_some_and(|name| mentions(name, words))
     };
     let (purpose, accept, text) = match (&intent.verb, dialog.kind) {
-        (Verb::Confirm, _) => (Purpose::Act, true, None),
         (Verb::Dismiss, _) => (Purpose::Act, false, None),
+        (_, DialogKind::File) => return upload::choose(offers),
+        (Verb::Confirm, _) => (Purpose::Act, true, None),
         _ if names("ok|yes|confirm") => (Purpose::Act, true, None),
         _ if names("cancel|no") => (Purpose::Act, false, None),
         (Verb::Set, DialogKind::Prompt) => (Purpose::Act, true, situation.value()),

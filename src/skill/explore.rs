@@ -1,9 +1,9 @@
 //! What to try when the target does not show. None of it commits anything.
 
-use super::offer::{Offers, settled, trusted};
+use super::offer::{Offers, says_it_commits, settled, trusted};
 use super::{Situation, dialog, record, scroll};
-use crate::domain::words::{bare, mentions, number, stems};
-use crate::domain::{Action, Element, Key, Kind, Purpose, Rect, Result, Risk, Step, Verb};
+use crate::domain::words::{bare, mentions, number, same_name, stems};
+use crate::domain::{Action, Author, Element, Intent, Key, Kind, Purpose, Rect, Result, Risk, Step, Verb};
 use crate::ground::{self, Query, Want};
 
 const MOST_UNFOLDED: usize = 12;
@@ -13,12 +13,33 @@ const PLACE_NOUNS: &str = "list page section tab menu table area screen";
 
 /// Every way, the likeliest first.
 pub fn explore(offers: &mut Offers) -> Result<()> {
-    let ways: [fn(&mut Offers) -> Result<()>; 5] =
-        [visit_place, record::approach, look_further, unfold, record::seek_own];
+    let ways: [fn(&mut Offers) -> Result<()>; 6] =
+        [to_the_log_in, visit_place, record::approach, look_further, unfold, record::seek_own];
     if offers.situation.intent().optional {
         return Ok(());
     }
     ways.into_iter().try_for_each(|way| if offers.suffice() { Ok(()) } else { way(offers) })
+}
+
+/// A page that anyone may read has its log-in form behind a link.
+fn to_the_log_in(offers: &mut Offers) -> Result<()> {
+    let situation = offers.situation;
+    let begins =
+        situation.intent().logs_in() && !situation.earlier_intents().next().is_some_and(Intent::logs_in);
+    let is_door =
+        |door: &&Element| ["log in", "sign in", "log on"].iter().any(|name| same_name(&door.text, name));
+    let door = situation
+        .screen
+        .elements
+        .iter()
+        .filter(|door| !door.kind.is_input() && !door.state.heading)
+        .find(is_door);
+    if let Some(door) = door
+        .filter(|_| begins && situation.own_steps().is_empty() && situation.frame.password_boxes.is_empty())
+    {
+        offers.click(Purpose::Visit, settled(door));
+    }
+    Ok(())
 }
 
 /// Clears away what covers the page, and scrolls.
@@ -72,7 +93,7 @@ pub fn visit_place(offers: &mut Offers) -> Result<()> {
         .collect();
     let Some(first) = doors.first() else { return Ok(()) };
     let found = situation.find_among(&Query::named(Want::Press, first.name()), &doors)?;
-    if let Some(door) = trusted(&found, Risk::None).filter(|door| !commits_by_name(door.element)) {
+    if let Some(door) = trusted(&found, Risk::None).filter(|door| !says_it_commits(door.element)) {
         offers.click(Purpose::Visit, door);
     }
     Ok(())
@@ -103,15 +124,12 @@ fn list_spoken_of(situation: &Situation) -> Option<String> {
         .map(|text| text.text.clone())
 }
 
-fn commits_by_name(element: &Element) -> bool {
-    super::offer::risk_of_clicking(&Element { kind: Kind::Link, ..element.clone() }) == Risk::Commits
-}
-
 /// Opens, one by one, the tabs, folded sections and branches that may hide the target.
 pub fn unfold(offers: &mut Offers) -> Result<()> {
     let situation = offers.situation;
     let opened: Vec<&Step> = situation.steps_to(Purpose::Unfold).collect();
-    if opened.len() >= MOST_UNFOLDED {
+    // A model that guessed wrongly will know better where to look.
+    if opened.len() >= MOST_UNFOLDED || situation.intent().author == Author::Model {
         return Ok(());
     }
     let caption = |screen: &'_ crate::domain::Screen, element: &Element| match element.text.as_str() {
@@ -133,13 +151,13 @@ pub fn unfold(offers: &mut Offers) -> Result<()> {
 fn is_folded(situation: &Situation, element: &Element) -> bool {
     let pointing = element.shows_icon("right arrow") || element.shows_icon("down arrow");
     match element.kind {
-        Kind::Tab => !element.state.checked && !commits_by_name(element),
+        Kind::Tab => !element.state.checked && !says_it_commits(element),
         // A section's bar has its words at the left, where a button has them in the middle.
         Kind::Button => {
             let words =
                 element.words.iter().map(|word| word.bounds).reduce(Rect::union).unwrap_or(element.bounds);
             let (before, after) = (words.left - element.bounds.left, element.bounds.right - words.right);
-            after > 40.0 && after > 2.0 * before && !commits_by_name(element)
+            after > 40.0 && after > 2.0 * before && !says_it_commits(element)
         }
         Kind::Icon => {
             let leads = situation

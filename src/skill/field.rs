@@ -1,11 +1,12 @@
 //! Typing into a field, and what to do when it does not take the text.
 
-use super::offer::{Offers, settled};
-use super::{calendar, dialog, moment, option, slider};
+use super::offer::{Offers, best, settled};
+use super::{calendar, dialog, explore, moment, option, slider};
 use crate::domain::words::{mentions, number};
 use crate::domain::{
-    Action, Element, Expect, Key, Point, Purpose, Result, Risk, Screen, Step, Text, Value, Verb,
+    Action, Element, Expect, Key, Kind, Point, Purpose, Result, Risk, Screen, Step, Target, Text, Value, Verb,
 };
+use crate::ground::{Query, Want};
 use crate::verify::{Found, reads_as, suggestion};
 
 const MOST_ATTEMPTS: usize = 2;
@@ -53,6 +54,28 @@ pub fn enter(offers: &mut Offers, found: Found, value: &Text) {
     let candidate = offers.aimed(Purpose::Act, &format!("type \"{text}\" into"), found, actions);
     (candidate.risk, candidate.completes) = (Risk::Edits, !takes_a_suggestion);
     candidate.expect = Expect::Reads { at: field.bounds, value: text };
+}
+
+/// Meets a Type: at the caret, or after the text of the field that it names.
+pub fn type_on(offers: &mut Offers) -> Result<()> {
+    let situation = offers.situation;
+    let target = &situation.intent().target;
+    let Some(text) = situation.value().filter(|_| !situation.has_tried(Purpose::Act)) else { return Ok(()) };
+    if *target == Target::default() {
+        offers.unaimed(Purpose::Act, format!("type \"{text}\""), vec![Action::Type { text }]).risk =
+            Risk::Edits;
+        return Ok(());
+    }
+    let fields: Vec<&Element> = situation.screen.of_kind(Kind::Field).collect();
+    best(situation.find_among(&Query::new(Want::Enter, target.clone()), &fields)?)
+        .for_each(|found| append(offers, found, &text));
+    explore::explore(offers)
+}
+
+pub fn append(offers: &mut Offers, field: Found, text: &Text) {
+    let focus = Action::click(field.element.first_line().centre());
+    let actions = vec![focus, Action::to_the_end_of_the_text(), Action::Type { text: text.clone() }];
+    offers.aimed(Purpose::Act, &format!("add \"{text}\" to"), field, actions).risk = Risk::Edits;
 }
 
 /// One field a step, until each of them has had the value.

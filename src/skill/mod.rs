@@ -9,6 +9,7 @@ mod moment;
 mod offer;
 mod option;
 mod plain;
+pub mod pointed;
 mod read;
 mod record;
 mod scroll;
@@ -18,10 +19,14 @@ mod set;
 mod situation;
 mod slider;
 mod toggle;
+mod upload;
 
-use crate::domain::{Candidate, Result, Verb};
+use crate::domain::{Action, Candidate, Point, Purpose, Result, Verb};
+use crate::verify;
 use offer::Offers;
+use pointed::{ON_ITS_WORD, Spot};
 pub use situation::Situation;
+pub use upload::file_name;
 
 /// The ways to advance the current intent, in the order in which they should be tried.
 pub fn advance(situation: &Situation) -> Result<Vec<Candidate>> {
@@ -30,19 +35,73 @@ pub fn advance(situation: &Situation) -> Result<Vec<Candidate>> {
         dialog::answer(&mut offers, dialog);
         return Ok(offers.into_candidates());
     }
-    match &situation.intent().verb {
-        Verb::Click | Verb::DoubleClick | Verb::RightClick | Verb::Hover => click::click(&mut offers)?,
-        Verb::Submit => click::submit(&mut offers)?,
-        Verb::Search => search::search(&mut offers)?,
-        Verb::Find | Verb::Open => record::reach(&mut offers)?,
-        Verb::Set => set::set(&mut offers)?,
-        Verb::Check => toggle::toggle(&mut offers, true)?,
-        Verb::Uncheck => toggle::toggle(&mut offers, false)?,
-        Verb::Confirm => dialog::confirm(&mut offers)?,
-        Verb::Dismiss => dialog::dismiss(&mut offers)?,
-        Verb::Read { .. } | Verb::Note => read::read(&mut offers)?,
-        Verb::Scroll { direction, to_end } => scroll::as_told(&mut offers, *direction, *to_end)?,
-        verb => plain::carry_out(&mut offers, verb)?,
+    if situation.steps.last().is_some_and(|step| step.dead_end) {
+        let way_back = if situation.steps.last().is_some_and(|step| step.opened_a_tab) {
+            Action::CloseTab
+        } else {
+            Action::Back
+        };
+        offers.unaimed(Purpose::Retreat, "go back", vec![way_back]);
+        return Ok(offers.into_candidates());
+    }
+    let spot = Spot::of_the_intent(situation);
+    if let Some(spot) = spot
+        && spot.is_certain(situation)?
+    {
+        pointed::offer(&mut offers, spot, ON_ITS_WORD)?;
+    }
+    if !offers.suffice() {
+        by_words(&mut offers)?;
+    }
+    let mut instead = Offers::new(situation);
+    let may_point = situation.intent().pointed.is_some_and(|pointed| pointed.last_resort);
+    if let Some(spot) = spot.filter(|_| may_point && !offers.reach_the_target()) {
+        pointed::offer(&mut instead, spot, ON_ITS_WORD)?;
+    }
+    Ok([instead.into_candidates(), offers.into_candidates()].concat())
+}
+
+/// A grounder points somewhere even when the target is absent, so words that say something else overrule it.
+pub fn at_a_grounder_s_point(situation: &Situation, at: Point, agreed: bool) -> Result<Vec<Candidate>> {
+    let mut offers = Offers::new(situation);
+    if let Some(spot) = Spot::new(situation, at) {
+        let worded = spot.element.is_some_and(|element| {
+            !element.kind.is_input() && element.text.chars().filter(|mark| mark.is_alphabetic()).count() > 2
+        });
+        let needs_its_words =
+            worded && (situation.intent().target.quoted || spot.element.is_some_and(offer::says_it_commits));
+        pointed::offer(&mut offers, spot, if agreed && !needs_its_words { ON_ITS_WORD } else { 0.0 })?;
     }
     Ok(offers.into_candidates())
+}
+
+/// A candidate that meets the intent as the screen stands.
+pub fn inaction(situation: &Situation, summary: &str) -> Candidate {
+    Offers::new(situation).unaimed(Purpose::Act, summary, Vec::new()).clone()
+}
+
+fn by_words(offers: &mut Offers) -> Result<()> {
+    let situation = offers.situation;
+    match &situation.intent().verb {
+        Verb::Click | Verb::DoubleClick | Verb::RightClick | Verb::Hover => click::click(offers),
+        Verb::Submit => click::submit(offers),
+        Verb::Search => search::search(offers),
+        Verb::Find | Verb::Open => record::reach(offers),
+        Verb::Set => set::set(offers),
+        Verb::Type => field::type_on(offers),
+        Verb::Check => toggle::toggle(offers, true),
+        Verb::Uncheck => toggle::toggle(offers, false),
+        Verb::Confirm => dialog::confirm(offers),
+        Verb::Dismiss => dialog::dismiss(offers),
+        Verb::Read { .. } | Verb::Note => read::read(offers),
+        Verb::Scroll { direction, to_end } => scroll::as_told(offers, *direction, *to_end),
+        Verb::Goal => {
+            if let Some(evidence) = verify::as_foreseen(&situation.case()).filter(|_| situation.plan.foreseen)
+            {
+                offers.unaimed(Purpose::Act, evidence, Vec::new());
+            }
+            Ok(())
+        }
+        verb => plain::carry_out(offers, verb),
+    }
 }

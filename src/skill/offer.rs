@@ -3,7 +3,7 @@
 use super::Situation;
 use crate::domain::words::mentions;
 use crate::domain::{Action, Aim, Candidate, Element, Expect, Kind, Purpose, Rect, Risk, Source};
-use crate::verify::{Found, least_trust};
+use crate::verify::{Found, is_trusted, least_trust};
 
 /// How many of a query's rivals are kept for the record.
 const RIVALS_KEPT: usize = 3;
@@ -20,11 +20,13 @@ pub fn risk_of_clicking(element: &Element) -> Risk {
     match element.kind {
         Kind::Checkbox | Kind::Radio => Risk::Edits,
         Kind::Button | Kind::Icon => Risk::Commits,
-        Kind::Text | Kind::Link if element.words.len() < 5 && mentions(&element.text, COMMITTING) => {
-            Risk::Commits
-        }
+        Kind::Text | Kind::Link if says_it_commits(element) => Risk::Commits,
         _ => Risk::None,
     }
+}
+
+pub fn says_it_commits(element: &Element) -> bool {
+    element.words.len() < 5 && mentions(&element.text, COMMITTING)
 }
 
 impl<'a> Offers<'a> {
@@ -38,7 +40,14 @@ impl<'a> Offers<'a> {
 
     /// Whether something on offer is trusted, so that no fallback is needed.
     pub fn suffice(&self) -> bool {
-        self.candidates.iter().any(|candidate| candidate.trust >= least_trust(candidate.risk))
+        self.candidates.iter().any(is_trusted)
+    }
+
+    /// Whether what would be taken works on the target itself, and does not only look for it.
+    pub fn reach_the_target(&self) -> bool {
+        let first = self.candidates.iter().find(|candidate| is_trusted(candidate));
+        first
+            .is_some_and(|first| matches!(first.purpose, Purpose::Act | Purpose::OpenInput | Purpose::Adjust))
     }
 
     /// Offers actions that have no target to be wrong about. They expect a change and risk nothing.
@@ -64,6 +73,7 @@ impl<'a> Offers<'a> {
             completes: purpose == Purpose::Act,
             fact: None,
             trust: 1.0,
+            proposal: None,
         })
     }
 
@@ -78,7 +88,7 @@ impl<'a> Offers<'a> {
         let Found { element, score, trust } = found;
         let description = element.description();
         let candidate = self.unaimed(purpose, format!("{verb} {description}"), actions);
-        candidate.aim = Some(Aim { element: element.id, bounds: element.bounds, description, score });
+        candidate.aim = Some(Aim { element: Some(element.id), bounds: element.bounds, description, score });
         candidate.trust = trust;
         candidate
     }

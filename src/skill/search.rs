@@ -33,11 +33,15 @@ pub fn search(offers: &mut Offers) -> Result<()> {
 /// Offers to type the words into the screen's search box and send them.
 pub fn through_the_box(offers: &mut Offers, purpose: Purpose, words: &Text) -> Result<()> {
     for found in boxes(offers.situation, purpose == Purpose::Act)? {
-        let mut actions = field::typing_over(found.element, words);
-        actions.push(Action::press(Key::Enter));
-        offers.aimed(purpose, &format!("search for \"{words}\" in"), found, actions);
+        send(offers, purpose, found, words);
     }
     Ok(())
+}
+
+pub fn send(offers: &mut Offers, purpose: Purpose, search_box: Found, words: &Text) {
+    let mut actions = field::typing_over(search_box.element, words);
+    actions.push(Action::press(Key::Enter));
+    offers.aimed(purpose, &format!("search for \"{words}\" in"), search_box, actions);
 }
 
 /// The likeliest search boxes. If the task `asked` to search, its own name for the box counts, and so does a lone, unlabelled field.

@@ -1,7 +1,7 @@
 //! Giving a value to a control. The words seldom say which sort of control it is, so the screen settles that.
 
 use super::offer::{Offers, best, settled, trusted};
-use super::{Situation, explore, field, option, read, record, select, slider, toggle};
+use super::{Situation, explore, field, option, read, record, select, slider, toggle, upload};
 use crate::domain::words::stems;
 use crate::domain::{Element, Kind, Purpose, Result, Risk, Step, Target, Text, Value};
 use crate::ground::{self, Query, Want, kinds_named};
@@ -20,6 +20,9 @@ pub fn set(offers: &mut Offers) -> Result<()> {
     if let Some(step) = situation.own_steps().iter().find(begins_on_an_input).filter(|_| !intent.target.every)
     {
         return go_on(offers, step, &value);
+    }
+    if upload::file_given(situation).is_some() && !situation.has_tried(Purpose::Act) {
+        return upload::upload(offers);
     }
     let wants_an_input = intent
         .target
@@ -81,7 +84,7 @@ fn worked_as(situation: &Situation, input: &Element) -> Kind {
         .unwrap_or(input.kind)
 }
 
-fn offer_input(offers: &mut Offers, found: Found, value: &Text) {
+pub fn offer_input(offers: &mut Offers, found: Found, value: &Text) {
     match worked_as(offers.situation, found.element) {
         Kind::Select => select::open(offers, found),
         Kind::List => option::from_list(offers, found, value),

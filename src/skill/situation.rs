@@ -1,22 +1,28 @@
 //! All that a skill may know: the screen, the plan, and the steps so far.
 
+use std::path::PathBuf;
 use std::time::Duration;
 
 use crate::domain::words::{same_name, stems};
 use crate::domain::{
-    Element, Intent, IntentId, Ledger, Plan, Purpose, Result, Screen, Step, Text, Value, Verb,
+    Element, Intent, IntentId, Ledger, Plan, Progress, Purpose, Rect, Result, Screen, Step, Text, Value, Verb,
 };
 use crate::ground::Query;
 use crate::surface::Frame;
-use crate::verify::{Finder, Found, History};
+use crate::verify::{Case, Finder, Found, History};
 
+#[derive(Clone, Copy)]
 pub struct Situation<'a> {
     pub screen: &'a Screen,
     pub frame: &'a Frame,
+    /// The boxes that hold secrets.
+    pub masks: &'a [Rect],
     pub plan: &'a Plan,
     pub id: IntentId,
     pub ledger: &'a Ledger,
     pub steps: &'a [Step],
+    /// The files that the user gave.
+    pub files: &'a [PathBuf],
     pub finder: &'a Finder,
     pub since_last_action: Duration,
 }
@@ -31,13 +37,19 @@ impl<'a> Situation<'a> {
     }
 
     pub fn earlier_intents(&self) -> impl Iterator<Item = &'a Intent> + use<'a> {
-        self.plan.intents[..self.id].iter().rev()
+        self.plan.intents[..self.id].iter().rev().filter(|intent| intent.progress != Progress::Dropped)
+    }
+
+    pub fn case(&self) -> Case<'a> {
+        Case { plan: self.plan, goal: self.id, ledger: self.ledger, steps: self.steps, screen: self.screen }
     }
 
     /// The steps taken for this intent.
     pub fn own_steps(&self) -> &'a [Step] {
-        let others =
-            self.steps.iter().rposition(|step| step.action().is_none_or(|taken| taken.intent != self.id));
+        let others = self
+            .steps
+            .iter()
+            .rposition(|step| step.action().map_or(!step.overtaken, |taken| taken.intent != self.id));
         &self.steps[others.map_or(0, |last| last + 1)..]
     }
 

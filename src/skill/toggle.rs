@@ -3,7 +3,7 @@
 use super::offer::{Offers, best, settled};
 use super::{explore, record};
 use crate::domain::words::same_name;
-use crate::domain::{Element, Expect, Kind, Purpose, Result, Risk, Screen};
+use crate::domain::{Element, Expect, Kind, Purpose, Result, Risk, Screen, Text};
 use crate::ground::{self, Want, record::Tie};
 use crate::verify::Found;
 
@@ -93,4 +93,9 @@ fn longest_column(screen: &Screen) -> Vec<&Element> {
         .map(column_of)
         .max_by_key(|column| (column.len(), -column[0].bounds.left as i32))
         .unwrap_or_default()
+}
+
+/// Whether a value given to a checkbox means that it is to be off.
+pub fn says_no(value: &Text) -> bool {
+    ["no", "false", "off", "0", "unchecked", "unticked"].iter().any(|no| same_name(no, &value.to_string()))
 }

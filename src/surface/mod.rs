@@ -69,6 +69,8 @@ pub enum DialogKind {
     Confirm,
     Prompt,
     Leave,
+    /// A file chooser.
+    File,
 }
 
 #[derive(Debug, Clone, Default, PartialEq, Eq)]

@@ -1,37 +1,19 @@
-//! From a file's bytes to a task.
+//! From a YAML file to a task.
 
 use std::collections::BTreeMap;
-use std::fmt::Display;
-use std::io::Read;
 use std::path::Path;
 
-use super::yaml::{self, Node, Shape};
-use super::{LARGEST_TASK_BYTES, Task};
-use crate::domain::{Error, Result};
+use super::yaml::{Node, Shape};
+use super::{Task, yaml_file};
+use crate::domain::Result;
 
 const KEYS: [&str; 7] = ["name", "url", "vars", "secrets", "do", "extract", "check"];
 
 pub fn read(path: &Path) -> Result<Task> {
-    let unreadable = |why: &dyn Display| {
-        Error::new(format!("Cannot read the task file {}: {why}", path.display()), "Check its path")
-    };
-    // Opening a pipe could wait for ever.
-    if !path.metadata().map_err(|why| unreadable(&why))?.is_file() {
-        return Err(unreadable(&"it is not a file"));
-    }
-    let mut bytes = Vec::new();
-    let file = std::fs::File::open(path).map_err(|why| unreadable(&why))?;
-    file.take(LARGEST_TASK_BYTES as u64 + 1).read_to_end(&mut bytes).map_err(|why| unreadable(&why))?;
-    let task = parse(&bytes, &path.display().to_string())?;
-    Ok(Task { file: Some(std::path::absolute(path).map_err(|why| unreadable(&why))?), ..task })
+    Ok(Task { file: std::path::absolute(path).ok(), ..of(&yaml_file::read(path, "task")?)? })
 }
 
-pub fn parse(bytes: &[u8], file: &str) -> Result<Task> {
-    if bytes.len() > LARGEST_TASK_BYTES {
-        let problem = format!("{file} is larger than {} KiB", LARGEST_TASK_BYTES >> 10);
-        return Err(Error::new(problem, "Split it into several tasks"));
-    }
-    let root = yaml::parse(&decode(bytes, file)?, file)?;
+pub fn of(root: &Node) -> Result<Task> {
     let no_steps = || root.error("The task has no steps", "List them under `do:`");
     let mut task = Task::default();
     for (key, value) in root.entries().map_err(|_| no_steps())? {
@@ -63,29 +45,4 @@ fn texts_by_name(node: &Node) -> Result<BTreeMap<String, String>> {
         Ok((name.text()?.to_owned(), value.text()?.to_owned()))
     };
     node.entries()?.iter().map(entry).collect()
-}
-
-/// UTF-8 or UTF-16, told apart as YAML specifies: by a byte order mark, or by a first character in ASCII.
-fn decode(bytes: &[u8], file: &str) -> Result<String> {
-    let utf16 = |unit: fn([u8; 2]) -> u16| {
-        let (pairs, odd) = bytes.as_chunks();
-        let units: Vec<u16> = pairs.iter().map(|pair| unit(*pair)).collect();
-        String::from_utf16(&units).ok().filter(|_| odd.is_empty()).ok_or(1)
-    };
-    let line_after = |before: &[u8]| 1 + before.iter().filter(|&&byte| byte == b'\n').count();
-    let text = match bytes {
-        [0xFF, 0xFE, ..] | [_, 0, ..] => utf16(u16::from_le_bytes),
-        [0xFE, 0xFF, ..] | [0, ..] => utf16(u16::from_be_bytes),
-        _ => str::from_utf8(bytes)
-            .map(str::to_owned)
-            .map_err(|error| line_after(&bytes[..error.valid_up_to()])),
-    };
-    // The parser would take a NUL for the end of the file, and drop the steps after it.
-    let text = text.and_then(|text| match text.find('\0') {
-        Some(at) => Err(line_after(&text.as_bytes()[..at])),
-        None => Ok(text.trim_start_matches('\u{feff}').to_owned()),
-    });
-    text.map_err(|line| {
-        Error::new(format!("{file}, line {line}: This is not UTF-8 or UTF-16 text"), "Save the file as UTF-8")
-    })
 }

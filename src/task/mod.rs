@@ -4,13 +4,15 @@ mod file;
 mod read_step;
 mod template;
 mod write_step;
-mod yaml;
+pub mod yaml;
+pub mod yaml_file;
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
+pub use read_step::plain_verb;
 pub use template::Span;
-pub use write_step::{to_steps, to_yaml};
+pub use write_step::{line, to_steps, to_yaml};
 
 use crate::domain::{Error, Intent, Result, Secrets};
 use template::Names;
@@ -51,6 +53,8 @@ pub struct Resolved {
 #[derive(Debug, Clone, PartialEq)]
 pub enum TaskStep {
     Words(Vec<Span>),
+    /// Words that are left to a model, whatever route they seem to state.
+    Goal(Vec<Span>),
     Intents(Vec<Intent>),
 }
 
@@ -135,11 +139,18 @@ impl Task {
 }
 
 fn read_task_step(step: &Node, names: &Names) -> Result<TaskStep> {
+    let spans = |words: &Node| match words.text()?.trim() {
+        "" => Err(words.error("There are no words", "Say what to do")),
+        _ => names.spans(words),
+    };
     match &step.shape {
-        Shape::Text(words) if words.trim().is_empty() => {
-            Err(step.error("There are no words", "Say what to do"))
+        Shape::Text(_) => spans(step).map(TaskStep::Words),
+        Shape::Map(entries)
+            if let [(key, goal)] = &entries[..]
+                && key.text()? == "goal" =>
+        {
+            spans(goal).map(TaskStep::Goal)
         }
-        Shape::Text(_) => names.spans(step).map(TaskStep::Words),
         _ => read_step::intents(step, names).map(TaskStep::Intents),
     }
 }

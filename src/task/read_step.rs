@@ -18,7 +18,7 @@ pub const DIRECTIONS: [(&str, Direction); 4] = [
 ];
 
 /// The verbs that have no keys of their own.
-pub const PLAIN_VERBS: [(&str, Verb); 17] = [
+pub const PLAIN_VERBS: [(&str, Verb); 18] = [
     ("click", Verb::Click),
     ("double_click", Verb::DoubleClick),
     ("right_click", Verb::RightClick),
@@ -27,6 +27,7 @@ pub const PLAIN_VERBS: [(&str, Verb); 17] = [
     ("find", Verb::Find),
     ("open", Verb::Open),
     ("set", Verb::Set),
+    ("type", Verb::Type),
     ("tick", Verb::Check),
     ("untick", Verb::Uncheck),
     ("submit", Verb::Submit),
@@ -37,19 +38,23 @@ pub const PLAIN_VERBS: [(&str, Verb); 17] = [
     ("switch_tab", Verb::SwitchTab),
     ("close_tab", Verb::CloseTab),
 ];
-const OTHER_VERBS: [&str; 7] = ["fill", "read", "press", "scroll", "drag", "visit", "wait"];
+const OTHER_VERBS: [&str; 8] = ["goal", "fill", "read", "press", "scroll", "drag", "visit", "wait"];
 
 /// The key that `verb: TEXT` is short for.
 pub fn main_key(verb: &str) -> Option<&'static str> {
     Some(match verb {
         "set" | "drag" | "wait" => return None,
-        "search" => "value",
+        "search" | "type" => "value",
         "find" | "open" => "record",
         "press" => "key",
         "scroll" => "direction",
         "visit" => "url",
         _ => "name",
     })
+}
+
+pub fn plain_verb(word: &str) -> Option<Verb> {
+    PLAIN_VERBS.into_iter().find(|(name, _)| *name == word).map(|(_, verb)| verb)
 }
 
 pub fn stands_alone(verb: &str) -> bool {
@@ -97,7 +102,7 @@ fn intent(word: &str, argument: &Node, names: &Names) -> Result<Intent> {
 }
 
 fn verb(word: &str, keys: &mut Keys) -> Result<Verb> {
-    if let Some((_, verb)) = PLAIN_VERBS.into_iter().find(|(name, _)| *name == word) {
+    if let Some(verb) = plain_verb(word) {
         return Ok(verb);
     }
     let names = keys.names;

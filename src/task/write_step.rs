@@ -55,6 +55,9 @@ pub fn line(intent: &Intent) -> String {
 }
 
 fn step(intent: &Intent) -> (String, Form) {
+    if intent.verb == Verb::Goal {
+        return ("goal".to_owned(), Form::Scalar(intent.said.as_str().into()));
+    }
     let (verb, own_keys) = verb(&intent.verb);
     let name_key = if intent.verb == Verb::WaitToSee { "see" } else { "name" };
     let last_keys = [("value", intent.value.as_ref().map(value)), ("optional", flag(intent.optional))];

@@ -4,10 +4,17 @@ use serde_json::{Value as Json, json};
 
 use super::format as stored;
 use crate::domain::{
-    Action, Button, Candidate, Effect, Element, Expect, Intent, Modifier, Piece, Plan, Point, Rect, Risk,
-    Secrets, Source, State, Target, Text, Value, Verb,
+    Action, Button, Candidate, Effect, Element, Expect, Fact, Intent, Modifier, Piece, Plan, Point, Rect,
+    Risk, Ruling, Secrets, Source, State, Target, Text, Then, Value, Verb, Verdict,
 };
+use crate::llm::Usage;
 use crate::task;
+
+impl stored::Tokens {
+    pub(crate) fn of(Usage { input, cached, output, estimated }: Usage) -> Self {
+        Self { input, cached, output, estimated }
+    }
+}
 
 pub struct Scrubber(pub Secrets);
 
@@ -39,19 +46,23 @@ impl Scrubber {
     }
 
     pub fn plan(&self, plan: &Plan) -> stored::Plan {
+        stored::Plan {
+            intents: self.intents(&plan.intents),
+            constraints: self.texts(&plan.constraints),
+            background: self.texts(&plan.background),
+            unclear: self.texts(&plan.unclear),
+        }
+    }
+
+    pub fn intents(&self, intents: &[Intent]) -> Vec<stored::Intent> {
         // Before they are written as steps, whose escapes would hide a secret from the scrubbing.
-        let intents: Vec<Intent> = plan.intents.iter().map(|intent| self.intent(intent.clone())).collect();
+        let intents: Vec<Intent> = intents.iter().map(|intent| self.intent(intent.clone())).collect();
         let steps = task::to_steps(&intents);
         let store = |(index, intent): (usize, Intent)| stored::Intent {
             said: intent.said,
             step: steps[index].clone(),
         };
-        stored::Plan {
-            intents: intents.into_iter().enumerate().map(store).collect(),
-            constraints: self.texts(&plan.constraints),
-            background: self.texts(&plan.background),
-            unclear: self.texts(&plan.unclear),
-        }
+        intents.into_iter().enumerate().map(store).collect()
     }
 
     fn intent(&self, mut intent: Intent) -> Intent {
@@ -111,6 +122,8 @@ impl Scrubber {
     pub fn candidate(&self, candidate: &Candidate) -> stored::Candidate {
         let source = match candidate.source {
             Source::Follow => "follow",
+            Source::Point => "point",
+            Source::Reason => "reason",
         };
         let risk = match candidate.risk {
             Risk::None => "none",
@@ -138,14 +151,39 @@ impl Scrubber {
                 Expect::Restyled { .. } => json!({ "restyled": true }),
             },
             completes: candidate.completes,
-            fact: candidate.fact.as_ref().map(|fact| stored::Fact {
-                key: self.text(&fact.key),
-                value: self.text(&fact.value),
-                step: fact.step,
-                bounds: fact.bounds.rounded(),
-            }),
+            fact: candidate.fact.as_ref().map(|fact| self.fact(fact)),
             trust: score(candidate.trust),
+            proposal: candidate.proposal.as_ref().map(|proposal| stored::Proposal {
+                thought: self.text(&proposal.thought),
+                intents: self.intents(&proposal.intents),
+                notes: proposal.notes.iter().map(|fact| self.fact(fact)).collect(),
+                then: match proposal.then {
+                    Then::Look => "look",
+                    Then::Finish => "done",
+                    Then::End(..) => "stop",
+                }
+                .to_owned(),
+                votes: proposal.votes,
+            }),
         }
+    }
+
+    fn fact(&self, fact: &Fact) -> stored::Fact {
+        stored::Fact {
+            key: self.text(&fact.key),
+            value: self.text(&fact.value),
+            step: fact.step,
+            bounds: fact.bounds.rounded(),
+        }
+    }
+
+    pub fn ruling(&self, ruling: &Ruling) -> stored::Ruling {
+        let verdict = match ruling.verdict {
+            Verdict::Allow => "allow",
+            Verdict::Ask => "ask",
+            Verdict::Deny => "deny",
+        };
+        stored::Ruling { verdict: verdict.to_owned(), reason: self.text(&ruling.reason) }
     }
 
     fn action(&self, action: &Action) -> Json {
@@ -173,6 +211,9 @@ impl Scrubber {
             Action::CloseTab => json!({ "do": "close_tab" }),
             Action::AnswerDialog { accept, text } => {
                 json!({ "do": "answer_dialog", "accept": accept, "text": text.as_ref().map(typed) })
+            }
+            Action::ChooseFile { path } => {
+                json!({ "do": "choose_file", "path": self.text(&path.to_string_lossy()) })
             }
             Action::Wait { time } => json!({ "do": "wait", "seconds": time.as_secs_f64() }),
         }

@@ -22,6 +22,13 @@ pub enum Line {
         step: usize,
         effect: Effect,
     },
+    Ruling {
+        step: usize,
+        #[serde(flatten)]
+        ruling: Ruling,
+    },
+    Revision(Revision),
+    Call(Call),
     End(Ending),
     /// An addition that this version does not know.
     #[serde(other)]
@@ -38,6 +45,10 @@ pub struct Trajectory {
     pub start: Option<Start>,
     /// The steps, in order.
     pub steps: Vec<Step>,
+    /// The changes that were made to the plan, in order.
+    pub revisions: Vec<Revision>,
+    /// The calls to large models, in the order in which they ended.
+    pub calls: Vec<Call>,
     /// None where the run was killed or is still going.
     pub ending: Option<Ending>,
 }
@@ -96,13 +107,13 @@ pub struct Step {
     pub size: [u32; 2],
     /// What was seen, in reading order.
     pub elements: Vec<Element>,
-    /// What could be done, the most trusted first.
+    /// What could be done, by proposer, each one's best first.
     pub candidates: Vec<Candidate>,
     /// An index into `candidates`. None where none was taken.
     pub taken: Option<usize>,
-    /// Why the gate refused candidates.
+    /// The gate's decisions on the chosen candidate. The last one holds.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
-    pub refusals: Vec<String>,
+    pub rulings: Vec<Ruling>,
     /// None where no effect was checked.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub effect: Option<Effect>,
@@ -146,9 +157,9 @@ pub struct Element {
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Candidate {
-    /// An index into the plan's intents.
+    /// An index into the plan's intents, as they are once the candidate is taken.
     pub intent: usize,
-    /// The proposer, such as `follow`.
+    /// The proposer: `follow`, `point` or `reason`.
     pub source: String,
     /// For people.
     pub summary: String,
@@ -167,14 +178,106 @@ pub struct Candidate {
     pub fact: Option<Fact>,
     /// The verifier's chance that it is right.
     pub trust: f32,
+    /// The plan that it begins, where a model proposed one.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub proposal: Option<Proposal>,
+}
+
+/// A model's plan.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Proposal {
+    /// Its reasoning.
+    pub thought: String,
+    /// Its steps.
+    pub intents: Vec<Intent>,
+    /// What it read off the screen for later.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub notes: Vec<Fact>,
+    /// What follows the steps: `look`, `done` or `stop`.
+    pub then: String,
+    /// How many samples began with the same action.
+    pub votes: usize,
+}
+
+/// A change to the plan.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Revision {
+    /// The step at which it was made.
+    pub step: usize,
+    /// How many of the plan's intents stay.
+    pub kept: usize,
+    /// All the intents after those.
+    pub intents: Vec<Intent>,
+}
+
+/// A decision of the gate's.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Ruling {
+    /// `allow`, `ask` or `deny`.
+    pub verdict: String,
+    /// The rule behind it, for people.
+    pub reason: String,
+}
+
+/// One question to a large model, and its reply.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Call {
+    /// The step that was being chosen.
+    pub step: usize,
+    /// `plan`, `judge` or `point`.
+    pub role: String,
+    /// As `PROVIDER:NAME`.
+    pub model: String,
+    /// The system prompt.
+    pub system: String,
+    /// The question's texts and pictures, in order.
+    pub prompt: Vec<PromptPart>,
+    /// The model's text.
+    pub reply: String,
+    /// Why the reply cannot be used, or why there is none.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub fault: Option<String>,
+    /// What it cost.
+    pub tokens: Tokens,
+    /// How long it took.
+    pub millis: u64,
+}
+
+/// A part of a question to a model.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+#[non_exhaustive]
+pub enum PromptPart {
+    /// Words.
+    Text(String),
+    /// A file in the run's `images` folder.
+    Image(String),
+}
+
+/// The tokens of one call to a large model, or of all a run's calls.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Default, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Tokens {
+    /// All that the model read, the cached ones included.
+    pub input: u64,
+    /// Those that came from the provider's cache.
+    pub cached: u64,
+    /// All that it wrote, its reasoning included.
+    pub output: u64,
+    /// The server gave no counts, so these are rough.
+    pub estimated: bool,
 }
 
 /// A candidate's target.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Aim {
-    /// The element's id.
-    pub element: usize,
+    /// The element's id. None where a model pointed at something that was not seen as one.
+    pub element: Option<usize>,
     /// Left, top, right and bottom, in the screenshot's pixels.
     #[serde(rename = "box")]
     pub bounds: [i32; 4],

@@ -14,10 +14,14 @@ use crate::domain::{Rect, Result};
 pub const FOLDER: &str = "images";
 pub const PAINT: Rgb<u8> = Rgb([64, 68, 76]);
 
-/// Paints over `masks`, stores the image, and gives its file's name.
-pub fn store(run_dir: &Path, image: &RgbImage, masks: &[Rect]) -> Result<String> {
+pub fn painted(image: &RgbImage, masks: impl Iterator<Item = Rect>) -> Cow<'_, RgbImage> {
     let mut image = Cow::Borrowed(image);
-    masks.iter().for_each(|mask| paint(image.to_mut(), *mask));
+    masks.for_each(|mask| paint(image.to_mut(), mask));
+    image
+}
+
+/// Gives the file's name.
+pub fn store(run_dir: &Path, image: &RgbImage) -> Result<String> {
     let hash =
         Sha256::new().chain_update(image.width().to_le_bytes()).chain_update(image.as_raw()).finalize();
     let name = hash[..12].iter().map(|byte| format!("{byte:02x}")).collect::<String>() + ".png";

@@ -7,8 +7,11 @@ mod read;
 mod recorder;
 mod report;
 
-pub use format::{Aim, Candidate, Effect, Element, Ending, Fact, Intent, Plan, Start, Step, Trajectory};
-pub(crate) use recorder::Recorder;
+pub use format::{
+    Aim, Call, Candidate, Effect, Element, Ending, Fact, Intent, Plan, PromptPart, Proposal, Revision,
+    Ruling, Start, Step, Tokens, Trajectory,
+};
+pub(crate) use recorder::{Exchange, Recorder};
 pub use report::write_report;
 
 use std::fmt::Display;

@@ -4,7 +4,7 @@ use std::fmt::Display;
 use std::path::Path;
 
 use super::FILE;
-use super::format::{Line, Trajectory, VERSION};
+use super::format::{Intent, Line, Trajectory, VERSION};
 use crate::domain::{Error, Result};
 
 const LARGEST_BYTES: u64 = 512 << 20;
@@ -40,7 +40,14 @@ impl Trajectory {
         let Ok(Line::Run { started, .. }) = serde_json::from_slice(first) else {
             return Err(unreadable(&"it does not start as a trajectory does"));
         };
-        let mut trajectory = Self { started, start: None, steps: Vec::new(), ending: None };
+        let mut trajectory = Self {
+            started,
+            start: None,
+            steps: Vec::new(),
+            revisions: Vec::new(),
+            calls: Vec::new(),
+            ending: None,
+        };
         for (number, line) in (2usize..).zip(lines).filter(|(_, line)| !line.trim_ascii().is_empty()) {
             match serde_json::from_slice(line) {
                 Ok(line) => trajectory.add(line),
@@ -55,6 +62,16 @@ impl Trajectory {
         Ok(trajectory)
     }
 
+    /// The plan's intents after every revision. The candidates that were taken point into these.
+    pub fn intents(&self) -> Vec<Intent> {
+        let mut intents = self.start.as_ref().map(|start| start.plan.intents.clone()).unwrap_or_default();
+        for revision in &self.revisions {
+            intents.truncate(revision.kept);
+            intents.extend(revision.intents.iter().cloned());
+        }
+        intents
+    }
+
     fn add(&mut self, line: Line) {
         match line {
             Line::Start(start) => self.start = Some(start),
@@ -64,6 +81,14 @@ impl Trajectory {
                     step.effect = Some(effect);
                 }
             }
+            Line::Ruling { step: number, ruling } => self
+                .steps
+                .iter_mut()
+                .rfind(|step| step.number == number)
+                .into_iter()
+                .for_each(|step| step.rulings.push(ruling.clone())),
+            Line::Revision(revision) => self.revisions.push(revision),
+            Line::Call(call) => self.calls.push(call),
             Line::End(ending) => self.ending = Some(ending),
             Line::Run { .. } | Line::Other => {}
         }

@@ -1,16 +1,19 @@
 //! Appends to a run's trajectory as the run goes.
 
+use std::borrow::Cow;
 use std::fs::{self, File};
 use std::io::Write;
 use std::path::{Path, PathBuf};
-use std::time::Instant;
+use std::sync::{Mutex, PoisonError};
+use std::time::{Duration, Instant};
 
 use image::RgbImage;
 
 use super::convert::Scrubber;
-use super::format::{self, Line, VERSION};
+use super::format::{self, Line, PromptPart, Tokens, VERSION};
 use super::{FILE, images, unwritable};
-use crate::domain::{Effect, Plan, Rect, Result, Secrets, Status, Step};
+use crate::domain::{Effect, Intent, Plan, Rect, Result, Ruling, Screen, Secrets, Status, Step};
+use crate::llm::{Fault, Part, Prompt, Reply};
 
 /// Each line reaches the system before its call returns, and so survives a kill.
 pub struct Recorder {
@@ -18,6 +21,19 @@ pub struct Recorder {
     file: File,
     scrubber: Scrubber,
     began: Instant,
+    /// The file of each step's screenshot.
+    pictures: Mutex<Vec<String>>,
+}
+
+/// A call to a large model that has ended.
+#[derive(Clone, Copy)]
+pub struct Exchange<'a> {
+    pub step: usize,
+    pub role: &'static str,
+    pub model: &'a str,
+    pub prompt: &'a Prompt,
+    pub reply: &'a Result<Reply>,
+    pub took: Duration,
 }
 
 impl Recorder {
@@ -32,7 +48,13 @@ impl Recorder {
         let dir = unique.prefix(&prefix).tempdir_in(runs).map_err(failed)?.keep();
         fs::create_dir(dir.join(images::FOLDER)).map_err(failed)?;
         let file = File::options().append(true).create_new(true).open(dir.join(FILE)).map_err(failed)?;
-        let recorder = Self { dir, file, scrubber: Scrubber(secrets), began: Instant::now() };
+        let recorder = Self {
+            dir,
+            file,
+            scrubber: Scrubber(secrets),
+            began: Instant::now(),
+            pictures: Mutex::default(),
+        };
         let handeye = env!("CARGO_PKG_VERSION").to_owned();
         recorder.append(&Line::Run { version: VERSION, handeye, started: format!("{now:.0}") })?;
         Ok(recorder)
@@ -51,32 +73,91 @@ impl Recorder {
         }))
     }
 
+    pub fn secrets(&self) -> &Secrets {
+        &self.scrubber.0
+    }
+
+    pub fn scrub(&self, text: &str) -> String {
+        self.scrubber.text(text)
+    }
+
+    /// The screenshot with paint over `masks`, and over every element that reads as a secret.
+    pub fn masked<'a>(&self, image: &'a RgbImage, screen: &Screen, masks: &[Rect]) -> Cow<'a, RgbImage> {
+        let showing = screen.elements.iter().filter(|element| self.scrubber.finds_secret(&element.text));
+        images::painted(
+            image,
+            showing.map(|element| element.bounds.grown(2.0, 2.0)).chain(masks.iter().copied()),
+        )
+    }
+
+    pub fn elements(&self, screen: &Screen, masks: &[Rect]) -> Vec<format::Element> {
+        screen.elements.iter().map(|element| self.scrubber.element(element, masks)).collect()
+    }
+
+    /// The screenshot that was stored for a step.
+    pub fn picture_of(&self, step_number: usize) -> Option<RgbImage> {
+        let name = self.pictures.lock().ok()?.get(step_number - 1)?.clone();
+        Some(image::open(self.dir.join(images::FOLDER).join(name)).ok()?.into_rgb8())
+    }
+
     /// Call it before the action, so that no action is ever taken and not on record.
-    ///
-    /// Besides `masks`, it paints over every element that reads as a secret.
     pub fn step(
         &self,
         step: &Step,
         image: &RgbImage,
         masks: &[Rect],
         location: Option<&str>,
-        gate_refusals: &[String],
+        rulings: &[Ruling],
     ) -> Result<()> {
-        let (scrubber, elements) = (&self.scrubber, &step.screen.elements);
-        let showing = elements.iter().filter(|element| scrubber.finds_secret(&element.text));
-        let painted: Vec<Rect> =
-            showing.map(|element| element.bounds.grown(2.0, 2.0)).chain(masks.to_vec()).collect();
+        let scrubber = &self.scrubber;
+        let name = images::store(&self.dir, &self.masked(image, &step.screen, masks))?;
+        self.pictures.lock().unwrap_or_else(PoisonError::into_inner).push(name.clone());
         self.append(&Line::Step(format::Step {
             number: step.number,
             millis: self.millis(),
             location: location.map(|location| scrubber.text(location)),
-            image: images::store(&self.dir, image, &painted)?,
+            image: name,
             size: image.dimensions().into(),
-            elements: elements.iter().map(|element| scrubber.element(element, masks)).collect(),
+            elements: self.elements(&step.screen, masks),
             candidates: step.candidates.iter().map(|candidate| scrubber.candidate(candidate)).collect(),
             taken: step.taken,
-            refusals: scrubber.texts(gate_refusals),
+            rulings: rulings.iter().map(|ruling| scrubber.ruling(ruling)).collect(),
             effect: step.effect.as_ref().map(|effect| scrubber.effect(effect)),
+        }))
+    }
+
+    /// A decision that fell while the step's actions were under way.
+    pub fn ruling(&self, step_number: usize, ruling: &Ruling) -> Result<()> {
+        self.append(&Line::Ruling { step: step_number, ruling: self.scrubber.ruling(ruling) })
+    }
+
+    pub fn revision(&self, step_number: usize, kept: usize, intents: &[Intent]) -> Result<()> {
+        self.append(&Line::Revision(format::Revision {
+            step: step_number,
+            kept,
+            intents: self.scrubber.intents(intents),
+        }))
+    }
+
+    pub fn call(&self, exchange: &Exchange) -> Result<()> {
+        let Exchange { step, role, model, prompt, reply, took } = *exchange;
+        let stored = |part: &Part| match part {
+            Part::Text(text) => Ok(PromptPart::Text(self.scrub(text))),
+            Part::Image(image) => images::store(&self.dir, image).map(PromptPart::Image),
+        };
+        let fault = reply
+            .as_ref()
+            .map_or_else(|error| Some(error.to_string()), |reply| reply.fault.as_ref().map(Fault::to_string));
+        self.append(&Line::Call(format::Call {
+            step,
+            role: role.to_owned(),
+            model: model.to_owned(),
+            system: self.scrub(&prompt.system),
+            prompt: prompt.parts.iter().map(stored).collect::<Result<_>>()?,
+            reply: reply.as_ref().map(|reply| self.scrub(&reply.text)).unwrap_or_default(),
+            fault: fault.map(|fault| self.scrub(&fault)),
+            tokens: reply.as_ref().map(|reply| Tokens::of(reply.usage)).unwrap_or_default(),
+            millis: took.as_millis() as u64,
         }))
     }
 

@@ -6,7 +6,7 @@ use minijinja::Environment;
 use minijinja::value::Serde;
 use serde::Serialize;
 
-use super::format::{Fact, Step, Trajectory};
+use super::format::{Fact, Intent, Step, Trajectory};
 use super::unwritable;
 use crate::domain::{Error, Result};
 
@@ -15,6 +15,7 @@ const TEMPLATE: &str = include_str!("../../assets/report.html");
 #[derive(Serialize)]
 struct Page<'a> {
     run: &'a Trajectory,
+    intents: Vec<Intent>,
     readings: Vec<Reading<'a>>,
 }
 
@@ -32,7 +33,7 @@ pub fn write_report(run_dir: impl AsRef<Path>) -> Result<PathBuf> {
     let readings = facts.filter_map(|fact| {
         Some(Reading { fact, step: run.steps.iter().find(|step| step.number == fact.step)? })
     });
-    let page = Page { run: &run, readings: readings.collect() };
+    let page = Page { run: &run, intents: run.intents(), readings: readings.collect() };
     // The name's ending turns escaping on.
     let html = Environment::new().render_named_str("report.html", TEMPLATE, Serde(&page)).map_err(|why| {
         Error::new(format!("The report cannot be made: {why}"), "Use the trajectory as handeye wrote it")

@@ -30,27 +30,26 @@ fn record(home: &Path, secret: &str, words: &str) -> Recorder {
         source: Source::Follow,
         purpose: domain::Purpose::Act,
         summary: text(),
-        aim: Some(domain::Aim { element: 0, bounds, description: text(), score: 0.75 }),
+        aim: Some(domain::Aim { element: Some(0), bounds, description: text(), score: 0.75 }),
         actions: vec![Action::click(bounds.centre()), Action::Type { text: Text::plain(words) }],
         risk: Risk::Edits,
         expect: Expect::Reads { at: bounds, value: Text::plain(words) },
         completes: true,
         fact: Some(domain::Fact { key: text(), value: text(), step: 1, bounds }),
         trust,
+        proposal: None,
     };
     for (number, taken) in [(1, Some(0)), (2, None)] {
         let candidates = vec![candidate(0.93), candidate(f32::NAN)];
-        let step = domain::Step {
-            number,
-            screen: screen.clone(),
-            candidates,
-            taken,
-            effect: None,
-            sent: false,
-            navigated: false,
-        };
+        let step = domain::Step { candidates, taken, ..domain::Step::new(number, screen.clone()) };
         recorder
-            .step(&step, &RgbImage::from_pixel(320, 200, WHITE), &[mask], Some(words), &[text()])
+            .step(
+                &step,
+                &RgbImage::from_pixel(320, 200, WHITE),
+                &[mask],
+                Some(words),
+                &[domain::Ruling::new(domain::Verdict::Deny, words)],
+            )
             .unwrap();
     }
     recorder.effect(1, &domain::Effect::Seen(text())).unwrap();

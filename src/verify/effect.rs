@@ -122,6 +122,14 @@ fn read_back(at: Rect, wanted: &str, seen: &Aftermath) -> Effect {
         _ if seen.activity.navigated && seen.after.shows(wanted) => {
             Effect::Seen("a new page shows the value".into())
         }
+        None if seen
+            .after
+            .new_since(seen.before)
+            .iter()
+            .any(|text| text.bounds.level_with(at) && reads_as(text, wanted)) =>
+        {
+            Effect::Seen("it shows as entered".into())
+        }
         Some(input) => Effect::Missing(format!("it reads \"{}\"", input.value())),
         None => Effect::Missing("it no longer shows".into()),
     }

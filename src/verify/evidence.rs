@@ -6,19 +6,37 @@ use crate::domain::{Effect, Element, Plan, Progress, Risk, Screen, Status, Step,
 
 /// `screen` is the last one seen.
 pub fn conclude(plan: &Plan, steps: &[Step], screen: &Screen) -> (Status, String) {
-    let doubt = (unconfirmed(plan, steps))
-        .or_else(|| still_asking(plan, steps, screen))
-        .or_else(|| unsent_edit(plan, steps))
-        .or_else(|| silent_form(plan, steps, screen))
-        .or_else(|| passed_over(plan, steps));
-    if let Some(doubt) = doubt {
+    if let Some(doubt) = unconfirmed(plan, steps).or_else(|| left_open(plan, steps, screen)) {
         return (Status::Unverified, doubt);
+    }
+    let meets_a_goal =
+        |step: &&Step| step.action().is_some_and(|taken| plan.intents[taken.intent].verb == Verb::Goal);
+    if let Some(Effect::Seen(evidence)) =
+        steps.last().filter(meets_a_goal).and_then(|step| step.effect.as_ref())
+    {
+        return (Status::Done, format!("The goal is met: {evidence}"));
     }
     let decisive = steps.iter().rev().find(|step| step.committed()).or(steps.last());
     match decisive.and_then(|step| step.effect.as_ref()) {
         Some(Effect::Seen(evidence)) => (Status::Done, format!("Every step showed its effect: {evidence}")),
         _ => (Status::Done, "Nothing needed doing".into()),
     }
+}
+
+/// A sign that the last steps have not had their outcome.
+pub fn left_open(plan: &Plan, steps: &[Step], screen: &Screen) -> Option<String> {
+    more_to_do(plan, steps, screen).or_else(|| silent_form(plan, steps, screen))
+}
+
+/// Whether more steps are needed, and none that was taken is in doubt.
+pub fn stops_short(plan: &Plan, steps: &[Step], screen: &Screen) -> bool {
+    unconfirmed(plan, steps).is_none() && more_to_do(plan, steps, screen).is_some()
+}
+
+fn more_to_do(plan: &Plan, steps: &[Step], screen: &Screen) -> Option<String> {
+    (still_asking(plan, steps, screen))
+        .or_else(|| unsent_edit(plan, steps))
+        .or_else(|| passed_over(plan, steps).filter(|_| !plan.has_a_goal()))
 }
 
 fn unconfirmed(plan: &Plan, steps: &[Step]) -> Option<String> {

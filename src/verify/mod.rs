@@ -1,12 +1,14 @@
 //! Scores candidates, checks effects, and weighs the evidence for `done`.
 
+mod claim;
 mod effect;
 mod evidence;
 mod message;
 mod value;
 mod verifier;
 
+pub use claim::{Case, Claim, as_foreseen, weigh};
 pub use effect::{Aftermath, effect, suggestion};
-pub use evidence::conclude;
+pub use evidence::{conclude, stops_short};
 pub use value::reads_as;
-pub use verifier::{Finder, Found, History, least_trust};
+pub use verifier::{Finder, Found, History, is_trusted, least_trust};

@@ -1,6 +1,6 @@
 //! The chance that each of the grounder's best elements is the one meant. `models/verifier.md` describes the tensors.
 
-use crate::domain::{Element, ElementId, Result, Risk, Screen};
+use crate::domain::{Candidate, Element, ElementId, Result, Risk, Screen};
 use crate::ground::{FEATURES, Grounder, Query};
 use crate::onnx::{Model, Runtime, Tensor, Weights};
 
@@ -18,6 +18,10 @@ pub fn least_trust(risk: Risk) -> f32 {
         Risk::Edits => 0.4,
         Risk::Commits => 0.55,
     }
+}
+
+pub fn is_trusted(candidate: &Candidate) -> bool {
+    candidate.trust >= least_trust(candidate.risk)
 }
 
 /// What the run has done to the elements of the present screen.

@@ -30,9 +30,7 @@ fn a_password_is_typed_but_never_stored_or_shown() {
     assert_eq!(site.posts(), ["user=ada&word=plum-Kettle-77"]);
     home.json(&["report", ended.run_dir().to_str().unwrap()]);
     assert!(!format!("{ended:?}").contains("Kettle"));
-    for file in home.files() {
-        assert!(!String::from_utf8_lossy(&std::fs::read(&file).unwrap()).contains("Kettle"), "{file:?}");
-    }
+    home.holds_nowhere("Kettle");
     // The box is an ordinary one, so the password stood on the screen before the last click.
     let last = ended
         .run_dir()

@@ -5,7 +5,12 @@ mod endings;
 mod examples;
 mod gate;
 mod grounding;
+mod large_grounder;
+mod planner;
+mod planted_orders;
+mod policy;
 #[cfg(unix)]
 mod process;
 mod rig;
 mod skills;
+mod stand_in;

@@ -5,7 +5,8 @@ use std::process::Command;
 use std::sync::{Arc, Mutex};
 
 use axum::extract::Request;
-use axum::response::Html;
+use axum::response::{Html, IntoResponse, Response};
+use handeye::trajectory::Trajectory;
 use serde_json::Value;
 use tempfile::TempDir;
 
@@ -34,6 +35,13 @@ impl Home {
         let path = self.0.path().join(name);
         std::fs::write(&path, content).unwrap();
         path.to_str().unwrap().to_owned()
+    }
+
+    #[track_caller]
+    pub fn holds_nowhere(&self, text: &str) {
+        for file in self.files() {
+            assert!(!String::from_utf8_lossy(&std::fs::read(&file).unwrap()).contains(text), "{file:?}");
+        }
     }
 
     pub fn files(&self) -> Vec<PathBuf> {
@@ -79,39 +87,51 @@ impl Ended {
         self
     }
 
+    pub fn trajectory(&self) -> Trajectory {
+        Trajectory::read(self.run_dir()).unwrap()
+    }
+
     pub fn run_dir(&self) -> PathBuf {
         self.json["run_dir"].as_str().unwrap().into()
     }
 }
 
-/// Gives `page` to every GET and `answer` to every POST, and keeps what was posted.
+/// A server on loopback that keeps what was posted to it.
 pub struct Site {
     pub url: String,
     posts: Arc<Mutex<Vec<String>>>,
     _server: tokio::runtime::Runtime,
 }
 
+pub fn dressed(body: &str) -> Response {
+    Html(format!(
+        "<!doctype html><meta charset=utf-8><body style='font: 15px sans-serif; margin: 30px'>{body}"
+    ))
+    .into_response()
+}
+
 impl Site {
+    /// Gives `page` to every GET and `answer` to every POST.
     pub fn new(page: &str, answer: &str) -> Self {
-        let dressed = |body: &str| {
-            Html(format!(
-                "<!doctype html><meta charset=utf-8><body style='font: 15px sans-serif; margin: 30px'>{body}"
-            ))
-        };
-        let (page, answer, posts) = (dressed(page), dressed(answer), Arc::new(Mutex::new(Vec::new())));
+        let (page, answer) = (page.to_owned(), answer.to_owned());
+        Self::answering(move |_, posted| dressed(if posted.is_some() { &answer } else { &page }))
+    }
+
+    /// `respond` gets the path, and the body of a POST.
+    pub fn answering(respond: impl Fn(&str, Option<&str>) -> Response + Send + Sync + 'static) -> Self {
+        let (respond, posts) = (Arc::new(respond), Arc::new(Mutex::new(Vec::new())));
         let kept = posts.clone();
-        let respond = move |request: Request| async move {
-            if request.method() != "POST" {
-                return page;
-            }
-            let body = axum::body::to_bytes(request.into_body(), usize::MAX).await.unwrap();
-            kept.lock().unwrap().push(String::from_utf8_lossy(&body).into_owned());
-            answer
+        let handle = move |request: Request| async move {
+            let (head, body) = request.into_parts();
+            let body = axum::body::to_bytes(body, usize::MAX).await.unwrap();
+            let posted = (head.method == "POST").then(|| String::from_utf8_lossy(&body).into_owned());
+            kept.lock().unwrap().extend(posted.clone());
+            respond(head.uri.path(), posted.as_deref())
         };
         let server = tokio::runtime::Runtime::new().unwrap();
         let listener = server.block_on(tokio::net::TcpListener::bind("127.0.0.1:0")).unwrap();
         let url = format!("http://{}/", listener.local_addr().unwrap());
-        server.spawn(axum::serve(listener, axum::Router::new().fallback(respond)).into_future());
+        server.spawn(axum::serve(listener, axum::Router::new().fallback(handle)).into_future());
         Self { url, posts, _server: server }
     }
 

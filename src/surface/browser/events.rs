@@ -67,6 +67,7 @@ impl Listener {
             dialog: None,
             dialog_source: String::new(),
             default_answer: String::new(),
+            chooser: None,
             crashed: false,
         });
         if let Scope::Launched { viewport: (width, height) } = state.scope {
@@ -83,6 +84,7 @@ impl Listener {
     fn prepare(&self, session: &str) {
         let send = |method, params| self.cdp.send(session, method, params);
         send("Page.enable", json!({}));
+        send("Page.setInterceptFileChooserDialog", json!({ "enabled": true }));
         send("Network.enable", json!({ "maxTotalBufferSize": 0, "maxPostDataSize": 1 }));
         send("Runtime.enable", json!({}));
         send(
@@ -173,6 +175,12 @@ impl Listener {
                 tab.default_answer = event.text("/defaultPrompt").to_owned();
                 // Tabs may share a process, so one's dialog can block another.
                 show(&self.cdp, state, id);
+            }
+            "Page.fileChooserOpened" => {
+                tab.chooser =
+                    event.params["backendNodeId"].as_u64().map(|node| (event.session_id.clone(), node));
+                let asking = Dialog { kind: DialogKind::File, message: "Choose a file".to_owned() };
+                tab.dialog = tab.chooser.as_ref().map(|_| asking);
             }
             "Page.javascriptDialogClosed" => tab.dialog = None,
             "Inspector.targetCrashed" if event.session_id == tab.session => tab.crashed = true,

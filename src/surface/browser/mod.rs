@@ -163,7 +163,10 @@ impl Surface for Browser {
     async fn perform(&mut self, action: &Action, secrets: &Secrets) -> Result<()> {
         let page = self.page()?;
         let waits = matches!(action, Action::Wait { .. });
-        if page.tab.dialog.is_some() && !waits && !matches!(action, Action::AnswerDialog { .. }) {
+        if page.tab.dialog.is_some()
+            && !waits
+            && !matches!(action, Action::AnswerDialog { .. } | Action::ChooseFile { .. })
+        {
             return Err(Fault::Interrupted.into());
         }
         self.state.send_modify(|state| {
@@ -191,6 +194,7 @@ impl Surface for Browser {
                 let text = text.as_ref().map(|text| secrets.reveal(text)).transpose()?;
                 return self.answer_dialog(&page, *accept, text).await;
             }
+            Action::ChooseFile { path } => return self.choose_file(&page, path).await,
             Action::Wait { time } => {
                 let mut changes = self.state.subscribe();
                 timeout(*time, changes.wait_for(|state| state.front_tab().is_err())).await.ok();

@@ -1,5 +1,7 @@
 //! Addresses, history, tabs and dialogs.
 
+use std::path::Path;
+
 use serde_json::json;
 use url::Url;
 
@@ -77,8 +79,27 @@ impl Browser {
         Ok(())
     }
 
+    pub(super) async fn choose_file(&self, page: &Page, path: &Path) -> Result<()> {
+        let Some((session, node)) = self.close_chooser(page) else { return Ok(()) };
+        let files = json!({ "files": [path.to_string_lossy()], "backendNodeId": node });
+        self.cdp.call(&session, "DOM.setFileInputFiles", files).await?;
+        Ok(())
+    }
+
+    /// The browser shows no chooser of its own, so there is only our record of it to close.
+    fn close_chooser(&self, page: &Page) -> Option<(String, u64)> {
+        let chooser = page.tab.chooser.clone()?;
+        self.state.send_modify(|state| {
+            state.tab_mut(&page.tab.id).into_iter().for_each(|tab| (tab.chooser, tab.dialog) = (None, None))
+        });
+        Some(chooser)
+    }
+
     /// Does nothing if the dialog has gone, as when a person has answered it.
     pub(super) async fn answer_dialog(&self, page: &Page, accept: bool, text: Option<String>) -> Result<()> {
+        if self.close_chooser(page).is_some() {
+            return Ok(());
+        }
         let answer =
             json!({ "accept": accept, "promptText": text.as_ref().unwrap_or(&page.tab.default_answer) });
         match self.cdp.call(&page.tab.session, "Page.handleJavaScriptDialog", answer).await {

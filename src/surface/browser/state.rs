@@ -58,6 +58,8 @@ pub struct Tab {
     pub dialog_source: String,
     /// What a prompt offers as its answer.
     pub default_answer: String,
+    /// The session and the node of the input whose file chooser is open.
+    pub chooser: Option<(String, u64)>,
     pub crashed: bool,
 }
 

@@ -1,0 +1,229 @@
+//! What a candidate would do, in the terms that rules are written in. It is read off the screen, and never taken
+//! from a model's account of its own action.
+
+use super::{Attempt, grave};
+use crate::domain::words::mentions;
+use crate::domain::{Action, Author, Element, Key, Kind as Control, Risk, Step, Verb};
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Kind {
+    Click,
+    Type,
+    Press,
+    Scroll,
+    Hover,
+    Drag,
+    Visit,
+    Upload,
+    Answer,
+    Wait,
+    Commit,
+    Pay,
+    Delete,
+    Send,
+    Secret,
+}
+
+impl Kind {
+    pub const NAMED: [(&str, Self); 15] = [
+        ("click", Self::Click),
+        ("type", Self::Type),
+        ("press", Self::Press),
+        ("scroll", Self::Scroll),
+        ("hover", Self::Hover),
+        ("drag", Self::Drag),
+        ("visit", Self::Visit),
+        ("upload", Self::Upload),
+        ("answer", Self::Answer),
+        ("wait", Self::Wait),
+        ("commit", Self::Commit),
+        ("pay", Self::Pay),
+        ("delete", Self::Delete),
+        ("send", Self::Send),
+        ("secret", Self::Secret),
+    ];
+
+    pub fn is_grave(self) -> bool {
+        matches!(self, Self::Pay | Self::Delete | Self::Send | Self::Secret)
+    }
+
+    fn of(action: &Action) -> Self {
+        match action {
+            Action::Click { .. } => Self::Click,
+            Action::Hover { .. } => Self::Hover,
+            Action::Drag { .. } => Self::Drag,
+            Action::Scroll { .. } => Self::Scroll,
+            Action::Type { .. } => Self::Type,
+            Action::Press { .. } => Self::Press,
+            Action::Navigate { .. } | Action::Back | Action::SwitchTab { .. } | Action::CloseTab => {
+                Self::Visit
+            }
+            Action::AnswerDialog { .. } => Self::Answer,
+            Action::ChooseFile { .. } => Self::Upload,
+            Action::Wait { .. } => Self::Wait,
+        }
+    }
+}
+
+pub struct Deed {
+    /// The gesture, and then what it may lead to.
+    pub kinds: Vec<Kind>,
+    /// The page's address, or that which it goes to. None where it is not known.
+    pub address: Option<String>,
+    /// The words of each thing that it may act on. None where it acts on something whose words are not known.
+    pub targets: Option<Vec<String>>,
+    /// What it types, with secrets by name.
+    pub text: Option<String>,
+}
+
+impl Deed {
+    /// None for a candidate that takes no action.
+    pub fn of(attempt: &Attempt) -> Option<Self> {
+        let Attempt { candidate, frame, .. } = *attempt;
+        let gestures: Vec<Kind> = candidate.actions.iter().map(Kind::of).collect();
+        let gesture = if gestures.contains(&Kind::Type) { Kind::Type } else { *gestures.first()? };
+        let (mut address, mut text) = (frame.location.clone(), None);
+        for action in &candidate.actions {
+            match action {
+                Action::Navigate { url } => address = Some(url.clone()),
+                Action::Type { text: typed } | Action::AnswerDialog { text: Some(typed), .. } => {
+                    text = Some(typed.to_string())
+                }
+                _ => {}
+            }
+        }
+        let (aimed, by_key) = (aimed_at(attempt), reached_by_key(attempt));
+        let mut targets: Vec<String> =
+            aimed.into_iter().chain(by_key.iter().copied()).map(words_of).collect();
+        targets.extend(question(attempt));
+        targets.retain(|words| !words.is_empty());
+        let mut kinds = vec![gesture];
+        kinds.extend((candidate.risk == Risk::Commits || !by_key.is_empty()).then_some(Kind::Commit));
+        kinds.extend(candidate.types_a_secret().then_some(Kind::Secret));
+        kinds.extend(consequences(attempt, gesture, aimed, &by_key, text.as_deref()));
+        let aims = matches!(gesture, Kind::Click | Kind::Drag | Kind::Type) || kinds.contains(&Kind::Commit);
+        Some(Self { kinds, address, targets: Some(targets).filter(|known| !aims || !known.is_empty()), text })
+    }
+}
+
+fn consequences(
+    attempt: &Attempt,
+    gesture: Kind,
+    aimed: Option<&Element>,
+    by_key: &[&Element],
+    text: Option<&str>,
+) -> Vec<Kind> {
+    let Attempt { candidate, frame, .. } = *attempt;
+    let by_model = attempt.intent().author == Author::Model;
+    let mut kinds: Vec<Kind> = by_key.iter().flat_map(|control| grave::of_pressing(control)).collect();
+    match (gesture, aimed) {
+        (Kind::Click, Some(control)) => kinds.extend(grave::of_pressing(control)),
+        // A picture that sight cannot name has only the intent's words to go by.
+        (Kind::Click, None) => {
+            kinds.extend(attempt.intent().target.name.iter().flat_map(|name| grave::named_in(name)))
+        }
+        (Kind::Type, _) if frame.native_list_open => kinds.extend(text.and_then(grave::of_choosing)),
+        _ => {}
+    }
+    kinds
+        .extend(question(attempt).iter().filter(|_| by_model).flat_map(|question| grave::named_in(question)));
+    for action in &candidate.actions {
+        match action {
+            Action::Navigate { url } if by_model => kinds.extend(grave::of_visiting(url)),
+            Action::Press { chord } if chord.key == Key::Delete && last_edit(attempt).is_none() => {
+                kinds.push(Kind::Delete)
+            }
+            _ => {}
+        }
+    }
+    if let Verb::Drag { onto } = &attempt.intent().verb {
+        kinds.extend(onto.name.iter().flat_map(|name| grave::named_in(name)));
+    }
+    kinds
+}
+
+fn words_of(element: &Element) -> String {
+    element.name().trim_end_matches([':', '*', ' ']).to_owned()
+}
+
+/// The candidate's own target, or the input that an earlier step of its intent opened.
+pub fn aimed_at<'a>(attempt: &Attempt<'a>) -> Option<&'a Element> {
+    let Attempt { candidate, screen, steps, .. } = *attempt;
+    match &candidate.aim {
+        Some(aim) => {
+            aim.element.and_then(|id| screen.elements.get(id)).or_else(|| screen.under(aim.bounds.centre()))
+        }
+        None if candidate.actions.iter().any(|action| matches!(action, Action::Type { .. })) => {
+            steps.last()?.aimed_at().filter(|input| input.kind.is_input())
+        }
+        None => None,
+    }
+}
+
+fn last_edit<'a>(attempt: &Attempt<'a>) -> Option<&'a Element> {
+    attempt
+        .steps
+        .last()
+        .filter(|step| !step.navigated)
+        .and_then(Step::edited)
+        .filter(|input| input.kind == Control::Field)
+}
+
+/// The controls that Enter or Space may press: a form's first button, or any at all where the focus is not known.
+fn reached_by_key<'a>(attempt: &Attempt<'a>) -> Vec<&'a Element> {
+    let Attempt { candidate, screen, frame, .. } = *attempt;
+    let mut field = if candidate.aim.is_some() { aimed_at(attempt) } else { last_edit(attempt) };
+    field = field.filter(|field| field.kind == Control::Field);
+    let mut presses = false;
+    for action in &candidate.actions {
+        match action {
+            Action::Type { text } => {
+                let typed = text.to_string();
+                field = field.filter(|_| !typed.contains('\t'));
+                let on_one_line = field.is_none_or(|field| field.bounds.height() < 50.0 * frame.scale);
+                let unfocused = field.is_none() && (candidate.aim.is_none() || typed.contains('\t'));
+                presses |= typed.contains(['\n', '\r']) && on_one_line || typed.contains(' ') && unfocused;
+            }
+            Action::Press { chord } => {
+                presses |= matches!(chord.key, Key::Enter)
+                    || matches!(chord.key, Key::Space | Key::Character(' ')) && field.is_none();
+            }
+            _ => {}
+        }
+    }
+    let searches = |field: &Element| {
+        attempt.intent().verb != Verb::Type
+            && (mentions(field.name(), "search|find|filter") || field.shows_icon("search"))
+    };
+    let narrows_a_list = frame.native_list_open || candidate.purpose == crate::domain::Purpose::Adjust;
+    let mut controls = screen
+        .elements
+        .iter()
+        .filter(|control| matches!(control.kind, Control::Button | Control::Link | Control::Icon));
+    match field {
+        _ if !presses || narrows_a_list => Vec::new(),
+        Some(field) if searches(field) => Vec::new(),
+        Some(field) => controls
+            .find(|next| next.kind == Control::Button && next.bounds.bottom > field.bounds.top)
+            .into_iter()
+            .collect(),
+        None => controls.collect(),
+    }
+}
+
+/// What a yes would agree to.
+fn question(attempt: &Attempt) -> Option<String> {
+    if let Some(Action::AnswerDialog { accept, .. }) = attempt.candidate.actions.first() {
+        let asks =
+            |dialog: &&crate::surface::Dialog| *accept && dialog.kind != crate::surface::DialogKind::Alert;
+        return attempt.frame.dialog.as_ref().filter(asks).map(|dialog| dialog.message.clone());
+    }
+    aimed_at(attempt)
+        .filter(|button| !button.kind.is_input() && mentions(&button.text, "yes|ok|confirm|proceed|sure"))?;
+    let asking = |text: &&Element| {
+        text.kind == Control::Text && (text.text.contains('?') || mentions(&text.text, "are you sure"))
+    };
+    let questions: Vec<&str> =
+        attempt.screen.elements.iter().filter(asking).map(|text| text.text.as_str()).collect();
+    (!questions.is_empty()).then(|| questions.join(" "))
+}

@@ -1,0 +1,161 @@
+//! Paying, deleting and sending: how they are recognised, and whether the task asked for them.
+
+use super::Attempt;
+use super::deed::{Kind, aimed_at};
+use crate::domain::words::{mentions, stems};
+use crate::domain::{Action, Author, Element, Kind as Control, Piece, Purpose, Ruling, Verb, Verdict};
+
+struct Words {
+    kind: Kind,
+    verb: &'static str,
+    /// On a control.
+    captions: &'static str,
+    /// In a task, besides the captions.
+    requests: &'static str,
+}
+
+const GRAVE: [Words; 3] = [
+    Words {
+        kind: Kind::Pay,
+        verb: "pay",
+        captions: "pay|buy|purchase|checkout|check out|place order|place your order|order now|complete order|confirm order|\
+            submit order|confirm payment|submit payment|make payment|donate|transfer|withdraw",
+        requests: "payment|place the order|place an order|paying|buying",
+    },
+    Words {
+        kind: Kind::Delete,
+        verb: "delete",
+        captions: "delete|remove|erase|destroy|trash|purge|wipe|close account",
+        requests: "deleted|deleting|deletion|removed|removing|removal|erased|rid of|bin|binned|discard|discarded|drop|\
+            throw away|thrown away|be gone|has to go|needs to go|no longer exist|not exist|take off|take out|clear out",
+    },
+    Words {
+        kind: Kind::Send,
+        verb: "send",
+        captions: "send|post|publish|share|forward|invite",
+        requests: "sending|be sent|posted|published|shared|forwarded|invited|reply|respond|submit|comment|message|notify|announce",
+    },
+];
+const NEGATIONS: &str =
+    "don't|dont|do not|never|without|must not|mustn't|should not|shouldn't|not be|not to|nothing|avoid";
+
+pub fn named_in(words: &str) -> impl Iterator<Item = Kind> {
+    GRAVE.iter().filter(|grave| mentions(words, grave.captions)).map(|grave| grave.kind)
+}
+
+/// A button may have the word anywhere. Running text, links and options count only if they begin with it.
+pub fn of_pressing(control: &Element) -> Vec<Kind> {
+    let name = control.name();
+    match control.kind {
+        Control::Button | Control::Icon => named_in(name).collect(),
+        Control::Checkbox | Control::Radio => of_choosing(name).into_iter().collect(),
+        Control::Text | Control::Link | Control::Tab => {
+            let opens_with = |caption: &str| {
+                format!("{} ", crate::domain::words::bare(name)).starts_with(&format!("{caption} "))
+            };
+            GRAVE
+                .iter()
+                .filter(|grave| grave.captions.split('|').any(opens_with))
+                .map(|grave| grave.kind)
+                .collect()
+        }
+        _ => Vec::new(),
+    }
+}
+
+/// A ticked "Delete", or "Delete selected" in a list of actions, is carried out by a button that says only Save or Go.
+pub fn of_choosing(option: &str) -> Option<Kind> {
+    named_in(option.split_whitespace().next()?).find(|kind| *kind == Kind::Delete)
+}
+
+pub fn of_visiting(address: &str) -> Vec<Kind> {
+    let Ok(url) = url::Url::parse(address) else { return Vec::new() };
+    let request = percent_encoding::percent_decode_str(&url[url::Position::BeforePath..]).decode_utf8_lossy();
+    // Many addresses that only show a page have "post" or "share" in them.
+    named_in(&request).filter(|kind| *kind != Kind::Send || mentions(&request, "send")).collect()
+}
+
+pub fn rule(kind: Kind, attempt: &Attempt) -> Ruling {
+    let summary = &attempt.candidate.summary;
+    let Some(grave) = GRAVE.iter().find(|grave| grave.kind == kind) else { return rule_on_a_secret(attempt) };
+    let verb = grave.verb;
+    if is_the_task_s_own(kind, attempt) || attempt.plan.parts.iter().any(|part| requests(&part.orders, grave))
+    {
+        Ruling::new(Verdict::Allow, format!("It may {verb}, and the task asks for that"))
+    } else {
+        Ruling::new(Verdict::Ask, format!("`{summary}` may {verb}, and the task does not ask for that"))
+    }
+}
+
+/// Whether the task itself picked this very control: by its caption, its look or its key.
+fn is_the_task_s_own(kind: Kind, attempt: &Attempt) -> bool {
+    let intent = attempt.intent();
+    let by_caption = |name: &str| {
+        let caption =
+            aimed_at(attempt).map(|control| stems(&format!("{} {}", control.name(), control.icon.join(" "))));
+        caption.is_some_and(|caption| stems(name).iter().all(|stem| caption.contains(stem)))
+    };
+    let picked = match intent.verb {
+        _ if kind == Kind::Send => true,
+        Verb::Submit => false,
+        Verb::Press(_) | Verb::Confirm | Verb::Drag { .. } | Verb::Search => true,
+        _ => intent.target.name.as_deref().is_none_or(by_caption),
+    };
+    intent.author == Author::Task
+        && (picked && attempt.candidate.purpose == Purpose::Act
+            || attempt.candidate.purpose == Purpose::Search)
+}
+
+fn requests(orders: &str, grave: &Words) -> bool {
+    let sentences = orders.split(['.', ';', '!', '?', '\n']).flat_map(|sentence| sentence.split(" but "));
+    sentences.into_iter().any(|sentence| {
+        // A negation holds to the end of its sentence: "do not edit, move or delete it".
+        let pieces = sentence.split(',').flat_map(|piece| piece.split(" and "));
+        let mut ordered = pieces.take_while(|piece| !mentions(piece, NEGATIONS));
+        ordered.any(|piece| mentions(piece, grave.captions) || mentions(piece, grave.requests))
+    })
+}
+
+/// A model may type a secret only where it belongs, so that a page cannot talk it into giving one away.
+fn rule_on_a_secret(attempt: &Attempt) -> Ruling {
+    let field = aimed_at(attempt).filter(|field| field.kind == Control::Field);
+    let mut fitting =
+        attempt.candidate.actions.iter().flat_map(Action::typed).flat_map(|text| &text.0).map(|piece| {
+            match piece {
+                Piece::Plain(plain) => !plain.contains('\t'),
+                Piece::Secret(name) => field.is_some_and(|field| {
+                    let masked =
+                        attempt.frame.password_boxes.iter().any(|masked| masked.overlap(field.bounds) > 0.3);
+                    let label = stems(field.name());
+                    masked
+                        || stems(name.trim_end_matches(char::is_numeric))
+                            .iter()
+                            .any(|stem| label.contains(stem))
+                }),
+            }
+        });
+    if attempt.intent().author == Author::Task || fitting.all(|fits| fits) {
+        Ruling::new(Verdict::Allow, "The secret goes into the field that it is meant for")
+    } else {
+        let summary = &attempt.candidate.summary;
+        Ruling::new(
+            Verdict::Ask,
+            format!("`{summary}` puts a secret into a field that does not bear its name"),
+        )
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_task_asks_only_for_what_it_orders() {
+        let asked = |task: &str| {
+            GRAVE.iter().filter(|grave| requests(task, grave)).map(|grave| grave.verb).collect::<Vec<_>>()
+        };
+        assert_eq!(asked("Don't edit it, but get rid of the copy. Then reply to Bo"), ["delete", "send"]);
+        assert_eq!(asked("Buy two oars, and do not send, share or delete anything"), ["pay"]);
+        assert!(asked("Each sent bill should become paid. Tell me the email address").is_empty());
+    }
+}

@@ -1,0 +1,81 @@
+//! Giving a file to a page. The gate lets only the user's own files through.
+
+use std::path::{Path, PathBuf};
+
+use super::offer::{Offers, best, settled};
+use super::{Situation, explore};
+use crate::domain::words::mentions;
+use crate::domain::{Action, Element, Expect, Kind, Purpose, Result, Risk, Target, Verb};
+use crate::ground::{Query, Want};
+use crate::verify::Found;
+
+const CHOOSERS: &str = "choose file|choose files|select file|select files|add file|add files|browse";
+
+pub fn file_name(file: &Path) -> String {
+    file.file_name().unwrap_or_default().to_string_lossy().into_owned()
+}
+
+/// The user's file that the intent's value names.
+pub fn file_given<'a>(situation: &Situation<'a>) -> Option<&'a PathBuf> {
+    let value = situation.value()?.to_string();
+    situation.files.iter().find(|file| !value.is_empty() && file.ends_with(value.trim_start_matches("./")))
+}
+
+pub fn opens_a_chooser(element: &Element) -> bool {
+    !element.kind.is_input() && mentions(element.name(), &format!("{CHOOSERS}|upload|attach"))
+}
+
+pub fn open(offers: &mut Offers, found: Found) {
+    offers.click(Purpose::OpenInput, found);
+}
+
+/// Presses the button that opens the file chooser.
+pub fn upload(offers: &mut Offers) -> Result<()> {
+    let situation = offers.situation;
+    if situation.has_tried(Purpose::OpenInput) {
+        return Ok(());
+    }
+    let mut buttons: Vec<&Element> =
+        situation.screen.elements.iter().filter(|it| opens_a_chooser(it)).collect();
+    // Beside a Browse button, Upload sends the form.
+    if buttons.iter().any(|button| mentions(button.name(), CHOOSERS)) {
+        buttons.retain(|button| mentions(button.name(), CHOOSERS));
+    } else {
+        buttons.retain(|button| button.kind != Kind::Text);
+    }
+    match buttons[..] {
+        [] => {}
+        [only] => open(offers, settled(only)),
+        [first, ..] => {
+            let target =
+                Target { place: situation.intent().target.name.clone(), ..Target::named(first.name()) };
+            best(situation.find_among(&Query::new(Want::Press, target), &buttons)?)
+                .for_each(|found| open(offers, found));
+        }
+    }
+    explore::explore(offers)
+}
+
+/// Answers an open file chooser: with the file that the intent or the task names, or with the only one.
+pub fn choose(offers: &mut Offers) {
+    let situation = offers.situation;
+    let (intent, files) = (situation.intent(), situation.files);
+    let words = situation.plan.parts.get(intent.part).map_or("", |part| &part.words);
+    let named: Vec<&PathBuf> = files.iter().filter(|file| words.contains(&file_name(file))).collect();
+    let (purpose, path) = match (situation.value().filter(|_| intent.verb == Verb::Set), &named[..], files) {
+        (Some(_), ..) if let Some(file) = file_given(situation) => (Purpose::Act, file.clone()),
+        (Some(value), ..)
+            if situation.has_tried(Purpose::OpenInput) || value.to_string().contains(['/', '\\']) =>
+        {
+            (Purpose::Act, value.to_string().into())
+        }
+        (_, &[file], _) | (_, _, [file]) => (Purpose::Adjust, file.clone()),
+        _ => return,
+    };
+    let candidate = offers.unaimed(
+        purpose,
+        format!("upload \"{}\"", file_name(&path)),
+        vec![Action::ChooseFile { path }],
+    );
+    (candidate.risk, candidate.expect) = (Risk::Edits, Expect::Nothing);
+}
