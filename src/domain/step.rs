@@ -75,6 +75,13 @@ pub enum Purpose {
     Wait,
 }
 
+impl Purpose {
+    /// Whether it only looks for a target that does not show.
+    pub fn searches(self) -> bool {
+        matches!(self, Self::Scroll { .. } | Self::Unfold | Self::NextPage)
+    }
+}
+
 /// A way to advance an intent.
 #[derive(Debug, Clone)]
 pub struct Candidate {
@@ -99,6 +106,15 @@ pub struct Candidate {
 }
 
 impl Candidate {
+    /// A box is never seen at quite the same place twice.
+    pub fn does_the_same_as(&self, other: &Self) -> bool {
+        self.summary == other.summary
+            && match (&self.aim, &other.aim) {
+                (Some(ours), Some(theirs)) => ours.bounds.overlap(theirs.bounds) > 0.3,
+                (ours, theirs) => ours == theirs,
+            }
+    }
+
     pub fn types_a_secret(&self) -> bool {
         self.actions.iter().flat_map(Action::typed).any(Text::has_secret)
     }

@@ -103,7 +103,7 @@ fn repeated(attempt: &Attempt) -> Option<String> {
         step.action().is_some_and(|past| {
             let same_intent = past.intent == candidate.intent && past.completes && step.committed();
             let same_deed =
-                step.may_have_stored() && past.actions == candidate.actions && step.screen.is_same_as(screen);
+                step.may_have_stored() && past.does_the_same_as(candidate) && step.screen.is_same_as(screen);
             same_intent || same_deed && attempt.intent().author == Author::Model
         })
     };

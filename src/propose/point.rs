@@ -25,11 +25,11 @@ pub struct Point<'a> {
 
 #[async_trait]
 impl Proposer for Point<'_> {
-    /// Before the search for a target begins, and once more when it has ended.
+    /// Before the search for a target begins, once more when it has ended, and for a doubtful find.
     fn is_wanted(&self, situation: &Situation<'_>, chosen: Option<&Candidate>) -> bool {
         let searches = |chosen: &Candidate| {
-            matches!(chosen.purpose, Purpose::Scroll { .. } | Purpose::Unfold | Purpose::NextPage)
-                && situation.own_steps().is_empty()
+            chosen.purpose.searches() && situation.own_steps().is_empty()
+                || chosen.trust < pointed::ON_ITS_WORD
         };
         let untouched = !situation.has_tried(Purpose::Act) && !situation.has_tried(Purpose::OpenInput);
         description(situation.intent()).is_some()

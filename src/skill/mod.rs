@@ -55,7 +55,7 @@ pub fn advance(situation: &Situation) -> Result<Vec<Candidate>> {
     }
     let mut instead = Offers::new(situation);
     let may_point = situation.intent().pointed.is_some_and(|pointed| pointed.last_resort);
-    if let Some(spot) = spot.filter(|_| may_point && !offers.reach_the_target()) {
+    if let Some(spot) = spot.filter(|_| may_point && !offers.reach_the_target(ON_ITS_WORD)) {
         pointed::offer(&mut instead, spot, ON_ITS_WORD)?;
     }
     Ok([instead.into_candidates(), offers.into_candidates()].concat())

@@ -43,11 +43,13 @@ impl<'a> Offers<'a> {
         self.candidates.iter().any(is_trusted)
     }
 
-    /// Whether what would be taken works on the target itself, and does not only look for it.
-    pub fn reach_the_target(&self) -> bool {
+    /// Whether what would be taken works on the target itself, with more than this trust.
+    pub fn reach_the_target(&self, trust: f32) -> bool {
         let first = self.candidates.iter().find(|candidate| is_trusted(candidate));
-        first
-            .is_some_and(|first| matches!(first.purpose, Purpose::Act | Purpose::OpenInput | Purpose::Adjust))
+        first.is_some_and(|first| {
+            first.trust > trust
+                && matches!(first.purpose, Purpose::Act | Purpose::OpenInput | Purpose::Adjust)
+        })
     }
 
     /// Offers actions that have no target to be wrong about. They expect a change and risk nothing.

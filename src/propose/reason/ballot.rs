@@ -54,7 +54,7 @@ fn begin_alike(one: &Candidate, other: &Candidate) -> bool {
     let (Some(ours), Some(theirs)) = (&one.proposal, &other.proposal) else { return false };
     let answer = |candidate: &Candidate| candidate.fact.as_ref().map(|fact| fact.value.clone());
     match (ours.intents.first(), theirs.intents.first(), &ours.then, &theirs.then) {
-        (Some(_), Some(_), ..) if is_aimed(one) && is_aimed(other) => one.actions == other.actions,
+        (Some(_), Some(_), ..) if is_aimed(one) && is_aimed(other) => one.does_the_same_as(other),
         (Some(first), Some(second), ..) => first.said == second.said,
         (None, None, Then::End(status, _), Then::End(same, _)) => status == same,
         (None, None, Then::Finish, Then::Finish) => answer(one) == answer(other),
@@ -85,7 +85,7 @@ fn votes_of(candidates: &[Candidate]) -> usize {
 }
 
 fn score(candidate: &Candidate, all_votes: usize) -> f32 {
-    let searches = matches!(candidate.purpose, Purpose::Scroll { .. } | Purpose::Unfold | Purpose::NextPage);
     let share = votes_of(std::slice::from_ref(candidate)) as f32 / all_votes as f32;
-    AGREEMENT * share + (1.0 - AGREEMENT) * if searches { SEARCHING } else { candidate.trust }
+    AGREEMENT * share
+        + (1.0 - AGREEMENT) * if candidate.purpose.searches() { SEARCHING } else { candidate.trust }
 }

@@ -100,8 +100,7 @@ fn first_action(situation: &Situation, has_grounder: bool) -> Result<std::result
     let alike = |past: &Candidate| {
         let sought = past.proposal.as_ref().and_then(|proposal| proposal.intents.first());
         sought.is_some_and(|sought| first.purpose == Purpose::Act || sought.said == *said)
-            && past.summary == first.summary
-            && past.actions == first.actions
+            && past.does_the_same_as(&first)
     };
     let tries = situation
         .steps
