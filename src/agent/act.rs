@@ -137,7 +137,10 @@ impl Run<'_> {
     async fn watch(&mut self, chosen: &Candidate, before: &View) -> Result<(Effect, Activity)> {
         let hurried =
             self.plan.intents.get(chosen.intent + 1).is_some_and(|next| matches!(next.verb, Verb::Pause(_)));
-        let patient = chosen.purpose == Purpose::Act && chosen.expect == Expect::Change && !hurried;
+        // A submenu opens only after the pointer has rested for a while.
+        let hovers = matches!(chosen.actions[..], [Action::Hover { .. }]);
+        let patient =
+            (chosen.purpose == Purpose::Act || hovers) && chosen.expect == Expect::Change && !hurried;
         let mut activity = Activity::default();
         loop {
             activity.absorb(self.surface.settle(self.gate.time_left()).await?);

@@ -128,18 +128,6 @@ impl Part {
 }
 
 impl Clause {
-    /// Two names with not even a comma between them are one.
-    pub fn join_names(&mut self) {
-        self.parts.dedup_by(|next, part| {
-            let is_name = |part: &Part| part.role == Role::Name && !part.quoted;
-            let joins = is_name(part) && is_name(next) && part.words.end == next.words.start;
-            if joins {
-                (part.words.end, part.bytes.end) = (next.words.end, next.bytes.end);
-            }
-            joins
-        });
-    }
-
     pub fn all(&self, role: Role) -> impl Iterator<Item = &Part> {
         self.parts.iter().filter(move |part| part.role == role)
     }

@@ -15,7 +15,7 @@ mod terms;
 mod values;
 mod words;
 
-use clause::{Clause, Role};
+use clause::Role;
 use records::Records;
 use source::Source;
 use tagger::Tagger;
@@ -49,7 +49,6 @@ impl Language {
         let words = words::split(&text);
         let mut source = Source::new(&text, spans);
         let mut clauses = self.tagger.tag(&words)?;
-        clauses.iter_mut().for_each(Clause::join_names);
         passwords::lift(&mut clauses, &words, &mut source, secrets);
         guard::overrule(&mut clauses, &words);
         login::gather(&mut clauses, &source);

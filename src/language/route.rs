@@ -10,6 +10,10 @@ const WIDGETS: &str = "button|buttons|link|links|tab|tabs|box|boxes|textbox|text
 /// `first` is the first of the intents that the sentence added.
 pub fn arrange(plan: &mut Plan, first: usize) {
     plan.intents[first..].iter_mut().for_each(settle_name);
+    let is_preamble = |at: &usize| only_sets_out(&plan.intents[*at]) && at + 1 < plan.intents.len();
+    if let Some(at) = (first..plan.intents.len()).find(is_preamble) {
+        plan.background.push(plan.intents.remove(at).said);
+    }
     let mut at = first;
     while at < plan.intents.len() {
         match route_given_later(&plan.intents, at) {
@@ -18,6 +22,17 @@ pub fn arrange(plan: &mut Plan, first: usize) {
         }
     }
     plan.intents.extend(implied_sending(&plan.intents[first..]));
+}
+
+/// "Look through the list" names nothing to click: it says where the next order's target is.
+fn only_sets_out(intent: &Intent) -> bool {
+    let names_no_record =
+        intent.target.record.is_none() && intent.target.ordinal.is_none() && !intent.target.quoted;
+    let through = intent.said.split_whitespace().nth(1).is_some_and(|second| same_name(second, "through"));
+    matches!(intent.verb, Verb::Click | Verb::Find)
+        && names_no_record
+        && through
+        && !mentions(&intent.said, "click|to")
 }
 
 /// A "sort of control" that is none, such as "date", is the control's name. So is a place that is clicked.

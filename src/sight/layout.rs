@@ -45,7 +45,9 @@ fn continues(elements: &[Element], upper: &Element, lower: &Element) -> bool {
     let (above, below) = (upper.bounds, lower.bounds);
     let tight = (-0.3..0.4).contains(&((below.top - above.bottom) / below.height()))
         && (above.left - below.left).abs() < 3.0;
-    if !(tight && upper.kind.is_text() && lower.kind.is_text() && upper.words.len() < 8) {
+    if !(tight && upper.kind.is_text() && lower.kind.is_text() && upper.words.len() < 8)
+        || upper.text.ends_with(':')
+    {
         return false;
     }
     let both = above.union(below);

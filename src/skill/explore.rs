@@ -75,11 +75,17 @@ pub fn visit_place(offers: &mut Offers) -> Result<()> {
     };
     let arrived =
         |step: &&Step| step.navigated || step.action().is_some_and(|taken| taken.purpose == Purpose::Visit);
+    let stays_in_the_place = |step: &Step| {
+        step.aimed_at().is_some_and(|element| element.kind.is_input())
+            || step
+                .action()
+                .is_some_and(|taken| matches!(taken.purpose, Purpose::NextPage | Purpose::OpenRecord))
+    };
     let came_by = situation
         .steps
         .iter()
         .rev()
-        .filter(|step| step.edited().is_none())
+        .filter(|step| !stays_in_the_place(step))
         .find(arrived)
         .and_then(Step::aimed_at);
     if wanted.is_empty() || situation.has_tried(Purpose::Visit) || came_by.is_some_and(is_place) {

@@ -3,7 +3,9 @@
 use super::offer::{Offers, settled};
 use super::{Situation, scroll};
 use crate::domain::words::{fold, mentions, same_name, stems};
-use crate::domain::{Action, Button, Element, Expect, Kind, Modifier, Purpose, Risk, Text, Value, Verb};
+use crate::domain::{
+    Action, Author, Button, Element, Expect, Kind, Modifier, Purpose, Risk, Text, Value, Verb,
+};
 use crate::verify::Found;
 
 /// Whether an option with this text is the one that the intent asks for.
@@ -19,9 +21,29 @@ pub fn fits(situation: &Situation, option: &str) -> bool {
                 && holds_for(ends, |all, part| all.ends_with(part))
                 && holds_for(holds, |all, part| all.contains(part))
         }
-        (_, Some(value)) => same_name(option, &value.to_string()),
+        (_, Some(value)) => {
+            same_name(option, &value.to_string()) || runs_on(situation, &value.to_string(), option)
+        }
         _ => intent.target.name.as_deref().is_some_and(|name| same_name(option, name)),
     }
+}
+
+/// Where an unquoted value ends is a guess. An option that goes on just as the instruction does settles it.
+fn runs_on(situation: &Situation, value: &str, option: &str) -> bool {
+    let intent = situation.intent();
+    let (value, option) = (fold(value), fold(option));
+    let said = situation
+        .plan
+        .parts
+        .get(intent.part)
+        .filter(|_| intent.author == Author::Task)
+        .map(|part| fold(&part.orders));
+    let ends_there = |after: &str| !after.starts_with(char::is_alphanumeric);
+    option.starts_with(&format!("{value} "))
+        && said.is_some_and(|said| {
+            said.matches(&value).count() == 1
+                && said.split_once(&option).is_some_and(|(_, after)| ends_there(after))
+        })
 }
 
 /// The one option that the words describe. A name or a number, which has capitals or digits, is never a description.

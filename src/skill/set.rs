@@ -3,7 +3,7 @@
 use super::offer::{Offers, best, settled, trusted};
 use super::{Situation, explore, field, option, read, record, select, slider, toggle, upload};
 use crate::domain::words::stems;
-use crate::domain::{Element, Kind, Purpose, Result, Risk, Step, Target, Text, Value};
+use crate::domain::{Element, ElementId, Kind, Purpose, Result, Risk, Step, Target, Text, Value, Verb};
 use crate::ground::{self, Query, Want, kinds_named};
 use crate::verify::Found;
 
@@ -134,7 +134,7 @@ fn into_fitting_input(offers: &mut Offers, value: &Text) -> Result<()> {
     if query.admitted(situation.screen).is_empty() {
         query.target.noun = None;
     }
-    let filled = situation.history().filled;
+    let filled = [situation.history().filled, named_later(situation)?].concat();
     let open: Vec<&Element> = query
         .admitted(situation.screen)
         .into_iter()
@@ -150,6 +150,19 @@ fn into_fitting_input(offers: &mut Offers, value: &Text) -> Result<()> {
         _ => {}
     }
     Ok(())
+}
+
+/// The inputs that the next intents ask for by name, and that an unnamed value is therefore not for.
+fn named_later(situation: &Situation) -> Result<Vec<ElementId>> {
+    let later = situation.plan.intents[situation.id + 1..].iter().take_while(|later| later.verb == Verb::Set);
+    let mut named = Vec::new();
+    for intent in
+        later.filter(|later| later.target.name.is_some() && situation.intent().target.name.is_none())
+    {
+        let found = situation.find(&Query::new(Want::Enter, intent.target.clone()))?;
+        named.extend(trusted(&found, Risk::Commits).map(|found| found.element.id));
+    }
+    Ok(named)
 }
 
 /// The value as the name of a thing to click, in the place that the intent's own name gives.

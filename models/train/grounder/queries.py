@@ -26,6 +26,7 @@ NOUNS = {
 }
 PLAIN_NOUNS = {"button": "button", "field": "field", "select": "dropdown", "slider": "slider", "checkbox": "checkbox", "radio": "radio button"}  # fmt: skip
 PADDING = "new current main their this page option entry selected whole".split()
+PROSE = "is has been gets goes comes runs stays was them it we our with from at still valid set given known".split()
 SORT_WORDS = "button icon menu option bar box field tab link section filter tool".split()
 WEIGHTS = {"text": 0.35, "link": 0.7, "icon": 0.6, "cell": 0.6, "field": 2, "select": 2, "list": 2, "slider": 2, "button": 1.4}
 
@@ -80,7 +81,11 @@ class Asker:
         words, draw = name.split(), self.rng.random()
         if draw < 0.3 and synonyms(name):
             return self.rng.choice(synonyms(name))
-        if draw < 0.38 and len(words) > 1:
+        if draw < 0.42 and len(words) > 1 and self.chance(0.5):
+            # Prose keeps one word of a label: "comes due", for Due date.
+            lead = self.rng.sample(PROSE, self.rng.choice([1, 1, 2]))
+            return " ".join([*lead, self.rng.choice(words)])
+        if draw < 0.4 and len(words) > 1:
             return self.rng.choice([max(words, key=len), " ".join(reversed(words)), " ".join(words[:-1])])
         if draw < 0.5:
             return self.rng.choice(
