@@ -11,8 +11,10 @@ test: setup lint
 	cd models/train && python3 -B -m unittest -q tagger.test_words
 	cargo test --locked
 
-# Also measures sight on generated pages in fonts and styles kept out of training.
+# Also runs the loop against llama.cpp, and measures sight on generated pages in fonts and styles kept out of training.
 test-full: test
+	scripts/llama/setup.sh
+	cargo test --locked --test llama -- --test-threads 1
 	$(MAKE) -C models/train evaluate
 
 lint: setup $(LINTERS)/ready
