@@ -1,4 +1,5 @@
 LINTERS := target/linters
+PYTHON_CODE := --config ruff.toml . ../../scripts/llama
 
 .PHONY: demo test test-full lint setup
 
@@ -19,8 +20,8 @@ test-full: test
 
 lint: setup $(LINTERS)/ready
 	cargo fmt --check
-	cargo clippy --locked --all-targets -- -D warnings
-	cd models/train && ../../$(LINTERS)/bin/ruff check . && ../../$(LINTERS)/bin/ruff format --check .
+	cargo clippy --locked --all-targets --test llama -- -D warnings
+	cd models/train && ../../$(LINTERS)/bin/ruff check $(PYTHON_CODE) && ../../$(LINTERS)/bin/ruff format --check $(PYTHON_CODE)
 	cd models/train && ../../$(LINTERS)/bin/mypy
 
 setup:

@@ -125,7 +125,12 @@ impl Run<'_> {
             (step.dead_end, effect) = (true, Effect::Missing(format!("it led to a dead end: {failure}")));
         }
         self.note_effect(step, effect)?;
-        activity.refused.map(|address| self.block(step, self.gate.origins.refusal(&address))).transpose()
+        let blocked = activity
+            .refused
+            .map(|address| self.block(step, self.gate.origins.refusal(&address)))
+            .transpose()?;
+        // The page has stayed, and a search for the target can go on elsewhere.
+        Ok(blocked.filter(|_| !chosen.purpose.searches()))
     }
 
     fn block(&self, step: &Step, refusal: String) -> Result<Ending> {

@@ -33,6 +33,7 @@ impl Job {
                     );
                     if index + 1 == task.steps.len() && task.extract.is_empty() {
                         doubt_the_remarks(&mut plan, remarks);
+                        doubt_the_outcome(&mut plan, &part);
                     }
                     if matches!(step, TaskStep::Goal(_))
                         || !plan.unclear.is_empty() && planner != Planner::Local
@@ -103,11 +104,29 @@ fn doubt_the_remarks(plan: &mut Plan, first: usize) {
     plan.unclear.extend(order.or(plan.background[first..].last().filter(|_| idle)).cloned());
 }
 
+/// "It should be assigned to Bo" reads like a value for a field. With nothing that sends a form, it states no route.
+fn doubt_the_outcome(plan: &mut Plan, part: &Part) {
+    let sends = |intent: &Intent| {
+        !intent.logs_in()
+            && matches!(
+                intent.verb,
+                Verb::Click | Verb::Submit | Verb::Confirm | Verb::Press(_) | Verb::Read { .. }
+            )
+    };
+    let is_outcome = mentions(
+        &part.orders,
+        "should|must|ought|needs to be|need to be|has to be|have to be|make sure|ensure",
+    );
+    if is_outcome && plan.unclear.is_empty() && !plan.intents.iter().any(sends) {
+        plan.unclear.push(part.words.trim().to_owned());
+    }
+}
+
 /// Half of a route can do harm, so of all that was understood only the log-in is kept.
 fn leave_to_the_model(plan: &mut Plan, first: usize, part: &Part) {
     let mut understood = plan.intents.split_off(first);
     understood.retain(Intent::logs_in);
-    if understood.len() == 3 {
+    if understood.len() == 3 && mentions(&part.orders, "log|login|logon|sign|credentials") {
         plan.intents.extend(understood);
     }
     plan.intents.push(Intent::goal(&part.words));

@@ -18,7 +18,12 @@ pub fn lift(clauses: &mut [Clause], words: &[Word], source: &mut Source, secrets
             _ => false,
         };
         for part in &mut clause.parts {
-            if part.role == Role::Value && is_for_secret {
+            // In a list of an account's details, the address is no password.
+            let is_address = is_email(&source.prose(part.bytes.clone()))
+                && !words[..part.words.start].iter().rev().take(2).any(|word| word.is_any(SECRET_NAMES));
+            if matches!(part.role, Role::Value | Role::Password) && is_address {
+                part.role = Role::Value;
+            } else if part.role == Role::Value && is_for_secret {
                 part.role = Role::Password;
             }
             if part.role == Role::Password {
@@ -43,6 +48,11 @@ pub fn lift(clauses: &mut [Clause], words: &[Word], source: &mut Source, secrets
             source.lift(bytes, secrets);
         }
     }
+}
+
+fn is_email(text: &str) -> bool {
+    let ending = text.split_once('@').and_then(|(_, host)| host.rsplit_once('.')).map(|(_, ending)| ending);
+    ending.is_some_and(|ending| ending.len() > 1 && ending.chars().all(|letter| letter.is_ascii_lowercase()))
 }
 
 fn names_a_secret(clause: &Clause, words: &[Word], source: &Source) -> bool {

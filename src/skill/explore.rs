@@ -7,6 +7,7 @@ use crate::domain::{Action, Author, Element, Intent, Key, Kind, Purpose, Rect, R
 use crate::ground::{self, Query, Want};
 
 const MOST_UNFOLDED: usize = 12;
+const MOST_PAGES_UNFOLDED: usize = 3;
 const MOST_PAGES: usize = 30;
 /// Words that say what sort of place is meant, and are no part of its name.
 const PLACE_NOUNS: &str = "list page section tab menu table area screen";
@@ -134,8 +135,9 @@ fn list_spoken_of(situation: &Situation) -> Option<String> {
 pub fn unfold(offers: &mut Offers) -> Result<()> {
     let situation = offers.situation;
     let opened: Vec<&Step> = situation.steps_to(Purpose::Unfold).collect();
-    // A model that guessed wrongly will know better where to look.
-    if opened.len() >= MOST_UNFOLDED || situation.intent().author == Author::Model {
+    // Tabs that load pages lead through the whole application. A model that guessed wrongly will know better.
+    let loads_pages = opened.iter().filter(|step| step.navigated).count() >= MOST_PAGES_UNFOLDED;
+    if opened.len() >= MOST_UNFOLDED || loads_pages || situation.intent().author == Author::Model {
         return Ok(());
     }
     let caption = |screen: &'_ crate::domain::Screen, element: &Element| match element.text.as_str() {
@@ -154,16 +156,24 @@ pub fn unfold(offers: &mut Offers) -> Result<()> {
     Ok(())
 }
 
+fn is_worded(element: &Element) -> bool {
+    element.text.matches(char::is_alphabetic).count() > 2
+}
+
 fn is_folded(situation: &Situation, element: &Element) -> bool {
     let pointing = element.shows_icon("right arrow") || element.shows_icon("down arrow");
     match element.kind {
-        Kind::Tab => !element.state.checked && !says_it_commits(element),
+        Kind::Tab => {
+            !element.state.checked
+                && element.text.contains(char::is_alphanumeric)
+                && !says_it_commits(element)
+        }
         // A section's bar has its words at the left, where a button has them in the middle.
         Kind::Button => {
             let words =
                 element.words.iter().map(|word| word.bounds).reduce(Rect::union).unwrap_or(element.bounds);
             let (before, after) = (words.left - element.bounds.left, element.bounds.right - words.right);
-            after > 40.0 && after > 2.0 * before && !says_it_commits(element)
+            after > 40.0 && after > 2.0 * before && is_worded(element) && !says_it_commits(element)
         }
         Kind::Icon => {
             let leads = situation

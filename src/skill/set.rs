@@ -126,7 +126,7 @@ fn into_placed_input(offers: &mut Offers, value: &Text) -> Result<()> {
 }
 
 /// With no name to go by, the sort of input and of value must do. A name that fits nothing is only let go if the
-/// screen has a single input, and that one bears no name of its own.
+/// screen has a single input, and that one bears no name of its own and is no search box.
 fn into_fitting_input(offers: &mut Offers, value: &Text) -> Result<()> {
     let situation = offers.situation;
     let target = &situation.intent().target;
@@ -143,7 +143,11 @@ fn into_fitting_input(offers: &mut Offers, value: &Text) -> Result<()> {
     let unnamed_record = target.record.as_ref().is_none_or(|record| situation.is_open(record));
     match open[..] {
         _ if !unnamed_record => {}
-        [only] if !target.every && (target.name.is_none() || only.label.is_none()) => {
+        [only]
+            if !target.every
+                && (target.name.is_none()
+                    || only.label.is_none() && !field::searches(situation.screen, only)) =>
+        {
             offer_input(offers, situation.judge(&query, only)?, value)
         }
         _ if target.name.is_none() => offer_inputs(offers, query, value)?,

@@ -7,7 +7,7 @@ use crate::domain::words::{same_name, stems};
 use crate::domain::{
     Element, Intent, IntentId, Ledger, Plan, Progress, Purpose, Rect, Result, Screen, Step, Text, Value, Verb,
 };
-use crate::ground::Query;
+use crate::ground::{Query, record};
 use crate::surface::Frame;
 use crate::verify::{Case, Finder, Found, History};
 
@@ -123,7 +123,15 @@ impl<'a> Situation<'a> {
                     || matches!(verb, Verb::Search | Verb::Open | Verb::Visit { .. } | Verb::Back)
             })
         };
-        self.steps.iter().rev().find(|step| opens(step) || leaves(step)).is_some_and(opens)
+        let Some(opening) =
+            self.steps.iter().rev().find(|step| opens(step) || leaves(step)).filter(|step| opens(step))
+        else {
+            return false;
+        };
+        let named = record::mentions(self.screen, record);
+        let in_a_list = !named.is_empty()
+            && named.iter().all(|name| name.column.is_some() && record::is_listed(self.screen, name));
+        !(in_a_list && self.steps[opening.number..].iter().any(|later| later.navigated))
     }
 
     pub fn find(&self, query: &Query) -> Result<Vec<Found<'a>>> {

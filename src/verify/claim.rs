@@ -61,7 +61,8 @@ pub fn as_foreseen(case: &Case) -> Option<String> {
     let last =
         case.steps.iter().rfind(|step| step.action().is_some_and(|taken| !taken.actions.is_empty()))?;
     let Some(Effect::Seen(seen)) = &last.effect else { return None };
-    let announced = last.committed() && message::success(&case.screen.new_since(&last.screen)).is_some();
+    let announced = last.committed()
+        && message::success(&case.screen.new_since(&last.screen)).is_some_and(message::is_announcement);
     let settled = !case.part().reads && !asks(&case.part().words) && case.doubt(false).is_none();
     (settled && (announced || !case.ends_the_task())).then(|| seen.clone())
 }

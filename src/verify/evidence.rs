@@ -1,7 +1,7 @@
 //! Whether a run whose actions have all been taken may claim `done`.
 
 use super::message;
-use crate::domain::words::stems;
+use crate::domain::words::{mentions, stems};
 use crate::domain::{Effect, Element, Plan, Progress, Risk, Screen, Status, Step, Verb};
 
 /// `screen` is the last one seen.
@@ -36,6 +36,7 @@ pub fn stops_short(plan: &Plan, steps: &[Step], screen: &Screen) -> bool {
 fn more_to_do(plan: &Plan, steps: &[Step], screen: &Screen) -> Option<String> {
     (still_asking(plan, steps, screen))
         .or_else(|| unsent_edit(plan, steps))
+        .or_else(|| only_followed_a_link(plan, steps))
         .or_else(|| passed_over(plan, steps).filter(|_| !plan.has_a_goal()))
 }
 
@@ -78,6 +79,15 @@ fn unsent_edit(plan: &Plan, steps: &[Step]) -> Option<String> {
     let said = &plan.intents[steps[edit].action()?.intent].said;
     (!steps[edit..].iter().any(put_to_use))
         .then(|| format!("\"{said}\" was entered, but nothing saved or sent it"))
+}
+
+/// A link that bears the value narrows a list or leads elsewhere. It gives the value to nothing.
+fn only_followed_a_link(plan: &Plan, steps: &[Step]) -> Option<String> {
+    let last = steps.last().filter(|step| step.navigated && !step.committed() && step.edited().is_none())?;
+    let intent = &plan.intents[last.action()?.intent];
+    let chooses = mentions(&intent.said, "filter|show|list|view|sort|narrow|select|choose|pick|switch");
+    (intent.verb == Verb::Set && !chooses)
+        .then(|| format!("\"{}\" only followed a link, and nothing was saved", intent.said))
 }
 
 /// A form that still stands as it was filled in, with no word of success, may have been refused in words unknown to us.

@@ -38,7 +38,16 @@ pub fn success<'a>(fresh: &[&'a Element]) -> Option<&'a Element> {
     let reports = |text: &&Element| {
         mentions(&text.text, SUCCESS) && !mentions(&text.text, "will be|to be|not|until|before")
     };
-    sentences(fresh).filter(reports).find(|text| !refuses(&text.text) && !text.text.ends_with(['?', ':']))
+    let found = sentences(fresh)
+        .filter(reports)
+        .filter(|text| !refuses(&text.text) && !text.text.ends_with(['?', ':']));
+    found.min_by_key(|text| !is_announcement(text))
+}
+
+/// A heading such as "Last updated" has a word of success too, but does not say it in a sentence or in green.
+pub fn is_announcement(success: &Element) -> bool {
+    success.colour == Some(Colour::Green)
+        || mentions(&success.text, "success|successful|successfully|was|were|been|thank|thanks")
 }
 
 /// A question or a last step that stands between the action and its outcome.

@@ -123,7 +123,7 @@ def crop(page: Image.Image, truth: Any, rng: Random) -> tuple[Planes, Targets]:
     if rng.random() < 0.15:
         contrast = rng.uniform(0.65, 1)
         pixels = pixels * contrast + rng.uniform(0, 1 - contrast)
-    return pixels, targets(truth, left, top, zoom)
+    return pixels.astype(np.float32), targets(truth, left, top, zoom)
 
 
 def crops(seed: int) -> Iterator[tuple[Planes, Targets]]:

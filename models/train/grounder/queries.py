@@ -40,7 +40,8 @@ def synonyms(name: str) -> list[str]:
 
 
 def names_of(thing: Thing) -> list[str]:
-    return [name for name in thing.get("icon", thing["name"]).lower().split(",") if name]
+    names: str = thing["icon" if "icon" in thing else "name"]
+    return [name for name in names.lower().split(",") if name]
 
 
 def centre(box: Box) -> tuple[float, float]:

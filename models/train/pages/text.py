@@ -63,8 +63,8 @@ def sentence(rng: Random, most: int = 10) -> str:
         if draw < 0.8:
             return word(rng) + rng.choice([""] * 14 + [",", ".", ":", ";", "’s", "'s", "?", "!"])
         if draw < 0.86:
-            left, right = rng.choice(["()", '""', "“”", "[]", "''", "<>", "{}", "«»", "‘’"])
-            return left + word(rng) + right
+            pair = rng.choice(["()", '""', "“”", "[]", "''", "<>", "{}", "«»", "‘’"])
+            return pair[0] + word(rng) + pair[1]
         if draw < 0.92:
             return rng.choice([rng.choice(SIGNS), word(rng) + rng.choice(SIGNS) + word(rng), word(rng).upper()])
         return value(rng, rng.choice(["number", "amount", "code", "date", "time", "email", "url"]))

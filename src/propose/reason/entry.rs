@@ -55,6 +55,9 @@ fn read(
     setting: &Setting,
 ) -> std::result::Result<(Written, Proposal), Flaw> {
     match &reply.fault {
+        Some(Fault::CutOff) if runs_away(&reply.text) => {
+            return Err(Flaw::Malformed("it repeats itself without end".into()));
+        }
         Some(Fault::CutOff) => return Err(Flaw::CutOff),
         Some(Fault::Refused(why)) => return Err(Flaw::Refused(why.clone())),
         Some(Fault::Empty) => return Err(Flaw::Malformed("it is empty".into())),
@@ -80,6 +83,12 @@ fn read(
     });
     let notes = notes.collect();
     Ok((written, Proposal { thought, intents, notes, then, votes: 1 }))
+}
+
+/// More room would only make such a reply longer.
+fn runs_away(reply: &str) -> bool {
+    let tail = &reply[reply.floor_char_boundary(reply.len().saturating_sub(80))..];
+    !tail.is_empty() && reply.matches(tail).count() > 3
 }
 
 fn claim(situation: &Situation, written: Written) -> std::result::Result<Candidate, Flaw> {

@@ -184,7 +184,9 @@ impl WrittenStep {
         if aims && target == Target::default() {
             return Err("does not name its target".into());
         }
+        let optional = matches!(verb, Verb::Confirm | Verb::Dismiss);
         let intent = Intent {
+            optional,
             value,
             author: Author::Model,
             pointed: self.pointed(setting),
