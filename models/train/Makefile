@@ -16,7 +16,7 @@ work/venv/bin/python:
 	work/venv/bin/pip install --quiet numpy pillow playwright
 
 pages: work/sources | $(PYTHON)
-	$(PYTHON) -m pages.render train 4200
+	$(PYTHON) -m pages.render train 5600
 	$(PYTHON) -m pages.render icons 50
 	$(PYTHON) -m pages.render ground 300
 

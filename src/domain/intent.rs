@@ -58,6 +58,14 @@ impl Intent {
         Self { said: words.to_owned(), ..Self::new(Verb::Goal, Target::default()) }
     }
 
+    /// Whether it is a click that the user put as the deed itself: "Book a room", and not "Click Book".
+    pub fn states_a_deed(&self) -> bool {
+        let first_word = |words: &str| words.split(' ').next().map(str::to_lowercase);
+        let by_its_verb =
+            self.target.name.as_deref().is_some_and(|name| first_word(name) == first_word(&self.said));
+        self.verb == Verb::Click && by_its_verb && !self.target.quoted && self.said.contains(' ')
+    }
+
     /// Whether it is one of the three that "log in as … with …" stands for.
     pub fn logs_in(&self) -> bool {
         matches!(

@@ -43,6 +43,9 @@ fn settle_name(intent: &mut Intent) {
     if target.name.is_none() && names_a_control && !target.every && target.ordinal.is_none() {
         target.name = target.noun.take_if(|noun| !mentions(noun, WIDGETS) && intent.verb != Verb::Check);
     }
+    if let (None, Some(nth @ 1..), Some("page")) = (&target.name, target.ordinal, target.noun.as_deref()) {
+        *target = Target { place: target.place.take(), ..Target::named(nth.to_string()) };
+    }
     // A proper name that a control stands beside is that of its row.
     let beside = |place: &mut String| {
         let before = intent.said.split(place.as_str()).next().unwrap_or_default();
@@ -103,6 +106,7 @@ fn implied_sending(intents: &[Intent]) -> Option<Intent> {
         _ if mentions(&first_word(intents.get(form)?), "search") => (&intents[form].said, "search"),
         Some(opener) if mentions(&first_word(opener), "reply|forward") => (&opener.said, "send"),
         Some(opener) if mentions(&first_word(opener), "add|create") => (&opener.said, "save"),
+        Some(opener) if opener.states_a_deed() && mentions(&opener.said, "a|an") => (&opener.said, "submit"),
         _ => return None,
     };
     Some(Intent { said: said.clone(), ..Intent::new(Verb::Submit, Target::named(name)) })

@@ -9,6 +9,7 @@ use crate::domain::{Kind, Rect};
 
 /// From this score on, the detector's word stands.
 const SURE: f32 = 0.9;
+const TALLEST_LINE: f32 = 20.0;
 
 /// Joins the pieces of wide controls, and drops fields that have no outline.
 pub fn outlines(image: &RgbImage, controls: Vec<Control>) -> Vec<Control> {
@@ -26,7 +27,13 @@ pub fn outlines(image: &RgbImage, controls: Vec<Control>) -> Vec<Control> {
                 bounds
             };
         }
-        match kept.iter_mut().find(|other| other.bounds.overlap(control.bounds) > 0.6) {
+        let one_rail = |other: &Control| {
+            let both =
+                [other.kind, control.kind] == [Kind::Slider; 2] && other.bounds.level_with(control.bounds);
+            both && outline::rail_joins(image, other.bounds, control.bounds)
+        };
+        match kept.iter_mut().find(|other| other.bounds.overlap(control.bounds) > 0.6 || one_rail(other)) {
+            Some(whole) if whole.kind == Kind::Slider => whole.bounds = whole.bounds.union(control.bounds),
             // Only the piece with the arrow can tell that the whole is a select.
             Some(whole) if whole.kind == Kind::Field && control.kind == Kind::Select => {
                 whole.kind = Kind::Select
@@ -42,13 +49,19 @@ pub fn outlines(image: &RgbImage, controls: Vec<Control>) -> Vec<Control> {
         let holds = |other: &Rect| {
             other.share_inside(control.bounds) > 0.9 && other.height() < control.bounds.height() - 8.0
         };
-        control.kind != Kind::Button && control.confidence >= SURE || !wide.iter().any(holds)
+        let is_low = control.bounds.height() < 4.0 * TALLEST_LINE;
+        control.kind != Kind::Button && control.confidence >= SURE && is_low || !wide.iter().any(holds)
     });
     kept
 }
 
 /// An input's characters are a value, and a page's own words are not. A witness tells which a box holds.
 pub fn by_testimony(controls: &mut Vec<Control>, lines: &[Line]) {
+    // No input holds a heading, so such a box is a card.
+    controls.retain(|control| {
+        let heads = |line: &Line| line.state.heading && line.bounds.share_inside(control.bounds) > 0.9;
+        control.value.is_some() || control.bounds.height() < 6.0 * TALLEST_LINE || !lines.iter().any(heads)
+    });
     // A witness is silent on a canvas or a foreign frame, so its silence only tells near words that it gave.
     let witnessed_nearby = |bounds: Rect| {
         let nearest =

@@ -88,6 +88,13 @@ pub fn is_closed(image: &RgbImage, bounds: Rect) -> bool {
     edges.rule(left + inset, right - inset, top).is_some() && side(left) && side(right)
 }
 
+/// Whether a rail runs unbroken from one box to the other, which are then pieces of one slider.
+pub fn rail_joins(image: &RgbImage, one: Rect, other: Rect) -> bool {
+    let (edges, [_, top, _, bottom]) = (Edges(image), one.rounded());
+    let mut between = one.right.min(other.right) as i32..one.left.max(other.left) as i32;
+    between.all(|x| (top..=bottom).any(|y| edges.across(x, y)))
+}
+
 /// The separate marks in a box, by the blank columns between them.
 pub fn marks(image: &RgbImage, bounds: Rect) -> Vec<Rect> {
     let (edges, [left, top, right, bottom]) = (Edges(image), bounds.rounded());

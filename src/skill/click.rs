@@ -1,8 +1,8 @@
 //! Clicking a control, and sending a form.
 
 use super::offer::{Offers, best, risk_of_clicking, trusted};
-use super::{Situation, explore, record, select, toggle};
-use crate::domain::words::{bare, mentions, stems};
+use super::{Situation, explore, field, record, select, toggle};
+use crate::domain::words::{bare, mentions, same_name, stems};
 use crate::domain::{Action, Button, Element, Expect, Kind, Purpose, Result, Risk, Target, Verb};
 use crate::ground::{Query, Want, kinds_named};
 use crate::verify::Found;
@@ -21,6 +21,10 @@ pub fn click(offers: &mut Offers) -> Result<()> {
         if offers.suffice() {
             return Ok(());
         }
+    }
+    if form_is_open(situation)? {
+        offers.unaimed(Purpose::Act, "its form is open", Vec::new());
+        return Ok(());
     }
     if select::is_choosing(situation) {
         return select::run_action(offers);
@@ -68,6 +72,33 @@ pub fn click(offers: &mut Offers) -> Result<()> {
         by_usual_names(offers)?;
     }
     explore::explore(offers)
+}
+
+/// "Book a room for two nights" may be said at the form itself, whose button must then wait for the values.
+fn form_is_open(situation: &Situation) -> Result<bool> {
+    let (intent, later) = (situation.intent(), &situation.plan.intents[situation.id + 1..]);
+    let values =
+        later.iter().take_while(|next| matches!(next.verb, Verb::Set | Verb::Check | Verb::Uncheck)).count();
+    let is_sent = later.get(values).is_some_and(|next| matches!(next.verb, Verb::Submit | Verb::Click));
+    let mut named =
+        later[..values].iter().filter(|next| next.verb == Verb::Set && next.target.name.is_some()).peekable();
+    if !intent.states_a_deed() || !is_sent || named.peek().is_none() || intent.target.record.is_some() {
+        return Ok(false);
+    }
+    let mut last_field = f32::MIN;
+    for value in named {
+        match trusted(&situation.find(&Query::new(Want::Enter, value.target.clone()))?, Risk::Commits) {
+            Some(field) if !field::searches(situation.screen, field.element) => {
+                last_field = last_field.max(field.element.bounds.top)
+            }
+            _ => return Ok(false),
+        }
+    }
+    let opener = trusted(&situation.find(&Query::new(Want::Press, intent.target.clone()))?, Risk::Commits);
+    Ok(opener.is_none_or(|opener| {
+        opener.element.state.heading
+            || opener.element.kind == Kind::Button && opener.element.bounds.top > last_field
+    }))
 }
 
 /// The name may be only the sort of control, as in `a "textarea" widget`.
@@ -166,7 +197,10 @@ pub fn submit(offers: &mut Offers) -> Result<()> {
         let query =
             Query::new(Want::Press, Target { name: Some(name.clone()), record: None, ..target.clone() });
         let buttons: Vec<&Element> = situation.screen.of_kind(Kind::Button).collect();
-        for among in [&buttons, &controls] {
+        // A flat button can pass for words, and a link of the same name may stand in the page's head.
+        let mut below: Vec<&Element> = below_the_last_edit(situation).collect();
+        below.retain(|words| words.kind.is_text() && same_name(&words.text, name) && !words.state.heading);
+        for among in [&buttons, &below, &controls] {
             if !offers.suffice() {
                 best(situation.find_among(&query, among)?).for_each(|found| send(offers, found));
             }
@@ -192,10 +226,22 @@ pub fn submit(offers: &mut Offers) -> Result<()> {
     Ok(())
 }
 
+fn last_edit<'a>(situation: &Situation<'a>) -> Option<&'a Element> {
+    situation.steps.iter().rfind(|step| step.edited().is_some()).and_then(|step| situation.again(step))
+}
+
+fn below_the_last_edit<'a>(situation: &Situation<'a>) -> impl Iterator<Item = &'a Element> {
+    let edit = last_edit(situation);
+    situation
+        .screen
+        .elements
+        .iter()
+        .filter(move |element| edit.is_some_and(|edit| element.bounds.bottom > edit.bounds.top))
+}
+
 /// The buttons from the last edit down, and the icons, which may be in a bar above it.
 fn after_the_form<'a>(situation: &Situation<'a>) -> Vec<&'a Element> {
-    let last_edit =
-        situation.steps.iter().rfind(|step| step.edited().is_some()).and_then(|step| situation.again(step));
+    let last_edit = last_edit(situation);
     let follows = |element: &&Element| match element.kind {
         Kind::Button => last_edit.is_none_or(|edit| element.bounds.bottom > edit.bounds.top),
         kind => kind == Kind::Icon,

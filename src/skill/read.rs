@@ -60,6 +60,7 @@ fn offer_readings(offers: &mut Offers, purpose: Purpose, query: &Query) -> Resul
     }
     let values: Vec<&Element> = admitted
         .into_iter()
+        .filter(|element| element.value().contains(char::is_alphanumeric))
         .filter(|element| element.kind.is_input() || stems(&element.text) != stems(&key))
         .collect();
     best(situation.find_among(query, &values)?)

@@ -93,7 +93,8 @@ fn commit(seen: &Aftermath) -> Effect {
     let form_stays = 2 * gone < inputs(seen.before);
     let success = message::success(&fresh);
     // A page of other content may hold any words, so only one that stays, or says little else, can refuse.
-    let can_refuse = form_stays || fresh.len() < 12;
+    let only_went_there = seen.activity.navigated && !seen.activity.sent;
+    let can_refuse = form_stays && !only_went_there || fresh.len() < 12;
     if let Some(refusal) =
         message::refusal(&fresh).filter(|_| can_refuse && message::pending_question(&fresh).is_none())
         && (success.is_none() || message::refuses(&refusal.text))

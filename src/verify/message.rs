@@ -30,7 +30,12 @@ pub fn refusal<'a>(fresh: &[&'a Element]) -> Option<&'a Element> {
         text.colour == Some(Colour::Red) && text.words.len() > 2 && !mentions(&text.text, SUCCESS)
     };
     // The longest is the likeliest to give the cause.
-    let worded = sentences(fresh).filter(|text| refuses(&text.text)).max_by_key(|text| text.text.len());
+    let worded = sentences(fresh)
+        .filter(|text| {
+            refuses(&text.text)
+                && (text.words.len() > 1 || text.colour == Some(Colour::Red) || fresh.len() < 4)
+        })
+        .max_by_key(|text| text.text.len());
     worded.or_else(|| sentences(fresh).find(in_red))
 }
 

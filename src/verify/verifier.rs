@@ -21,7 +21,13 @@ pub fn least_trust(risk: Risk) -> f32 {
 }
 
 pub fn is_trusted(candidate: &Candidate) -> bool {
-    candidate.trust >= least_trust(candidate.risk)
+    // A wrong reading becomes a wrong answer, which no later step would notice.
+    candidate.trust
+        >= least_trust(if candidate.fact.is_some() && candidate.aim.is_some() {
+            Risk::Commits
+        } else {
+            candidate.risk
+        })
 }
 
 /// What the run has done to the elements of the present screen.

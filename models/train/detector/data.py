@@ -17,7 +17,7 @@ CROPS_A_PAGE = 6
 TALLEST_CORE = 40
 """A tall box is marked by a band at its top, since its blank middle looks like the page."""
 FARTHEST_SIDE = 40
-RARE = {"slider": 5, "list": 5, "select": 3, "radio": 2, "field": 2, "tab": 1.5}
+RARE = {"slider": 5, "list": 5, "select": 3, "radio": 2, "field": 2, "tab": 1.5, "panel": 4}
 
 
 def core_span(low: float, high: float, inset: float, cells: int) -> tuple[slice, Planes]:
@@ -108,8 +108,10 @@ def draw_carets(page: Image.Image, truth: Any, rng: Random) -> None:
 def crop(page: Image.Image, truth: Any, rng: Random) -> tuple[Planes, Targets]:
     zoom = rng.uniform(0.75, 1.3) if rng.random() < 0.25 else 1
     width, height = WIDTH / zoom, HEIGHT / zoom
-    things = truth["marked"] or [{"kind": "", "box": [0, 0]}]
-    x, y = rng.choices(things, [RARE.get(thing["kind"], 0.6) for thing in things])[0]["box"][:2]
+    things = truth["marked"] or [{"kind": "", "box": [0, 0, 0, 0]}]
+    box = rng.choices(things, [RARE.get(thing["kind"], 0.6) for thing in things])[0]["box"]
+    # Anywhere on its outline, since the far end of a wide box looks unlike its start.
+    x, y = rng.choice([box[0], box[2], rng.uniform(box[0], box[2])]), rng.choice([box[1], box[1], box[3]])
     if rng.random() < 0.2:
         x, y = rng.uniform(0, page.width), rng.uniform(0, page.height)
     left = int(min(max(x - rng.uniform(0, 0.8) * width, 0), page.width - width))

@@ -1,9 +1,10 @@
 """Whole pages."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from random import Random
 
-from pages import blocks, pictures, skins
+from pages import application, blocks, pictures, skins
 from pages.widgets import MEANINGS, Widgets
 
 BASE = """
@@ -12,6 +13,8 @@ html,body{margin:0!important;padding:0!important;max-width:none!important;overfl
 .xicon{display:inline-flex;vertical-align:middle;flex:none}.xicon *{max-width:none}
 """
 SIZES = [9, 10, 10, 11, 11, 12, 12, 12, 13, 13, 13, 14, 14, 14, 15, 16, 16, 18]
+ROOMY_SHARE = 0.5
+Draw = Callable[[Widgets, skins.Palette], str]
 PLAIN_CLASSES = {"button": "b0|b0|b1", "field": "f", "select": "f", "toggles": "any"}
 
 
@@ -34,9 +37,9 @@ class Composer:
             return self.rng.choice(skins.HELD_OUT_FONTS)
         return self.rng.choice(self.rng.choice([skins.WEB_FONTS, skins.SYSTEM_FONTS]))
 
-    def part(self, look: str, cover: bool = False) -> str:
+    def part(self, look: str, draw: Draw = lambda w, _: blocks.block(w), size: int = 0, cover: bool = False) -> str:
         """One block. Without a framework each has its own style, so that a screenshot holds many."""
-        rng, size = self.rng, self.rng.choice(SIZES)
+        rng, size = self.rng, size or self.rng.choice(SIZES)
         self.parts += 1
         colours = self.colours if self.framework or rng.random() < 0.6 else skins.palette(rng)
         native = not self.framework and rng.random() < 0.3
@@ -54,12 +57,16 @@ class Composer:
             css += "input,button,select,textarea{font-size:1em}"
         widgets = Widgets(rng, classes, size)
         widgets.ideographic = self.ideographic
-        content = rng.choice([blocks.dialog, blocks.menu])(widgets) if cover else blocks.block(widgets)
+        content = draw(widgets, colours)
         style = f"<style>#p{self.parts}{{{css}{skins.random_parts(rng, colours)}}}</style>"
         return f"{style}<div id=p{self.parts} {'data-cover' * cover}>{content}</div>"
 
     def body(self, width: int, height: int) -> str:
         rng = self.rng
+        if rng.random() < ROOMY_SHARE:
+            if self.framework:
+                self.colours.paper, self.colours.tint, self.colours.ink = "#8880", "#8882", "currentColor"
+            return self.part("height:100vh;line-height:1.4", application.application, rng.randint(13, 17))
         count, spacing = rng.choice([1, 2, 2, 3, 3] if width > 900 else [1, 2, 2]), rng.choice([4, 8, 14, 30])
         columns = (
             f'<div style="flex:{rng.uniform(1, 1.5)};min-width:0">'
@@ -72,7 +79,8 @@ class Composer:
         if rng.random() < 0.25:
             markup += '<div style="position:fixed;inset:0;z-index:50;background:#0005"></div>' * (rng.random() < 0.3)
             place = f"left:{rng.randrange(width - 300)}px;top:{rng.randrange(height - 250)}px;max-width:380px"
-            markup += self.part(f"position:fixed;z-index:99;{place};box-shadow:0 3px 12px #0006;background:#fff", True)
+            look = f"position:fixed;z-index:99;{place};box-shadow:0 3px 12px #0006;background:#fff"
+            markup += self.part(look, lambda w, _: rng.choice([blocks.dialog, blocks.menu])(w), cover=True)
         return markup
 
 
