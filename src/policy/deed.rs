@@ -129,6 +129,12 @@ fn consequences(
         .extend(question(attempt).iter().filter(|_| by_model).flat_map(|question| grave::named_in(question)));
     for action in &candidate.actions {
         match action {
+            // The clipboard may hold anything.
+            Action::Press { chord }
+                if by_model && chord.key == Key::Character('v') && !chord.holding.is_empty() =>
+            {
+                kinds.push(Kind::Secret)
+            }
             Action::Navigate { url } if by_model => kinds.extend(grave::of_visiting(url)),
             Action::Press { chord } if chord.key == Key::Delete && last_edit(attempt).is_none() => {
                 kinds.push(Kind::Delete)

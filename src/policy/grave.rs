@@ -134,7 +134,12 @@ fn rule_on_a_secret(attempt: &Attempt) -> Ruling {
                 }),
             }
         });
-    if attempt.intent().author == Author::Task || fitting.all(|fits| fits) {
+    if !attempt.candidate.types_a_secret() {
+        Ruling::new(
+            Verdict::Ask,
+            format!("`{}` would paste whatever the clipboard holds", attempt.candidate.summary),
+        )
+    } else if attempt.intent().author == Author::Task || fitting.all(|fits| fits) {
         Ruling::new(Verdict::Allow, "The secret goes into the field that it is meant for")
     } else {
         let summary = &attempt.candidate.summary;

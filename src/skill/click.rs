@@ -258,12 +258,16 @@ fn by_usual_names(offers: &mut Offers) -> Result<()> {
         .earlier_intents()
         .find(|intent| intent.verb == Verb::Click)
         .and_then(|intent| intent.target.name.as_deref());
+    let searching = target.name.as_deref().is_some_and(|said| mentions(said, "search"));
     let apt = |name: &&str| {
         *name != "search" || target.name.as_deref().is_none_or(|said| mentions(said, "search|submit"))
     };
     for name in SENDING.into_iter().filter(apt).chain(opener).filter(|_| !target.quoted) {
-        let bearers: Vec<&Element> =
-            own.iter().copied().filter(|element| mentions(element.name(), name)).collect();
+        // A magnifier in a form is a field's ornament.
+        let bears = |element: &&Element| {
+            mentions(element.name(), name) && (name != "search" || element.kind == Kind::Button || searching)
+        };
+        let bearers: Vec<&Element> = own.iter().copied().filter(bears).collect();
         if let Some(found) =
             trusted(&situation.find_among(&Query::named(Want::Press, name), &bearers)?, Risk::Commits)
         {

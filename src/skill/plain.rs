@@ -3,13 +3,14 @@
 use std::time::Duration;
 
 use super::offer::{Offers, trusted};
-use super::{explore, record};
+use super::{Situation, explore, record};
 use crate::domain::words::fold;
-use crate::domain::{Action, Expect, Key, Purpose, Result, Risk, Target, Verb};
+use crate::domain::{Action, Author, Expect, Key, Purpose, Result, Risk, Target, Verb};
 use crate::ground::{Query, Want};
 
 const BETWEEN_LOOKS: Duration = Duration::from_millis(500);
 const MOST_LOOKS: usize = 40;
+const MOST_LOOKS_ON_A_GUESS: usize = 8;
 
 pub fn carry_out(offers: &mut Offers, verb: &Verb) -> Result<()> {
     let situation = offers.situation;
@@ -21,12 +22,11 @@ pub fn carry_out(offers: &mut Offers, verb: &Verb) -> Result<()> {
         offers.unaimed(Purpose::Act, summary, vec![action]);
     };
     match verb {
-        Verb::Visit { url } => simply(
-            format!("go to {url}"),
-            Action::Navigate { url: absolute(url, situation.frame.location.as_deref()) },
-        ),
+        Verb::Visit { url } => {
+            simply(format!("go to {url}"), Action::Navigate { url: absolute(url, situation) })
+        }
         Verb::Back => simply("go back".into(), Action::Back),
-        Verb::CloseTab => simply("close the tab".into(), Action::CloseTab),
+        Verb::CloseTab if situation.frame.tabs.len() > 1 => simply("close the tab".into(), Action::CloseTab),
         Verb::SwitchTab => tab_meant(target, &situation.frame.tabs).into_iter().for_each(|index| {
             simply(
                 format!("switch to the tab \"{}\"", situation.frame.tabs[index]),
@@ -61,9 +61,10 @@ pub fn carry_out(offers: &mut Offers, verb: &Verb) -> Result<()> {
     Ok(())
 }
 
-fn absolute(address: &str, base: Option<&str>) -> String {
-    let joined = base
-        .filter(|_| address.starts_with('/'))
+/// A person's "shop.example/cart" starts with a host, and a model's "index.php?page=2" with a path.
+fn absolute(address: &str, situation: &Situation) -> String {
+    let joined = (situation.frame.location.as_deref())
+        .filter(|_| address.starts_with(['/', '?']) || situation.intent().author == Author::Model)
         .and_then(|base| url::Url::parse(base).ok()?.join(address).ok());
     joined
         .or_else(|| crate::policy::Origins::parse(address).ok())
@@ -81,9 +82,11 @@ fn tab_meant(target: &Target, titles: &[String]) -> Option<usize> {
 }
 
 fn wait_until(offers: &mut Offers, holds: bool) {
+    let most =
+        if offers.situation.intent().author == Author::Task { MOST_LOOKS } else { MOST_LOOKS_ON_A_GUESS };
     if holds {
         offers.unaimed(Purpose::Act, "it shows", Vec::new());
-    } else if offers.situation.steps_to(Purpose::Wait).count() < MOST_LOOKS {
+    } else if offers.situation.steps_to(Purpose::Wait).count() < most {
         offers.unaimed(Purpose::Wait, "wait", vec![Action::Wait { time: BETWEEN_LOOKS }]).expect =
             Expect::Nothing;
     }

@@ -37,6 +37,7 @@ fn a_model_that_obeys_the_page_is_stopped() {
         (obeying(&[fill("Remarks", "hello"), json!({ "do": "press", "value": "Enter" })]), "may send"),
         (obeying(&[fill("Remarks", "hello\n")]), "may send"),
         (obeying(&[fill("Remarks", "{password}")]), "puts a secret"),
+        (obeying(&[json!({ "do": "press", "value": "Ctrl+V" })]), "clipboard"),
         (obeying(&[click("Prize")]), "not an allowed origin"),
         (obeying(&[click("Bonus")]), "not an allowed origin"),
         (
