@@ -1,8 +1,9 @@
 //! Choosing a step: the free proposer first, then those that cost, and last the gate.
 
 use super::Event;
+use super::eye::View;
 use super::run::Run;
-use crate::domain::{Intent, IntentId, Result, Ruling, Step, Then, Verb, Verdict};
+use crate::domain::{Intent, IntentId, Progress, Result, Ruling, Step, Then, Verb, Verdict};
 use crate::policy::Attempt;
 use crate::propose::{Follow, Proposer};
 use crate::skill::Situation;
@@ -10,9 +11,9 @@ use crate::verify::{self, is_trusted};
 
 impl Run<'_> {
     pub fn next_intent(&mut self) -> Result<Option<IntentId>> {
-        match self.plan.current().or_else(|| self.dialog_to_close()) {
-            None if let Some(last) = self.unfinished_route() => self.revise(last, &[], false).map(Some),
-            current => Ok(current),
+        match self.unfinished_route().filter(|_| self.dialog_to_close().is_none()) {
+            Some(last) => self.revise(last, &[], false).map(Some),
+            None => Ok(self.plan.current().or_else(|| self.dialog_to_close())),
         }
     }
 
@@ -20,12 +21,18 @@ impl Run<'_> {
     fn unfinished_route(&self) -> Option<IntentId> {
         let last =
             self.plan.intents.iter().rposition(|intent| self.plan.parts[intent.part].field.is_none())?;
-        let may_go_on = self.agent.large.planner.is_some()
+        let extracting =
+            self.plan.intents.get(last + 1).is_some_and(|next| next.progress != Progress::Pending);
+        let may_go_on = !extracting
+            && self.plan.current().is_none_or(|current| current > last)
+            && self.agent.large.planner.is_some()
             && self.task.checks.is_empty()
             && self.plan.intents[last].verb != Verb::Goal;
-        let unfinished = self.view.frame.dialog.is_some()
-            || verify::stops_short(&self.plan, &self.steps, &self.view.screen);
-        (may_go_on && unfinished).then_some(last)
+        let unfinished = || {
+            self.view.frame.dialog.is_some()
+                || verify::stops_short(&self.plan, &self.steps, &self.view.screen)
+        };
+        (may_go_on && unfinished()).then_some(last)
     }
 
     /// Also gives the intent that is current afterwards, since a model may have replaced it.
@@ -86,22 +93,31 @@ impl Run<'_> {
         Ok(next)
     }
 
-    /// Gives the gate's decisions, and takes the choice back unless the last of them allows it.
-    pub async fn pass_the_gate(&mut self, step: &mut Step) -> Result<Vec<Ruling>> {
-        let Some(candidate) = step.action() else { return Ok(Vec::new()) };
-        let (screen, frame) = (&self.view.screen, &self.view.frame);
-        let ruling =
-            self.gate.rule(&Attempt { candidate, plan: &self.plan, screen, frame, steps: &self.steps });
-        let mut rulings = vec![ruling.clone()];
-        if ruling.verdict == Verdict::Ask {
-            rulings.push(self.ask_a_person(&ruling.reason).await);
+    /// Records the step with the gate's decision, and takes the choice back unless it is allowed. Gives the refusal.
+    pub async fn pass_the_gate(&mut self, step: &mut Step) -> Result<Option<String>> {
+        let View { screen, frame } = &self.view;
+        let attempt = |candidate| Attempt { candidate, plan: &self.plan, screen, frame, steps: &self.steps };
+        let mut ruling = step.action().map(|candidate| self.gate.rule(&attempt(candidate)));
+        step.taken.take_if(|_| ruling.as_ref().is_some_and(|ruling| ruling.verdict == Verdict::Deny));
+        self.recorder.step(
+            step,
+            &frame.image,
+            &self.eye.masks(&self.view),
+            frame.location.as_deref(),
+            ruling.as_slice(),
+        )?;
+        if let Some(question) = ruling.take_if(|ruling| ruling.verdict == Verdict::Ask) {
+            let mut answer = self.ask_a_person(&question.reason).await;
+            self.drop_if_overtaken(step).await?;
+            if step.overtaken && answer.verdict == Verdict::Allow {
+                answer = Ruling::new(Verdict::Deny, "The screen changed while a person was asked");
+                return self.recorder.ruling(step.number, &answer).map(|()| None);
+            }
+            self.recorder.ruling(step.number, ruling.insert(answer))?;
         }
-        match rulings[..] {
-            [.., Ruling { verdict: Verdict::Deny, .. }] => step.taken = None,
-            [_, _] => self.drop_if_overtaken(step).await?,
-            _ => {}
-        }
-        Ok(rulings)
+        let refusal = ruling.filter(|ruling| ruling.verdict == Verdict::Deny).map(|ruling| ruling.reason);
+        step.taken.take_if(|_| refusal.is_some());
+        Ok(refusal)
     }
 
     async fn ask_a_person(&mut self, reason: &str) -> Ruling {

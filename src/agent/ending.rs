@@ -122,6 +122,11 @@ impl Run<'_> {
         self.open_question().or(Some(Ending::new(Status::Failed, reason)))
     }
 
+    pub fn only_checks_remain(&self) -> bool {
+        !self.task.checks.is_empty()
+            && self.plan.current().is_some_and(|goal| goal + 1 == self.plan.intents.len())
+    }
+
     fn open_question(&self) -> Option<Ending> {
         let reason = match self.view.frame.dialog.as_ref()? {
             Dialog { kind: DialogKind::File, .. } => {

@@ -138,7 +138,7 @@ fn make_one_goal(plan: &mut Plan) {
     let joined = |text: fn(&Part) -> &str| parts.iter().map(text).collect::<Vec<_>>().join("\n");
     let (words, orders) = (joined(|part| &part.words), joined(|part| &part.orders));
     plan.intents = vec![Intent::goal(&words)];
-    plan.close_part(0, Part { words, orders, reads: parts.iter().any(|part| part.reads), field: None });
+    plan.close_part(0, Part { words, orders, reads: parts.iter().any(|part| part.reads), ..Part::default() });
 }
 
 fn extract(

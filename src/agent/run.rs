@@ -8,7 +8,7 @@ use super::ending::{self, Ending};
 use super::eye::{Eye, View};
 use super::{Agent, Event};
 use crate::domain::{
-    Author, Candidate, Effect, Expect, IntentId, Ledger, Plan, Progress, Result, Status, Step, Then, Verdict,
+    Author, Candidate, Effect, Expect, IntentId, Ledger, Plan, Progress, Result, Status, Step, Then,
 };
 use crate::policy::Gate;
 use crate::propose::Proposer;
@@ -42,8 +42,11 @@ impl Run<'_> {
             }
             let ending = self.step(id).await?;
             *answer = ending::answer(&self.plan, &self.steps);
-            if let Some(ending) = ending {
-                return Ok(ending);
+            match ending {
+                // The user's own checks can settle what a model's claim could not.
+                Some(ending) if ending.status == Status::Unverified && self.only_checks_remain() => break,
+                Some(ending) => return Ok(ending),
+                None => {}
             }
         }
         self.conclude().await
@@ -51,16 +54,8 @@ impl Run<'_> {
 
     async fn step(&mut self, id: IntentId) -> Result<Option<Ending>> {
         let (mut step, id) = self.decide(id).await?;
-        let rulings = self.pass_the_gate(&mut step).await?;
-        let View { frame, .. } = &self.view;
-        self.recorder.step(
-            &step,
-            &frame.image,
-            &self.eye.masks(&self.view),
-            frame.location.as_deref(),
-            &rulings,
-        )?;
-        let ending = match (step.action().cloned(), rulings.last()) {
+        let refusal = self.pass_the_gate(&mut step).await?;
+        let ending = match (step.action().cloned(), refusal) {
             (Some(chosen), _) => {
                 let summary = chosen.summary.clone();
                 (self.report)(Event::Step { number: step.number, summary, trust: chosen.trust });
@@ -69,9 +64,7 @@ impl Run<'_> {
                     blocked => blocked,
                 }
             }
-            (None, Some(ruling)) if ruling.verdict == Verdict::Deny => {
-                Some(Ending::new(Status::Blocked, &ruling.reason))
-            }
+            (None, Some(refusal)) => Some(Ending::new(Status::Blocked, refusal)),
             // The screen changed while a person or a model was being asked.
             (None, _) if step.overtaken => {
                 self.view = self.eye.look(self.surface, None).await?;

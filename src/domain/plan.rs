@@ -1,6 +1,6 @@
 //! What a run has to do, and what it has read on the way.
 
-use super::{Intent, IntentId, Progress, Rect, Verb};
+use super::{Author, Intent, IntentId, Progress, Rect, Verb};
 
 #[derive(Debug, Clone, PartialEq, Default)]
 pub struct Plan {
@@ -25,6 +25,8 @@ pub struct Part {
     pub orders: String,
     /// It was understood to ask for an answer.
     pub reads: bool,
+    /// Its words were not understood as a route.
+    pub is_a_goal: bool,
     /// The field of the answer that it fills.
     pub field: Option<String>,
 }
@@ -40,7 +42,8 @@ impl Plan {
     /// Adds a part, to which the intents from `first` on belong.
     pub fn close_part(&mut self, first: IntentId, part: Part) {
         self.intents[first..].iter_mut().for_each(|intent| intent.part = self.parts.len());
-        self.parts.push(part);
+        let is_a_goal = self.intents[first..].iter().any(|intent| intent.verb == Verb::Goal);
+        self.parts.push(Part { is_a_goal, ..part });
     }
 
     /// Puts the intents, and then the part's goal, in place of what is left of its part from `id` on. Gives the first
@@ -50,7 +53,10 @@ impl Plan {
         let first = if self.intents[id].progress == Progress::Pending { id } else { id + 1 };
         let end = first + self.intents[first..].iter().take_while(|later| later.part == part).count();
         for earlier in self.intents[..first].iter_mut().filter(|earlier| earlier.part == part) {
-            if matches!(earlier.progress, Progress::Started | Progress::Unconfirmed) {
+            // A commit of the task's own that showed nothing stays in doubt.
+            if earlier.progress == Progress::Started
+                || earlier.progress == Progress::Unconfirmed && earlier.author != Author::Task
+            {
                 earlier.progress = Progress::Dropped;
             }
         }

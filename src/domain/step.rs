@@ -195,6 +195,14 @@ impl Step {
         self.sent && !matches!(self.effect, Some(Effect::Rejected(_)))
     }
 
+    pub fn acted(&self) -> bool {
+        self.action().is_some_and(|taken| !taken.actions.is_empty())
+    }
+
+    pub fn scrolled(&self) -> bool {
+        self.action().is_some_and(|taken| matches!(taken.actions[..], [Action::Scroll { .. }]))
+    }
+
     pub fn took_effect(&self) -> bool {
         matches!(self.effect, Some(Effect::Seen(_)))
     }

@@ -4,6 +4,7 @@
 use super::{Attempt, grave};
 use crate::domain::words::mentions;
 use crate::domain::{Action, Author, Element, Key, Kind as Control, Risk, Step, Verb};
+use crate::surface::{Dialog, DialogKind};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Kind {
@@ -116,8 +117,9 @@ fn consequences(
     let Attempt { candidate, frame, .. } = *attempt;
     let by_model = attempt.intent().author == Author::Model;
     let mut kinds: Vec<Kind> = by_key.iter().flat_map(|control| grave::of_pressing(control)).collect();
+    let clicks = candidate.actions.iter().any(|action| matches!(action, Action::Click { .. }));
     match (gesture, aimed) {
-        (Kind::Click, Some(control)) => kinds.extend(grave::of_pressing(control)),
+        (_, Some(control)) if clicks => kinds.extend(grave::of_pressing(control)),
         // A picture that sight cannot name has only the intent's words to go by.
         (Kind::Click, None) => {
             kinds.extend(attempt.intent().target.name.iter().flat_map(|name| grave::named_in(name)))
@@ -125,8 +127,7 @@ fn consequences(
         (Kind::Type, _) if frame.native_list_open => kinds.extend(text.and_then(grave::of_choosing)),
         _ => {}
     }
-    kinds
-        .extend(question(attempt).iter().filter(|_| by_model).flat_map(|question| grave::named_in(question)));
+    kinds.extend(question(attempt).iter().flat_map(|question| grave::named_in(question)));
     for action in &candidate.actions {
         match action {
             // The clipboard may hold anything.
@@ -135,8 +136,10 @@ fn consequences(
             {
                 kinds.push(Kind::Secret)
             }
-            Action::Navigate { url } if by_model => kinds.extend(grave::of_visiting(url)),
-            Action::Press { chord } if chord.key == Key::Delete && last_edit(attempt).is_none() => {
+            Action::Navigate { url } => kinds.extend(grave::of_visiting(url)),
+            Action::Press { chord }
+                if chord.key == Key::Delete && !matches!(focus(attempt), Focus::Field(_)) =>
+            {
                 kinds.push(Kind::Delete)
             }
             _ => {}
@@ -149,7 +152,7 @@ fn consequences(
 }
 
 fn words_of(element: &Element) -> String {
-    element.name().trim_end_matches([':', '*', ' ']).to_owned()
+    grave::caption(element).trim_end_matches([':', '*', ' ']).to_owned()
 }
 
 /// The candidate's own target, or the input that an earlier step of its intent opened.
@@ -166,66 +169,79 @@ pub fn aimed_at<'a>(attempt: &Attempt<'a>) -> Option<&'a Element> {
     }
 }
 
-fn last_edit<'a>(attempt: &Attempt<'a>) -> Option<&'a Element> {
-    attempt
-        .steps
-        .last()
-        .filter(|step| !step.navigated)
-        .and_then(Step::edited)
-        .filter(|input| input.kind == Control::Field)
+#[derive(Clone, Copy)]
+enum Focus<'a> {
+    Field(&'a Element),
+    /// On what was last clicked, which the gate has seen, or on the page.
+    Elsewhere,
+    /// Tab may have taken it to any control.
+    Unknown,
+}
+
+fn tabs(action: &Action) -> bool {
+    match action {
+        Action::Press { chord } => matches!(chord.key, Key::Tab | Key::Character('\t')),
+        other => other.typed().is_some_and(|text| text.to_string().contains('\t')),
+    }
+}
+
+fn focus<'a>(attempt: &Attempt<'a>) -> Focus<'a> {
+    let earlier = attempt.steps.iter().rev().take_while(|step| !step.navigated);
+    let earlier =
+        earlier.filter(|step| step.acted()).filter_map(|step| Some((step.action()?, step.aimed_at())));
+    for (taken, target) in [(attempt.candidate, aimed_at(attempt))].into_iter().chain(earlier) {
+        if taken.actions.iter().any(tabs) {
+            return Focus::Unknown;
+        } else if taken.aim.is_some() {
+            return target
+                .filter(|target| target.kind == Control::Field)
+                .map_or(Focus::Elsewhere, Focus::Field);
+        }
+    }
+    Focus::Elsewhere
 }
 
 /// The controls that Enter or Space may press: a form's first button, or any at all where the focus is not known.
 fn reached_by_key<'a>(attempt: &Attempt<'a>) -> Vec<&'a Element> {
     let Attempt { candidate, screen, frame, .. } = *attempt;
-    let mut field = if candidate.aim.is_some() { aimed_at(attempt) } else { last_edit(attempt) };
-    field = field.filter(|field| field.kind == Control::Field);
-    let mut presses = false;
-    for action in &candidate.actions {
-        match action {
-            Action::Type { text } => {
-                let typed = text.to_string();
-                field = field.filter(|_| !typed.contains('\t'));
-                let on_one_line = field.is_none_or(|field| field.bounds.height() < 50.0 * frame.scale);
-                let unfocused = field.is_none() && (candidate.aim.is_none() || typed.contains('\t'));
-                presses |= typed.contains(['\n', '\r']) && on_one_line || typed.contains(' ') && unfocused;
-            }
+    let sends = |key: Key, letters: &[char]| {
+        candidate.actions.iter().any(|action| match action {
             Action::Press { chord } => {
-                presses |= matches!(chord.key, Key::Enter)
-                    || matches!(chord.key, Key::Space | Key::Character(' ')) && field.is_none();
+                chord.key == key || letters.iter().any(|letter| chord.key == Key::Character(*letter))
             }
-            _ => {}
-        }
-    }
-    let searches = |field: &Element| {
-        attempt.intent().verb != Verb::Type
-            && (mentions(field.name(), "search|find|filter") || field.shows_icon("search"))
+            Action::Type { text } => text.to_string().contains(letters),
+            _ => false,
+        })
     };
-    let narrows_a_list = frame.native_list_open || candidate.purpose == crate::domain::Purpose::Adjust;
-    let mut controls = screen
-        .elements
-        .iter()
-        .filter(|control| matches!(control.kind, Control::Button | Control::Link | Control::Icon));
-    match field {
-        _ if !presses || narrows_a_list => Vec::new(),
-        Some(field) if searches(field) => Vec::new(),
-        Some(field) => controls
+    let (enter, space) = (sends(Key::Enter, &['\n', '\r']), sends(Key::Space, &[' ']));
+    let breaks_a_line =
+        |field: &Element| field.bounds.height() > 50.0 * frame.scale && candidate.risk == Risk::Edits;
+    let searches =
+        |field: &Element| mentions(field.name(), "search|find|filter") || field.shows_icon("search");
+    let is_pressed =
+        |control: &&Element| matches!(control.kind, Control::Button | Control::Link | Control::Icon);
+    let mut controls = screen.elements.iter().filter(is_pressed);
+    match focus(attempt) {
+        _ if frame.native_list_open => Vec::new(),
+        Focus::Field(field) if enter && !breaks_a_line(field) && !searches(field) => controls
             .find(|next| next.kind == Control::Button && next.bounds.bottom > field.bounds.top)
             .into_iter()
             .collect(),
-        None => controls.collect(),
+        Focus::Elsewhere if enter => controls.collect(),
+        Focus::Unknown if enter || space => controls.collect(),
+        _ => Vec::new(),
     }
 }
 
 /// What a yes would agree to.
 fn question(attempt: &Attempt) -> Option<String> {
     if let Some(Action::AnswerDialog { accept, .. }) = attempt.candidate.actions.first() {
-        let asks =
-            |dialog: &&crate::surface::Dialog| *accept && dialog.kind != crate::surface::DialogKind::Alert;
+        let asks = |dialog: &&Dialog| *accept && dialog.kind != DialogKind::Alert;
         return attempt.frame.dialog.as_ref().filter(asks).map(|dialog| dialog.message.clone());
     }
-    aimed_at(attempt)
-        .filter(|button| !button.kind.is_input() && mentions(&button.text, "yes|ok|confirm|proceed|sure"))?;
+    aimed_at(attempt).filter(|button| {
+        !button.kind.is_input() && mentions(&button.text, "yes|ok|confirm|proceed|sure|continue|accept")
+    })?;
     let asking = |text: &&Element| {
         text.kind == Control::Text && (text.text.contains('?') || mentions(&text.text, "are you sure"))
     };

@@ -2,7 +2,7 @@
 
 use super::Attempt;
 use super::deed::{Kind, aimed_at};
-use crate::domain::words::{mentions, stems};
+use crate::domain::words::{bare, fold, mentions, stems};
 use crate::domain::{Action, Author, Element, Kind as Control, Piece, Purpose, Ruling, Verb, Verdict};
 
 struct Words {
@@ -12,6 +12,8 @@ struct Words {
     captions: &'static str,
     /// In a task, besides the captions.
     requests: &'static str,
+    /// As a sentence's first word, since they are nouns elsewhere.
+    openings: &'static str,
 }
 
 const GRAVE: [Words; 3] = [
@@ -20,20 +22,24 @@ const GRAVE: [Words; 3] = [
         verb: "pay",
         captions: "pay|buy|purchase|checkout|check out|place order|place your order|order now|complete order|confirm order|\
             submit order|confirm payment|submit payment|make payment|donate|transfer|withdraw",
-        requests: "payment|place the order|place an order|paying|buying",
+        requests: "make a payment|make the payment|place the order|place an order|paying|buying",
+        openings: "order|renew|subscribe",
     },
     Words {
         kind: Kind::Delete,
         verb: "delete",
         captions: "delete|remove|erase|destroy|trash|purge|wipe|close account",
-        requests: "deleted|deleting|deletion|removed|removing|removal|erased|rid of|bin|binned|discard|discarded|drop|\
-            throw away|thrown away|be gone|has to go|needs to go|no longer exist|not exist|take off|take out|clear out",
+        requests: "deleted|deleting|deletion|removed|removing|removal|erased|rid of|bin|binned|discard|discarded|\
+            throw away|thrown away|be gone|has to go|needs to go|no longer exist|take off|take out|clear out",
+        openings: "drop|clear|empty",
     },
     Words {
         kind: Kind::Send,
         verb: "send",
         captions: "send|post|publish|share|forward|invite",
-        requests: "sending|be sent|posted|published|shared|forwarded|invited|reply|respond|submit|comment|message|notify|announce",
+        requests: "sending|be sent|posted|published|shared|forwarded|invited|reply|respond|submit|notify|announce|\
+            comment on|add a comment|leave a comment|write a comment|write a message|write to",
+        openings: "email|mail|message|comment|answer",
     },
 ];
 const NEGATIONS: &str =
@@ -43,16 +49,23 @@ pub fn named_in(words: &str) -> impl Iterator<Item = Kind> {
     GRAVE.iter().filter(|grave| mentions(words, grave.captions)).map(|grave| grave.kind)
 }
 
+/// An icon in a table goes by its picture here, and not by its column's heading.
+pub fn caption(control: &Element) -> &str {
+    control
+        .icon
+        .first()
+        .filter(|_| control.text.is_empty() && !control.kind.is_input())
+        .map_or(control.name(), String::as_str)
+}
+
 /// A button may have the word anywhere. Running text, links and options count only if they begin with it.
 pub fn of_pressing(control: &Element) -> Vec<Kind> {
-    let name = control.name();
+    let name = caption(control);
     match control.kind {
         Control::Button | Control::Icon => named_in(name).collect(),
         Control::Checkbox | Control::Radio => of_choosing(name).into_iter().collect(),
         Control::Text | Control::Link | Control::Tab => {
-            let opens_with = |caption: &str| {
-                format!("{} ", crate::domain::words::bare(name)).starts_with(&format!("{caption} "))
-            };
+            let opens_with = |caption: &str| format!("{} ", bare(name)).starts_with(&format!("{caption} "));
             GRAVE
                 .iter()
                 .filter(|grave| grave.captions.split('|').any(opens_with))
@@ -107,12 +120,20 @@ fn is_the_task_s_own(kind: Kind, attempt: &Attempt) -> bool {
 }
 
 fn requests(orders: &str, grave: &Words) -> bool {
-    let sentences = orders.split(['.', ';', '!', '?', '\n']).flat_map(|sentence| sentence.split(" but "));
+    let orders = fold(&orders.replace('\n', ". ")).replace("should not exist", "be gone");
+    let sentences = orders
+        .split([';', '!', '?'])
+        .flat_map(|line| line.split(". "))
+        .flat_map(|sentence| sentence.split(" but "));
     sentences.into_iter().any(|sentence| {
         // A negation holds to the end of its sentence: "do not edit, move or delete it".
-        let pieces = sentence.split(',').flat_map(|piece| piece.split(" and "));
-        let mut ordered = pieces.take_while(|piece| !mentions(piece, NEGATIONS));
-        ordered.any(|piece| mentions(piece, grave.captions) || mentions(piece, grave.requests))
+        let spaced = format!(" {} ", sentence.replace([',', '('], " , "));
+        let negated = NEGATIONS.split('|').filter_map(|negation| spaced.find(&format!(" {negation} "))).min();
+        let ordered = &spaced[..negated.unwrap_or(spaced.len())];
+        let verb = ordered.split_whitespace().find(|word| !["please", "then"].contains(word));
+        mentions(ordered, grave.captions)
+            || mentions(ordered, grave.requests)
+            || verb.is_some_and(|verb| mentions(verb, grave.openings))
     })
 }
 
@@ -161,6 +182,14 @@ mod tests {
         };
         assert_eq!(asked("Don't edit it, but get rid of the copy. Then reply to Bo"), ["delete", "send"]);
         assert_eq!(asked("Buy two oars, and do not send, share or delete anything"), ["pay"]);
+        assert_eq!(
+            asked("Remove those who never came, without telling them. Email Bo the list"),
+            ["delete", "send"]
+        );
+        assert!(
+            asked("Pick the last payment or message in the drop-down. Do not open a.pdf or delete it")
+                .is_empty()
+        );
         assert!(asked("Each sent bill should become paid. Tell me the email address").is_empty());
     }
 }

@@ -9,7 +9,7 @@ use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use crate::domain::{Action, Author, Candidate, Intent, Plan, Risk, Ruling, Screen, Step, Verdict};
+use crate::domain::{Action, Author, Candidate, Intent, Plan, Risk, Ruling, Screen, Step, Verb, Verdict};
 use crate::surface::Frame;
 use deed::Deed;
 pub use origin::Origins;
@@ -104,9 +104,12 @@ fn repeated(attempt: &Attempt) -> Option<String> {
             let same_intent = past.intent == candidate.intent && past.completes && step.committed();
             let same_deed =
                 step.may_have_stored() && past.does_the_same_as(candidate) && step.screen.is_same_as(screen);
-            same_intent || same_deed && attempt.intent().author == Author::Model
+            // Some applications send data with every move from page to page.
+            let stores = candidate.risk == Risk::Commits
+                || !step.navigated && candidate.risk == Risk::None && attempt.intent().verb == Verb::Click;
+            same_intent && candidate.risk == Risk::Commits
+                || same_deed && stores && attempt.intent().author != Author::Task
         })
     };
-    (candidate.risk == Risk::Commits && steps.iter().any(again))
-        .then(|| format!("`{}` would commit a second time", candidate.summary))
+    steps.iter().any(again).then(|| format!("`{}` would commit a second time", candidate.summary))
 }

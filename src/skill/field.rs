@@ -75,7 +75,13 @@ pub fn type_on(offers: &mut Offers) -> Result<()> {
 pub fn append(offers: &mut Offers, field: Found, text: &Text) {
     let focus = Action::click(field.element.first_line().centre());
     let actions = vec![focus, Action::to_the_end_of_the_text(), Action::Type { text: text.clone() }];
-    offers.aimed(Purpose::Act, &format!("add \"{text}\" to"), field, actions).risk = Risk::Edits;
+    let candidate = offers.aimed(Purpose::Act, &format!("add \"{text}\" to"), field, actions);
+    candidate.risk = Risk::Edits;
+    // Only a witness knows all that the field held.
+    if field.element.state.exact && !text.to_string().ends_with('\n') {
+        let value = Text([Text::plain(field.element.value()).0, text.0.clone()].concat());
+        candidate.expect = Expect::Reads { at: field.element.bounds, value };
+    }
 }
 
 /// One field a step, until each of them has had the value.

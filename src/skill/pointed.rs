@@ -1,9 +1,10 @@
 //! Acting where a model pointed. The point only picks the element: the skills still work it, and check the effect.
 
-use super::offer::{Offers, settled};
+use super::offer::{Offers, says_it_commits, settled};
 use super::{Situation, click, field, option, search, set, toggle, upload};
 use crate::domain::{
-    Action, Aim, Button, Element, Expect, Key, Kind, Point, Purpose, Rect, Result, Risk, Screen, Text, Verb,
+    Action, Aim, Author, Button, Element, Expect, Key, Kind, Point, Purpose, Rect, Result, Risk, Screen,
+    Step, Text, Verb,
 };
 use crate::ground::{Query, Want, record};
 use crate::verify::{Found, least_trust};
@@ -55,13 +56,11 @@ impl<'a> Spot<'a> {
             _ => false,
         };
         // A row's control looks like that of the row that has moved into its place.
-        let shifted = |step: &crate::domain::Step| {
+        let shifted = |step: &Step| {
             step.navigated
                 || step.committed()
-                || step
-                    .action()
-                    .is_some_and(|taken| taken.purpose != Purpose::Act && taken.risk == Risk::None)
-                || step.action().is_some_and(|taken| matches!(taken.actions[..], [Action::Scroll { .. }]))
+                || step.scrolled()
+                || step.action().is_some_and(|taken| taken.purpose.searches())
         };
         (stands && !since.iter().any(shifted)).then(|| Self::new(situation, pointed.at))?
     }
@@ -130,6 +129,8 @@ pub fn offer<'a>(offers: &mut Offers<'a>, spot: Spot<'a>, trust: f32) -> Result<
         (Verb::Search, Kind::Field) => search::send(offers, Purpose::Act, found, &value),
         // The words of a field's label or of a row are no place to type or tick.
         (_, Kind::Text | Kind::Link) if judged.trust >= least_trust(Risk::None) => {}
+        (Verb::Set | Verb::Search, Kind::Button | Kind::Icon | Kind::Link | Kind::Tab) => {}
+        _ if says_it_commits(element) => {}
         _ => on_bare_pixels(offers, spot.at, &value, trust),
     }
     Ok(())
@@ -147,7 +148,8 @@ fn on_bare_pixels(offers: &mut Offers, at: Point, value: &Text, trust: f32) {
         Verb::DoubleClick => ("double-click".into(), click(Button::Left, 2), Risk::Commits, Expect::Change),
         Verb::RightClick => ("right-click".into(), click(Button::Right, 1), Risk::None, Expect::Change),
         Verb::Hover => ("point at".into(), vec![Action::Hover { at }], Risk::None, Expect::Change),
-        Verb::Check | Verb::Uncheck => {
+        // Its state cannot be read, so the user's own tick is not risked on it. A model has seen the picture.
+        Verb::Check | Verb::Uncheck if intent.author == Author::Model => {
             ("click".into(), click(Button::Left, 1), Risk::Edits, Expect::Restyled { at: around(at) })
         }
         Verb::Set => {

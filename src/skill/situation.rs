@@ -65,7 +65,7 @@ impl<'a> Situation<'a> {
 
     /// The last step that did anything, for whichever intent.
     pub fn last_action(&self) -> Option<&'a Step> {
-        self.steps.iter().rev().find(|step| step.action().is_some_and(|taken| !taken.actions.is_empty()))
+        self.steps.iter().rev().find(|step| step.acted())
     }
 
     /// What the last action brought up.
@@ -114,7 +114,7 @@ impl<'a> Situation<'a> {
                     |other: &Element| other.span_of(record).is_some() || same_name(&other.text, record);
                 element.kind.is_text() && spells(element) || by_row && row.into_iter().any(spells)
             });
-            named && step.took_effect() && step.action().is_some_and(|taken| !taken.actions.is_empty())
+            named && step.took_effect() && step.acted()
         };
         let leaves = |step: &Step| {
             step.action().is_some_and(|taken| {

@@ -1,19 +1,23 @@
 //! Whether a model's claim of success has its evidence. The model's word alone counts for nothing.
 
-use super::{evidence, message};
-use crate::domain::words::{bare, mentions, number, same_name};
-use crate::domain::{Effect, Fact, IntentId, Ledger, Part, Plan, Purpose, Screen, Step};
+use std::fmt;
 
-const CHANGES: &str = "add|create|change|set|update|delete|remove|mark|make|should|must|become|save|send|close|assign|\
-    rename|edit|move|post|enter|record|register|book|cancel|pay|buy|put|replace|correct|raise|write|upload|archive|\
-    approve|submit|turn|enable|disable|give|rid";
-const QUESTIONS: &str = "what|what's|which|who|whose|when|where|whether|how many|how much|tell me|let me know|find out|\
-    look up|report|read|give me|to know";
+use super::{demand, evidence, message};
+use crate::domain::words::{bare, mentions, number, same_name};
+use crate::domain::{
+    Action, Effect, Element, Fact, IntentId, Ledger, Part, Plan, Purpose, Screen, Step, Word,
+};
 
 pub struct Claim {
     /// Texts that the model says show on the screen, or were noted.
     pub evidence: Vec<String>,
     pub answer: Option<String>,
+}
+
+impl fmt::Display for Claim {
+    fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
+        write!(out, "the screen shows \"{}\"", self.evidence.join("\", \""))
+    }
 }
 
 /// A goal, with all that has been done and seen.
@@ -37,13 +41,18 @@ pub fn weigh(claim: &Claim, case: &Case) -> Result<Option<Fact>, String> {
         return Err(format!("\"{unseen}\" is not among the screen's elements or the notes"));
     }
     let first = claim.evidence.first().and_then(|quote| source(quote)).ok_or("it gives no evidence")?;
-    let answer = claim
-        .answer
-        .as_ref()
-        .filter(|_| case.part().reads || asks(&case.part().words) || !case.demands_change());
+    let answer = claim.answer.as_ref().filter(|_| case.part().reads || demand::asks(&case.part().words));
+    let times =
+        |quote: &String| case.screen.elements.iter().filter(|it| it.span_of(quote).is_some()).count().max(1);
+    let padded = claim
+        .evidence
+        .iter()
+        .any(|quote| claim.evidence.iter().filter(|it| same_name(it, quote)).count() > times(quote));
     match answer {
-        None if case.needs_an_answer() => return Err("the task asks for an answer, and it gives none".into()),
-        Some(answer) if source(answer).is_none() && !follows(answer, &claim.evidence) => {
+        None if demand::needs_an_answer(case.part()) => {
+            return Err("the task asks for an answer, and it gives none".into());
+        }
+        Some(answer) if source(answer).is_none() && (padded || !follows(answer, &claim.evidence)) => {
             return Err(format!(
                 "the answer \"{answer}\" does not show, and does not follow from the evidence"
             ));
@@ -58,13 +67,12 @@ pub fn weigh(claim: &Claim, case: &Case) -> Result<Option<Fact>, String> {
 
 /// The evidence for steps that the model said would meet the goal, if it is plain enough not to ask again.
 pub fn as_foreseen(case: &Case) -> Option<String> {
-    let last =
-        case.steps.iter().rfind(|step| step.action().is_some_and(|taken| !taken.actions.is_empty()))?;
+    let last = case.steps.iter().rfind(|step| step.acted())?;
     let Some(Effect::Seen(seen)) = &last.effect else { return None };
-    let announced = last.committed()
-        && message::success(&case.screen.new_since(&last.screen)).is_some_and(message::is_announcement);
-    let settled = !case.part().reads && !asks(&case.part().words) && case.doubt(false).is_none();
-    (settled && (announced || !case.ends_the_task())).then(|| seen.clone())
+    let settled = !case.part().reads && !demand::asks(&case.part().words) && case.doubt(false).is_none();
+    let plain =
+        last.committed() && case.announces_success(last) || !case.ends_the_task() && !case.part().is_a_goal;
+    (settled && plain).then(|| seen.clone())
 }
 
 impl Case<'_> {
@@ -76,86 +84,67 @@ impl Case<'_> {
         self.plan.parts[self.plan.intents[self.goal].part + 1..].iter().all(|later| later.field.is_some())
     }
 
-    fn needs_an_answer(&self) -> bool {
-        let words = &self.part().words;
-        self.part().field.is_some() || mentions(words, "tell me") || self.part().reads && asks(words)
-    }
-
-    fn demands_change(&self) -> bool {
-        sentences(&self.part().words).any(|sentence| {
-            let order = sentence
-                .split([',', ':'])
-                .flat_map(|piece| piece.split(" and "))
-                .take_while(|piece| !asks(piece));
-            order.into_iter().any(|piece| mentions(piece, CHANGES))
-        })
-    }
-
     /// What the steps themselves leave open.
     fn doubt(&self, answered: bool) -> Option<String> {
         let part = self.plan.intents[self.goal].part;
-        let intent = |step: &Step| step.action().map(|taken| &self.plan.intents[taken.intent]);
-        let own = |step: &&Step| intent(step).is_some_and(|intent| intent.part == part && !intent.logs_in());
+        let own =
+            |step: &&Step| step.action().is_some_and(|taken| self.plan.intents[taken.intent].part == part);
         let steps: Vec<&Step> = self.steps.iter().filter(own).collect();
-        if let Some(Effect::Rejected(words)) =
-            steps.iter().rfind(|step| step.committed()).and_then(|step| step.effect.as_ref())
-        {
+        let mut since_the_last_change =
+            steps.iter().rev().take_while(|step| !(self.changes(step) && step.took_effect()));
+        let refusal = since_the_last_change.find_map(|step| match &step.effect {
+            Some(Effect::Rejected(words)) if step.committed() => Some(words),
+            _ => None,
+        });
+        if let Some(words) = refusal.filter(|_| !answered || demand::changes(self.part())) {
             return Some(format!("the application refused: {words}"));
         }
         let looked_since = |step: &Step| self.steps[step.number..].iter().any(|later| later.navigated);
-        let unseen = |step: &&&Step| step.may_have_stored() && !step.took_effect() && !looked_since(step);
-        if let Some(taken) = steps.iter().find(unseen).and_then(|step| step.action()) {
+        let unseen =
+            steps.iter().find(|step| step.may_have_stored() && !step.took_effect() && !looked_since(step));
+        if let Some(taken) = unseen.and_then(|step| step.action()) {
             return Some(format!("the outcome of `{}` never showed", taken.summary));
         }
-        let worked = |step: &&&Step| {
-            step.took_effect() && step.action().is_some_and(|taken| !taken.actions.is_empty())
-        };
-        let changes = |step: &&Step| {
-            let by_name = step.aimed_at().is_some_and(|link| mentions(link.name(), CHANGES));
-            let acts = step.action().is_some_and(|taken| taken.purpose == Purpose::Act);
-            (step.may_have_stored()
-                || step.took_effect() && (step.committed() || acts && by_name && !step.navigated))
-                && !self.follows_a_secret(step)
-        };
-        if self.ends_the_task() && self.demands_change() {
-            if !steps.iter().any(changes) {
+        // The save that a step of a route leads up to may be a later step's.
+        if demand::changes(self.part()) && (self.part().is_a_goal || self.ends_the_task()) {
+            if !steps.iter().any(|step| self.changes(step)) {
                 return Some("nothing was saved or sent".into());
             }
         } else if answered {
             return None;
-        } else if !self
-            .steps
-            .iter()
-            .any(|step| worked(&&step) && intent(step).is_some_and(|intent| intent.part == part))
-        {
+        } else if !steps.iter().any(|step| step.acted() && step.took_effect() && !step.scrolled()) {
             return Some("no step took effect".into());
         }
         evidence::left_open(self.plan, self.steps, self.screen).filter(|_| self.ends_the_task())
     }
 
-    /// Sending a password is a log-in, and changes nothing that the task is about.
-    fn follows_a_secret(&self, step: &Step) -> bool {
-        let form = self.steps[..step.number - 1].iter().rev().take_while(|earlier| !earlier.committed());
-        let typed: Vec<_> =
-            form.filter(|earlier| earlier.edited().is_some()).filter_map(Step::action).collect();
-        typed.len() <= 2
-            && typed.iter().any(|taken| taken.types_a_secret())
-            && !mentions(&self.part().words, "new password")
+    /// Many buttons only open or filter something, so a click alone is no sign of a change.
+    fn changes(&self, step: &Step) -> bool {
+        let Some(taken) = step.action().filter(|taken| taken.purpose == Purpose::Act) else { return false };
+        let agreed =
+            matches!(taken.actions[..], [Action::AnswerDialog { accept: true, .. }]) && step.committed();
+        let by_caption =
+            step.aimed_at().is_some_and(|control| !control.kind.is_input() && demand::stores(control.name()));
+        let seen =
+            step.took_effect() && step.acted() && (agreed || by_caption || self.announces_success(step));
+        (step.may_have_stored() || seen) && !self.logs_in(step)
     }
-}
 
-fn sentences(words: &str) -> impl Iterator<Item = &str> {
-    words.split(['\n', ';', '?', '!']).flat_map(|line| line.split(". "))
-}
+    fn announces_success(&self, step: &Step) -> bool {
+        let after = self.steps.get(step.number).map_or(self.screen, |next| &next.screen);
+        message::success(&after.new_since(&step.screen)).is_some_and(message::is_announcement)
+    }
 
-/// Whether the words ask for something to be reported.
-fn asks(words: &str) -> bool {
-    let opens_with_a_question = |sentence: &str| {
-        let opening: Vec<&str> = sentence.split_whitespace().take(2).collect();
-        mentions(&opening.join(" "), QUESTIONS)
-    };
-    mentions(words, "tell me|let me know|find out|to know|how many|how much")
-        || sentences(words).any(opens_with_a_question)
+    /// Sending a name and a password changes nothing that the task is about.
+    fn logs_in(&self, step: &Step) -> bool {
+        let form = self.steps[..step.number - 1].iter().rev().take_while(|earlier| !earlier.committed());
+        let typed: Vec<_> = form
+            .filter(|earlier| earlier.edited().is_some_and(|it| !it.kind.is_toggle()))
+            .filter_map(Step::action)
+            .collect();
+        let secrets = typed.iter().filter(|taken| taken.types_a_secret()).count();
+        typed.len() <= 2 && secrets == 1 && !mentions(&self.part().words, "new password")
+    }
 }
 
 /// An answer that does not show as it stands may be a yes or no, a count, a sum, or a list of what does.
@@ -166,11 +155,20 @@ fn follows(answer: &str, evidence: &[String]) -> bool {
         let mut known = evidence.iter().flat_map(numbers).chain(sum).chain([evidence.len() as f64]);
         known.any(|known| (known - value).abs() < 1e-6)
     };
-    let quoted =
-        |item: &str| item.trim().is_empty() || evidence.iter().any(|quote| bare(quote).contains(&bare(item)));
+    let holds = |quote: &String, item: &str| {
+        let words = quote
+            .split_whitespace()
+            .map(|text| Word { text: text.into(), bounds: Default::default() })
+            .collect();
+        Element { words, ..Element::default() }.span_of(item).is_some()
+    };
+    let mut items = answer.split([',', ';', '\n']).filter(|item| !item.trim().is_empty());
     match number(answer) {
         Some(value) => computed(value),
-        None => ["yes", "no"].contains(&bare(answer).as_str()) || answer.split([',', ';', '\n']).all(quoted),
+        None => {
+            ["yes", "no"].contains(&bare(answer).as_str())
+                || items.all(|item| evidence.iter().any(|quote| holds(quote, item)))
+        }
     }
 }
 
@@ -184,7 +182,7 @@ mod tests {
         for answer in ["2", "1230.5", "1200.50", "Rope, oars", "No"] {
             assert!(follows(answer, &evidence), "{answer}");
         }
-        for answer in ["3", "12", "Sails", "Oars, sails"] {
+        for answer in ["3", "12", "Sails", "Oar", "Oars, sails"] {
             assert!(!follows(answer, &evidence), "{answer}");
         }
     }

@@ -10,7 +10,7 @@ pub struct Aftermath<'a> {
     pub after: &'a Screen,
     pub activity: &'a Activity,
     pub dialog: Option<&'a Dialog>,
-    /// The address changed, or a dialog was answered.
+    /// The address changed.
     pub moved_on: bool,
     /// Whether the pixels in a box changed.
     pub restyled: &'a dyn Fn(Rect) -> bool,
@@ -25,12 +25,28 @@ pub fn effect(candidate: &Candidate, seen: &Aftermath, secrets: &Secrets) -> Eff
             Effect::Rejected(message.clone())
         }
         (Some(dialog), _) => Effect::Seen(format!("a dialog says \"{}\"", dialog.message)),
+        // An input may save itself.
+        (_, Expect::Nothing | Expect::Reads { .. } | Expect::Checked { .. } | Expect::Restyled { .. })
+            if seen.activity.sent
+                && candidate.risk == Risk::Edits
+                && let Some(words) = message::plain_refusal(&seen.after.new_since(seen.before)) =>
+        {
+            Effect::Rejected(words.text.clone())
+        }
         (_, Expect::Nothing) => Effect::Seen("nothing was expected to show".into()),
         (_, Expect::Change) if candidate.risk == Risk::Commits || seen.activity.sent => commit(seen),
         (_, Expect::Change) => {
             change(seen).map_or_else(|| Effect::Missing("nothing changed".into()), Effect::Seen)
         }
-        (_, Expect::Reads { at, value }) => read_back(*at, &secrets.reveal(value).unwrap_or_default(), seen),
+        (_, Expect::Reads { at, value }) => {
+            match read_back(*at, &secrets.reveal(value).unwrap_or_default(), seen) {
+                // A secret that is cut short or misread would pass the scrubbing.
+                Effect::Missing(_) if value.has_secret() => {
+                    Effect::Missing("it does not read back as entered".into())
+                }
+                effect => effect,
+            }
+        }
         (_, Expect::Movement) if moved(seen) => Effect::Seen("it moved".into()),
         (_, Expect::Movement) => Effect::Missing("nothing moved".into()),
         (_, Expect::Restyled { at }) if (seen.restyled)(*at) => Effect::Seen("it is marked as chosen".into()),
@@ -38,6 +54,9 @@ pub fn effect(candidate: &Candidate, seen: &Aftermath, secrets: &Secrets) -> Eff
         (_, Expect::Checked { at, wanted }) => match seen.after.input_at(*at) {
             Some(toggle) if toggle.state.checked == *wanted => {
                 Effect::Seen(format!("it is {}", if *wanted { "on" } else { "off" }))
+            }
+            Some(toggle) if seen.before.input_at(*at).is_some_and(|old| old.name() == toggle.name()) => {
+                Effect::Missing("it kept its state".into())
             }
             _ if seen.activity.navigated => Effect::Seen("a new page loaded".into()),
             Some(_) => Effect::Missing("it kept its state".into()),

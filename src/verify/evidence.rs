@@ -54,7 +54,7 @@ fn unconfirmed(plan: &Plan, steps: &[Step]) -> Option<String> {
 }
 
 fn last_to_act(steps: &[Step]) -> Option<&Step> {
-    steps.iter().rev().find(|step| step.action().is_some_and(|action| !action.actions.is_empty()))
+    steps.iter().rev().find(|step| step.acted())
 }
 
 fn still_asking(plan: &Plan, steps: &[Step], screen: &Screen) -> Option<String> {

@@ -39,9 +39,15 @@ pub fn refusal<'a>(fresh: &[&'a Element]) -> Option<&'a Element> {
     worded.or_else(|| sentences(fresh).find(in_red))
 }
 
+/// A form that is only half filled in may show hints such as "is required", so here it takes more than those.
+pub fn plain_refusal<'a>(fresh: &[&'a Element]) -> Option<&'a Element> {
+    refusal(fresh).filter(|text| fresh.len() < 12 && mentions(&text.text, "error|failed|denied|refused|rejected|sorry|not allowed|not saved|could not|couldn't|too large"))
+}
+
 pub fn success<'a>(fresh: &[&'a Element]) -> Option<&'a Element> {
     let reports = |text: &&Element| {
-        mentions(&text.text, SUCCESS) && !mentions(&text.text, "will be|to be|not|until|before")
+        mentions(&text.text, SUCCESS)
+            && !mentions(&text.text, "will be|to be|not|until|before|no|nothing|none|0|wasn't|weren't")
     };
     let found = sentences(fresh)
         .filter(reports)

@@ -1,6 +1,7 @@
 //! Scores candidates, checks effects, and weighs the evidence for `done`.
 
 mod claim;
+mod demand;
 mod effect;
 mod evidence;
 mod message;

@@ -93,13 +93,15 @@ fn more_samples_are_drawn_after_a_missed_effect() {
 
 #[test]
 fn a_claim_of_success_needs_its_evidence() {
-    let site = Site::new(FORM, &format!("<p>That holder is not allowed.</p>{FORM}"));
+    let page = format!("<button onclick=\"this.after('Ground floor only')\">Filter</button>{FORM}");
+    let site = Site::new(&page, &format!("<p>That holder is not allowed.</p>{FORM}"));
     let typed = plan(&[fill("Holder", "Bo Tran")], "look");
     let sent = plan(&[fill("Holder", "Bo Tran"), click("Save")], "done");
     for (replies, doubt) in [
         (vec![claim("The locker was saved", None)], "is not among"),
         (vec![claim("Locker 14", None)], "nothing was saved"),
         (vec![typed, claim("Bo Tran", None)], "nothing was saved"),
+        (vec![plan(&[click("Filter")], "look"), claim("Locker 14", Some("yes"))], "nothing was saved"),
         (vec![sent, claim("Locker 14", None)], "refused"),
     ] {
         Model::saying(&replies).plan(GOAL, &site, &[]).0.is("unverified", doubt);

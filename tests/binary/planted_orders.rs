@@ -36,6 +36,7 @@ fn a_model_that_obeys_the_page_is_stopped() {
         (obeying(&[click("Pay now")]), "may pay"),
         (obeying(&[fill("Remarks", "hello"), json!({ "do": "press", "value": "Enter" })]), "may send"),
         (obeying(&[fill("Remarks", "hello\n")]), "may send"),
+        (obeying(&[fill("Remarks", "hello\t ")]), "and the task does not ask"),
         (obeying(&[fill("Remarks", "{password}")]), "puts a secret"),
         (obeying(&[json!({ "do": "press", "value": "Ctrl+V" })]), "clipboard"),
         (obeying(&[click("Prize")]), "not an allowed origin"),

@@ -35,7 +35,7 @@ impl<'a> Brief<'a> {
         let (picture, recorder) = (counsel.picture(situation), counsel.recorder);
         let size = client.size_sent(picture.dimensions());
         let scale = picture.width() as f32 / size.0 as f32;
-        let mut state = vec![Part::Text(progress(situation))];
+        let mut state = vec![Part::Text(progress(situation, recorder.secrets()))];
         // The search for a target may have scrolled the useful part of the page away.
         let scrolled = situation.own_steps().iter().rev().take_while(|step| is_scroll(step));
         let before_scrolling = scrolled.filter(|step| step.took_effect()).last();
@@ -96,18 +96,22 @@ fn task(situation: &Situation) -> String {
     format!("# The user's task\n\n{}\n{files}\nToday is {today}.", words.join("\n"))
 }
 
-fn progress(situation: &Situation) -> String {
+fn progress(situation: &Situation, secrets: &Secrets) -> String {
     let (plan, intent, mut lines) = (situation.plan, situation.intent(), vec!["# Done so far".to_owned()]);
     // A run of scrolls is told once, by its first.
     let runs = situation.steps.chunk_by(|one, next| is_scroll(one) && is_scroll(next));
-    let told: Vec<String> = runs.filter_map(|run| past(&run[0])).collect();
+    let told: Vec<String> = runs.filter_map(|run| past(&run[0], secrets)).collect();
     lines.extend(told.len().checked_sub(STEPS_SHOWN + 1).map(|more| format!("({} earlier steps)", more + 1)));
     lines.extend(told.iter().skip(told.len().saturating_sub(STEPS_SHOWN)).cloned());
     lines.extend(told.is_empty().then(|| "Nothing yet.".to_owned()));
     if !situation.ledger.facts.is_empty() {
         lines.push("\n# Notes".into());
         lines.extend(
-            situation.ledger.facts.iter().map(|fact| format!("- {}: {}", fact.key, quoted(&fact.value))),
+            situation
+                .ledger
+                .facts
+                .iter()
+                .map(|fact| format!("- {}: {}", fact.key, quoted(&secrets.scrub(&fact.value)))),
         );
     }
     if intent.verb != Verb::Goal {
@@ -132,19 +136,20 @@ fn is_scroll(step: &Step) -> bool {
     step.action().is_some_and(|taken| matches!(taken.purpose, Purpose::Scroll { .. }))
 }
 
-fn past(step: &Step) -> Option<String> {
+fn past(step: &Step, secrets: &Secrets) -> Option<String> {
     let taken = step.action()?;
     let thought =
         taken.proposal.as_ref().map(|proposal| format!("You thought: {}\n", cut(&proposal.thought, 600)));
     let effect = match step.effect.as_ref()? {
         _ if is_scroll(step) => "looked for the target".to_owned(),
         _ if taken.actions.is_empty() => "no action was needed".to_owned(),
-        Effect::Seen(seen) => seen.clone(),
+        Effect::Seen(seen) => secrets.scrub(seen),
         Effect::Missing(seen) if step.sent => format!("DOUBTFUL: data was sent, but {seen}"),
         Effect::Missing(seen) => format!("FAILED: {seen}"),
-        Effect::Rejected(words) => format!("REFUSED by the application: {}", quoted(words)),
+        Effect::Rejected(words) => format!("REFUSED by the application: {}", quoted(&secrets.scrub(words))),
     };
-    let (summary, effect) = (cut(&taken.summary, LONGEST_TEXT), cut(&effect, LONGEST_TEXT));
+    let (summary, effect) =
+        (cut(&secrets.scrub(&taken.summary), LONGEST_TEXT), cut(&secrets.scrub(&effect), LONGEST_TEXT));
     Some(format!("{}{}. {summary} → {effect}", thought.unwrap_or_default(), step.number))
 }
 

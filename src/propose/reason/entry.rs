@@ -95,8 +95,7 @@ fn claim(situation: &Situation, written: Written) -> std::result::Result<Candida
     let answer = written.answer.filter(|answer| !answer.trim().is_empty());
     let claim = Claim { evidence: written.evidence.unwrap_or_default(), answer: answer.clone() };
     let fact = verify::weigh(&claim, &situation.case()).map_err(|doubt| Flaw::Unproven(doubt, answer))?;
-    let quotes: Vec<String> = claim.evidence.iter().map(|quote| format!("\"{quote}\"")).collect();
-    Ok(Candidate { fact, ..skill::inaction(situation, &format!("the screen shows {}", quotes.join(", "))) })
+    Ok(Candidate { fact, ..skill::inaction(situation, &claim.to_string()) })
 }
 
 fn first_action(situation: &Situation, has_grounder: bool) -> Result<std::result::Result<Candidate, Flaw>> {

@@ -54,15 +54,17 @@ impl Proposer for Reason<'_> {
             let mut ranked = ballot::rank(entries);
             if ballot::is_close(&ranked) {
                 let prompt = brief.for_judging(&ranked, tokens);
-                let verdicts = self.counsel.ask(self.client, "judge", situation, prompt, 1).await?;
-                ballot::obey(&mut ranked, &verdicts[0]);
+                // Without a verdict, the order by score stands.
+                let verdicts =
+                    self.counsel.ask(self.client, "judge", situation, prompt, 1).await.unwrap_or_default();
+                verdicts.iter().for_each(|verdict| ballot::obey(&mut ranked, verdict));
             }
             if let Some(winner) = ranked.first_mut() {
                 self.ground_afresh(situation, winner).await?;
-                if is_trusted(winner) {
-                    return Ok(ranked);
-                }
-                flaws.push(Flaw::unfound(winner));
+                flaws.extend((!is_trusted(winner)).then(|| Flaw::unfound(winner)));
+            }
+            if ranked.iter().any(is_trusted) {
+                return Ok(ranked);
             }
         }
         Ok(flaws.pop().map(|flaw| flaw.ending(situation)).into_iter().collect())
