@@ -3,7 +3,7 @@
 
 use super::{Attempt, grave};
 use crate::domain::words::mentions;
-use crate::domain::{Action, Author, Element, Key, Kind as Control, Risk, Step, Verb};
+use crate::domain::{Action, Author, Element, Key, Kind as Control, Risk, Verb};
 use crate::surface::{Dialog, DialogKind};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]

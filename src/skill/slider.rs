@@ -62,7 +62,7 @@ fn approach(offers: &mut Offers, input: &Element, value: &Text, nudge: impl Fn(b
     let moves: Vec<_> = situation.steps_to(Purpose::Adjust).collect();
     // The first nudge measures how far one goes.
     let stride = moves.last().and_then(|last| {
-        Some((now - reading(&last.screen, input)?).abs() / last.action()?.actions.len() as f64)
+        Some((now - reading(&last.screen, last.aimed_at()?)?).abs() / last.action()?.actions.len() as f64)
     });
     let count = stride.map_or(1.0, |stride| ((wanted - now).abs() / stride).round().min(LONGEST_MOVE));
     if moves.len() < MOST_MOVES && stride != Some(0.0) && count >= 1.0 {

@@ -15,10 +15,12 @@ const AGREEMENT: &str = "yes|confirm|proceed";
 
 /// Texts that could be a message: a table's cells and the controls are not.
 fn sentences<'a>(fresh: &[&'a Element]) -> impl Iterator<Item = &'a Element> {
-    fresh
-        .iter()
-        .copied()
-        .filter(|element| element.kind == Kind::Text && (element.column.is_none() || element.words.len() > 3))
+    fresh.iter().copied().filter(|element| match element.kind {
+        Kind::Text => element.column.is_none() || element.words.len() > 3,
+        // With no witness, a notice in its box can pass for a field.
+        Kind::Field => !element.state.exact && element.label.is_none() && element.words.len() > 3,
+        _ => false,
+    })
 }
 
 pub fn refuses(words: &str) -> bool {
