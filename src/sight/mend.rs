@@ -14,7 +14,12 @@ const TALLEST_LINE: f32 = 20.0;
 /// Joins the pieces of wide controls, and drops fields that have no outline.
 pub fn outlines(image: &RgbImage, controls: Vec<Control>) -> Vec<Control> {
     let mut kept: Vec<Control> = Vec::new();
-    for mut control in controls {
+    let is_a_scroll_bar = |control: &Control| {
+        control.kind != Kind::Slider
+            && control.bounds.width() < TALLEST_LINE
+            && control.bounds.height() > 4.0 * TALLEST_LINE
+    };
+    for mut control in controls.into_iter().filter(|control| !is_a_scroll_bar(control)) {
         if matches!(control.kind, Kind::Button | Kind::Field | Kind::Select | Kind::List) {
             let Some(bounds) = outline::traced(image, control.bounds) else { continue };
             if control.kind != Kind::Button && control.confidence < SURE && !outline::is_closed(image, bounds)
