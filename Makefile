@@ -1,5 +1,5 @@
 LINTERS := target/linters
-PYTHON_CODE := --config ruff.toml . ../../scripts/llama
+PYTHON_CODE := --config ruff.toml . ../../scripts/llama ../../bench
 
 .PHONY: demo test test-full lint setup
 
@@ -12,10 +12,12 @@ test: setup lint
 	cd models/train && python3 -B -m unittest -q tagger.test_words
 	cargo test --locked
 
-# Also runs the loop against llama.cpp, and measures sight on generated pages in fonts and styles kept out of training.
+# Also runs the loop against llama.cpp and a task of 300 steps, and measures sight on generated pages in fonts and styles kept out of training.
 test-full: test
 	scripts/llama/setup.sh
 	cargo test --locked --test llama -- --test-threads 1
+	cargo build --release --locked
+	python3 bench/long_task.py --kill 1
 	$(MAKE) -C models/train evaluate
 
 lint: setup $(LINTERS)/ready

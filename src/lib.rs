@@ -22,6 +22,7 @@ mod domain;
 mod ground;
 mod language;
 mod llm;
+pub mod memory;
 mod onnx;
 mod policy;
 mod propose;

@@ -126,7 +126,7 @@ fn relay(mut client: &TcpStream, server: SocketAddr) -> io::Result<()> {
 #[track_caller]
 fn assert_fits_the_schema(reply: &str) {
     let plan: Value = serde_json::from_str(reply).unwrap();
-    let keys = ["thought", "notes", "steps", "then", "evidence", "answer"];
+    let keys = ["thought", "notes", "drop", "fold", "steps", "then", "evidence", "answer"];
     let places = keys.map(|key| reply.find(&format!("\"{key}\"")).unwrap());
     assert!(places.is_sorted() && plan.as_object().unwrap().len() == keys.len());
     let all = |list: &str, fits: fn(&Value) -> bool| plan[list].as_array().unwrap().iter().all(fits);

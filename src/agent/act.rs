@@ -19,11 +19,19 @@ use crate::verify::{self, Aftermath};
 const PATIENCE: Duration = Duration::from_millis(1200);
 const BETWEEN_LOOKS: Duration = Duration::from_millis(150);
 
+/// `location` is where a resumed run had got to. A page that answered a form may not load by itself.
 pub async fn open_first_page(
     surface: &mut dyn Surface,
+    location: Option<&str>,
     task: &Resolved,
     gate: &Gate,
 ) -> Result<Option<Ending>> {
+    if let Some(url) = location.filter(|url| task.url.is_some() && gate.origins.allows(url)) {
+        surface.perform(&Action::Navigate { url: url.into() }, &task.secrets).await?;
+        if matches!(surface.settle(gate.time_left()).await?, Activity { failure: None, refused: None, .. }) {
+            return Ok(None);
+        }
+    }
     match &task.url {
         Some(url) => {
             surface.perform(&Action::Navigate { url: Origins::parse(url)?.into() }, &task.secrets).await?
@@ -172,7 +180,7 @@ impl Run<'_> {
     }
 
     fn note_effect(&mut self, step: &mut Step, effect: Effect) -> Result<()> {
-        self.recorder.effect(step.number, &effect)?;
+        self.recorder.effect(step, &effect, self.view.frame.location.as_deref())?;
         let (Effect::Seen(seen) | Effect::Missing(seen) | Effect::Rejected(seen)) = &effect;
         (self.report)(Event::Effect { expected: matches!(effect, Effect::Seen(_)), seen: seen.clone() });
         step.effect = Some(effect);

@@ -1,11 +1,11 @@
-//! Choosing a step: the free proposer first, then those that cost, and last the gate.
+//! Choosing a step: the free proposers first, then those that cost, and last the gate.
 
 use super::Event;
 use super::eye::View;
 use super::run::Run;
 use crate::domain::{Intent, IntentId, Progress, Result, Ruling, Step, Then, Verb, Verdict};
 use crate::policy::Attempt;
-use crate::propose::{Follow, Proposer};
+use crate::propose::Proposer;
 use crate::skill::Situation;
 use crate::verify::{self, is_trusted};
 
@@ -37,16 +37,16 @@ impl Run<'_> {
 
     /// Also gives the intent that is current afterwards, since a model may have replaced it.
     pub async fn decide(&mut self, mut id: IntentId) -> Result<(Step, IntentId)> {
-        let mut step = self.poll(id, &[&Follow], None).await?;
+        let mut step = self.poll(id, self.free, None).await?;
         if self.look_is_stale(&step).await? {
-            step = self.poll(id, &[&Follow], None).await?;
+            step = self.poll(id, self.free, None).await?;
         }
         let free = step.taken;
         if self.excuse(id).is_none() {
             step = self.poll(id, self.paid, Some(step)).await?;
         }
         if let Some(proposal) = step.action().and_then(|chosen| chosen.proposal.clone()) {
-            self.ledger.facts.extend(proposal.notes.iter().cloned());
+            self.ledger.heed(&proposal);
             id = self.revise(id, &proposal.intents, proposal.then == Then::Finish)?;
         }
         if step.taken != free {

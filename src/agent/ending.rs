@@ -15,6 +15,7 @@ use crate::task::Check;
 use crate::verify;
 
 const NEAREST: usize = 3;
+pub const INTERRUPTED: &str = "The run was interrupted";
 
 pub struct Ending {
     pub status: Status,
@@ -33,7 +34,10 @@ impl Ending {
 
 /// Half of a task can do harm, so one that was not wholly understood is not begun.
 pub fn before_starting(plan: &Plan, has_planner: bool) -> Option<Ending> {
-    if plan.has_a_goal() && !has_planner {
+    let needs_a_model = |intent: &Intent| {
+        intent.verb == Verb::Goal && intent.progress == Progress::Pending && !plan.parts[intent.part].known
+    };
+    if plan.intents.iter().any(needs_a_model) && !has_planner {
         return Some(Ending::new(Status::Failed, "A `goal` step needs a model to plan it. Pass --model"));
     }
     let no_order = plan.background.iter().chain(&plan.constraints).next().filter(|_| plan.intents.is_empty());
@@ -111,6 +115,21 @@ impl Run<'_> {
             return None;
         }
         let intent = &self.plan.intents[id];
+        if intent.verb == Verb::Goal {
+            let in_its_part = |step: &Step| {
+                step.action().is_some_and(|taken| self.plan.intents[taken.intent].part == intent.part)
+            };
+            return self.open_question().or(Some(match self.steps.iter().any(in_its_part) {
+                true => Ending::new(
+                    Status::Unverified,
+                    "The remembered steps were taken, but their outcome did not show as it did before",
+                ),
+                false => Ending::new(
+                    Status::Failed,
+                    "The remembered route does not fit this screen. Pass --model, or --no-memory",
+                ),
+            }));
+        }
         let own = self.steps.iter().filter(|step| step.action().is_some_and(|taken| taken.intent == id));
         let reason =
             match self.last_attempt(id).and_then(|attempt| attempt.action().zip(attempt.effect.as_ref())) {

@@ -3,6 +3,7 @@
 use super::{Options, Planner};
 use crate::domain::{Error, Result};
 use crate::llm::{Client, Pointer};
+use crate::memory::episodic::Recollection;
 use crate::propose::{Counsel, Point, Proposer, Reason};
 
 const MOST_SAMPLES: usize = 16;
@@ -51,10 +52,19 @@ impl LargeModels {
     }
 
     /// The cheapest first.
-    pub fn proposers<'a>(&'a self, counsel: &'a Counsel<'a>) -> Vec<Box<dyn Proposer + 'a>> {
+    pub fn proposers<'a>(
+        &'a self,
+        counsel: &'a Counsel<'a>,
+        memory: Option<&'a Recollection>,
+    ) -> Vec<Box<dyn Proposer + 'a>> {
         let grounder = self.grounder.as_ref().map(|pointer| Point { pointer, counsel });
-        let reason =
-            self.planner.as_ref().map(|client| Reason { client, counsel, samples: self.samples, grounder });
+        let reason = self.planner.as_ref().map(|client| Reason {
+            client,
+            counsel,
+            samples: self.samples,
+            grounder,
+            memory,
+        });
         let (point, reason) = (grounder.map(|it| Box::new(it) as _), reason.map(|it| Box::new(it) as _));
         point.into_iter().chain(reason).collect()
     }

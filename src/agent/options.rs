@@ -10,7 +10,7 @@ use crate::onnx::{Device, Downloads};
 #[derive(Clone)]
 #[non_exhaustive]
 pub struct Options {
-    /// The folder that holds the runs.
+    /// The folder that holds the runs and the memory.
     pub home: PathBuf,
     /// Where the models run.
     pub device: Device,
@@ -52,6 +52,8 @@ pub struct Options {
     pub grounder_url: Option<String>,
     /// The most tokens that a run's calls may read and write together.
     pub max_tokens: Option<u64>,
+    /// Whether runs recall earlier ones, and are learned from.
+    pub memory: bool,
     /// A file of rules for the gate.
     pub policy: Option<PathBuf>,
     /// The files that a run may upload.
@@ -112,6 +114,7 @@ impl Default for Options {
             grounder: None,
             grounder_url: None,
             max_tokens: None,
+            memory: true,
             policy: None,
             files: Vec::new(),
             ask: None,

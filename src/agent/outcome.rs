@@ -6,7 +6,7 @@ use serde::Serialize;
 use serde_json::Value as Json;
 
 use super::ending::Ending;
-use crate::domain::{Secrets, Status};
+use crate::domain::{Error, Secrets, Status};
 use crate::propose::Counsel;
 use crate::trajectory::Tokens;
 
@@ -35,6 +35,8 @@ pub enum Event {
         summary: String,
         /// The verifier's chance that it is right.
         trust: f32,
+        /// Whether it comes from an earlier run.
+        recalled: bool,
     },
     /// The last step's effect was checked.
     #[non_exhaustive]
@@ -77,15 +79,18 @@ pub struct Outcome {
     pub provider: String,
     /// The run's folder.
     pub run_dir: PathBuf,
+    /// What went wrong without ending the run, such as a memory that cannot be used.
+    pub warnings: Vec<String>,
 }
 
 impl Outcome {
     pub(super) fn new(
         ending: Ending,
         answer: &Json,
-        steps: usize,
+        (steps, recalled_steps): (usize, usize),
         provider: String,
         counsel: &Counsel,
+        fault_of_memory: Option<Error>,
     ) -> Self {
         let (secrets, (model_calls, usage)) = (counsel.recorder.secrets(), counsel.spent());
         let scrubbed = |value: &Json| value.as_str().map_or(Json::Null, |text| secrets.scrub(text).into());
@@ -99,7 +104,11 @@ impl Outcome {
                 single => scrubbed(single),
             },
             steps,
-            recalled_steps: 0,
+            recalled_steps,
+            warnings: fault_of_memory
+                .iter()
+                .map(|fault| secrets.scrub(&format!("{fault} The run did without it.")))
+                .collect(),
             model_calls,
             tokens: Tokens::of(usage),
             provider,

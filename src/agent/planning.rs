@@ -4,7 +4,7 @@ use super::Planner;
 use crate::domain::words::mentions;
 use crate::domain::{Error, Intent, Part, Plan, Result, Secrets, Target, Verb};
 use crate::language::Language;
-use crate::task::{Resolved, Span, Task, TaskStep};
+use crate::task::{Resolved, Span, TaskStep};
 
 pub struct Job {
     pub task: Resolved,
@@ -14,12 +14,16 @@ pub struct Job {
 }
 
 impl Job {
-    /// `planner` is `Local` where there is no model.
-    pub fn new(language: &Language, task: &Task, planner: Planner) -> Result<Self> {
-        let mut task = task.resolve()?;
+    /// `planner` is `Local` where there is no model. `is_known` tells whether memory has a route for some words.
+    pub fn new(
+        language: &Language,
+        mut task: Resolved,
+        planner: Planner,
+        is_known: &dyn Fn(&str) -> bool,
+    ) -> Result<Self> {
         let mut plan = Plan::default();
         for (index, step) in task.steps.iter().enumerate() {
-            let first = plan.intents.len();
+            let (first, unclear) = (plan.intents.len(), plan.unclear.len());
             let part = match step {
                 TaskStep::Intents(intents) => {
                     plan.intents.extend(intents.iter().cloned());
@@ -43,7 +47,17 @@ impl Job {
                     part
                 }
             };
-            plan.close_part(first, part);
+            let known = planner != Planner::Model && is_known(&part.words);
+            if known {
+                let was_a_route = plan.unclear.len() == unclear
+                    && plan.intents[first..].iter().all(|it| it.verb != Verb::Goal);
+                plan.intents.splice(first.., [Intent::goal(&part.words)]);
+                plan.unclear.truncate(unclear);
+                plan.close_part(first, Part { known, ..part });
+                plan.parts.last_mut().into_iter().for_each(|part| part.is_a_goal = !was_a_route);
+            } else {
+                plan.close_part(first, part);
+            }
         }
         if planner == Planner::Model && !plan.parts.is_empty() {
             make_one_goal(&mut plan);

@@ -8,7 +8,7 @@ use super::ending::{self, Ending};
 use super::eye::{Eye, View};
 use super::{Agent, Event};
 use crate::domain::{
-    Author, Candidate, Effect, Expect, IntentId, Ledger, Plan, Progress, Result, Status, Step, Then,
+    Author, Candidate, Effect, IntentId, Ledger, Plan, Progress, Result, Source, Status, Step, Then,
 };
 use crate::policy::Gate;
 use crate::propose::Proposer;
@@ -16,12 +16,16 @@ use crate::surface::Surface;
 use crate::task::Resolved;
 use crate::trajectory::Recorder;
 
+/// So many of the latest steps keep their whole screens.
+const STEPS_IN_FULL: usize = 40;
+
 pub struct Run<'a> {
     pub agent: &'a Agent,
     pub task: Resolved,
     pub plan: Plan,
     pub ledger: Ledger,
     pub steps: Vec<Step>,
+    pub free: &'a [&'a dyn Proposer],
     /// The proposers that call a large model, the cheapest first.
     pub paid: &'a [&'a dyn Proposer],
     pub surface: &'a mut dyn Surface,
@@ -58,7 +62,12 @@ impl Run<'_> {
         let ending = match (step.action().cloned(), refusal) {
             (Some(chosen), _) => {
                 let summary = chosen.summary.clone();
-                (self.report)(Event::Step { number: step.number, summary, trust: chosen.trust });
+                (self.report)(Event::Step {
+                    number: step.number,
+                    summary,
+                    trust: chosen.trust,
+                    recalled: chosen.source == Source::Recall,
+                });
                 match self.act(&chosen, &mut step).await? {
                     None => self.advance(&chosen, &step)?,
                     blocked => blocked,
@@ -73,12 +82,16 @@ impl Run<'_> {
             (None, _) => self.give_up(id, &step),
         };
         self.steps.push(step);
+        let old = self.steps.len().checked_sub(STEPS_IN_FULL + 1).map(|old| &mut self.steps[old]);
+        old.filter(|old| old.action().is_none_or(|taken| taken.intent != id))
+            .into_iter()
+            .for_each(Step::slim);
         Ok(ending)
     }
 
     /// Moves the plan on by what the step showed.
     fn advance(&mut self, chosen: &Candidate, step: &Step) -> Result<Option<Ending>> {
-        self.ledger.facts.extend(chosen.fact.clone());
+        chosen.fact.iter().cloned().for_each(|fact| self.ledger.note(fact));
         if let Some(Then::End(status, reason)) = chosen.proposal.as_ref().map(|proposal| &proposal.then) {
             return Ok(Some(Ending::new(*status, reason)));
         }
@@ -89,17 +102,11 @@ impl Run<'_> {
                 return Ok(Some(ending::rejected(intent, words)));
             }
             Some(Effect::Rejected(_)) => Progress::Dropped,
-            _ if !matches!(intent.progress, Progress::Pending | Progress::Started) => intent.progress,
-            Some(Effect::Seen(_)) if chosen.completes => Progress::Met,
-            // What may have committed is never tried again.
-            _ if chosen.completes && step.committed() && chosen.expect == Expect::Change => {
-                Progress::Unconfirmed
-            }
-            _ => Progress::Started,
+            _ => intent.progress.after(step),
         };
-        // The rest of a model's plan counted on this effect.
+        // The rest of a model's or an episode's plan counted on this effect.
         if intent.progress == Progress::Dropped
-            || intent.progress == Progress::Unconfirmed && intent.author == Author::Model
+            || intent.progress == Progress::Unconfirmed && intent.author != Author::Task
         {
             self.revise(chosen.intent, &[], false)?;
         }

@@ -1,6 +1,7 @@
 use std::process::ExitCode;
 
 use clap::Args;
+use handeye::memory::Memory;
 use handeye::{Agent, Options, Status, Task};
 use serde::Serialize;
 use serde_json::json;
@@ -27,8 +28,9 @@ fn finding(name: &'static str, result: Result<String, String>) -> Finding {
 }
 
 pub async fn doctor(arguments: Arguments, output: Output) -> ExitCode {
-    let options = arguments.running.options();
+    let mut options = arguments.running.options();
     let mut findings = vec![finding("home", writable(&options))];
+    let episodes = std::mem::take(&mut options.memory).then(|| Memory::open(&options.home)?.list());
     if options.cdp.is_none() {
         findings
             .push(finding("browser", options.describe_browser().await.map_err(|error| error.to_string())));
@@ -48,6 +50,10 @@ pub async fn doctor(arguments: Arguments, output: Output) -> ExitCode {
     {
         findings.push(finding("a run", trial(&agent).await));
     }
+    let described = episodes.map(|listed| {
+        listed.map(|all| format!("episodes: {}", all.len())).map_err(|error| error.to_string())
+    });
+    findings.extend(described.map(|described| finding("memory", described)));
     let ok = findings.iter().all(|finding| finding.ok);
     output.result(&json!({ "ok": ok, "checks": findings }), || {
         let line = |finding: &Finding| {

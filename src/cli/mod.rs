@@ -3,8 +3,10 @@
 mod demo;
 mod doctor;
 mod locate;
+mod memory;
 mod output;
 mod report;
+mod resume;
 mod run;
 mod see;
 mod setup;
@@ -30,6 +32,10 @@ struct Arguments {
 enum Command {
     /// Do a task, given in words or as a YAML file
     Run(run::Arguments),
+    /// Go on with a run that was killed, blocked or reached a limit
+    Resume(resume::Arguments),
+    /// See, share or forget what earlier runs taught
+    Memory(memory::Arguments),
     /// Write a run's HTML report
     Report(report::Arguments),
     /// List the text and the controls on a screenshot
@@ -55,6 +61,8 @@ pub async fn main() -> ExitCode {
     let output = Output { json };
     let ended = match command {
         Command::Run(arguments) => run::run(arguments, output).await,
+        Command::Resume(arguments) => resume::resume(arguments, output).await,
+        Command::Memory(arguments) => memory::memory(arguments, output),
         Command::Report(arguments) => report::report(&arguments, output),
         Command::See(arguments) => see::see(arguments, output).await,
         Command::Locate(arguments) => locate::locate(arguments, output).await,

@@ -26,7 +26,7 @@ pub struct Arguments {
     running: Running,
 }
 
-fn pair(written: &str) -> std::result::Result<(String, String), &'static str> {
+pub fn pair(written: &str) -> std::result::Result<(String, String), &'static str> {
     written
         .split_once('=')
         .map(|(name, value)| (name.to_owned(), value.to_owned()))
@@ -61,17 +61,22 @@ pub async fn run(arguments: Arguments, output: Output) -> Result<ExitCode> {
 }
 
 pub async fn carry_out(task: &Task, options: Options) -> Result<Outcome> {
-    let agent = Agent::new(options).await?;
-    let show = |event| match event {
-        Event::Step { number, summary, trust, .. } => note(&format!("{number:>3}. {summary} ({trust:.2})")),
+    Agent::new(options).await?.run_until(task, show, interrupted()).await
+}
+
+pub fn show(event: Event) {
+    match event {
+        Event::Step { number, summary, trust, recalled, .. } => {
+            note(&format!("{number:>3}. {summary} ({trust:.2}{})", if recalled { ", recalled" } else { "" }))
+        }
         Event::Asking { model, .. } => note(&format!("     asking {model}")),
         Event::Effect { expected: false, seen, .. } => note(&format!("     {seen}")),
         _ => {}
-    };
-    agent.run_until(task, show, interrupted()).await
+    }
 }
 
 pub fn announce(outcome: &Outcome, output: Output) -> ExitCode {
+    outcome.warnings.iter().for_each(|warning| note(&format!("warning: {warning}")));
     output.result(outcome, || {
         let status = serde_json::json!(outcome.status);
         let answer = match &outcome.answer {

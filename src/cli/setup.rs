@@ -89,7 +89,10 @@ pub struct Running {
     /// The longest that the run may take [default: 600]
     #[arg(long, value_name = "SECONDS", value_parser = seconds)]
     timeout: Option<Duration>,
-    /// The folder that holds the runs
+    /// Recall nothing from earlier runs, and learn nothing from this one
+    #[arg(long)]
+    no_memory: bool,
+    /// The folder that holds the runs and the memory
     #[arg(long, value_name = "DIR", env = "HANDEYE_HOME")]
     home: Option<PathBuf>,
     #[command(flatten)]
@@ -116,6 +119,7 @@ impl Running {
         if stdin().is_terminal() && stderr().is_terminal() {
             options.ask = Some(Arc::new(super::output::says_yes));
         }
+        options.memory = !self.no_memory;
         let large = self.large;
         (options.model, options.model_url, options.planner) = (large.model, large.model_url, large.planner);
         (options.grounder, options.grounder_url) = (large.grounder, large.grounder_url);

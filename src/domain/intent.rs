@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use super::{Chord, Point, Text};
+use super::{Chord, Piece, Point, Text};
 
 /// An index into a plan's intents.
 pub type IntentId = usize;
@@ -27,6 +27,8 @@ pub struct Intent {
 pub enum Author {
     Task,
     Model,
+    /// An episode, which may have come from anywhere.
+    Memory,
 }
 
 /// Where a model saw the target. It holds for one screen, so the words remain the target's true name.
@@ -52,6 +54,35 @@ impl Intent {
             author: Author::Task,
             pointed: None,
         }
+    }
+
+    /// All its words, but for the names of secrets.
+    pub fn texts_mut(&mut self) -> Vec<&mut String> {
+        fn words(target: &mut Target) -> impl Iterator<Item = &mut String> {
+            [&mut target.name, &mut target.noun, &mut target.record, &mut target.place].into_iter().flatten()
+        }
+        let mut texts: Vec<&mut String> = words(&mut self.target).chain([&mut self.said]).collect();
+        match &mut self.verb {
+            Verb::Read { field: Some(text) } | Verb::Visit { url: text } | Verb::WaitForUrl(text) => {
+                texts.push(text)
+            }
+            Verb::Drag { onto } => texts.extend(words(onto)),
+            _ => {}
+        }
+        match &mut self.value {
+            Some(Value::Given(Text(pieces))) => {
+                texts.extend(pieces.iter_mut().filter_map(|piece| match piece {
+                    Piece::Plain(text) => Some(text),
+                    Piece::Secret(_) => None,
+                }))
+            }
+            Some(Value::Noted(text) | Value::Like(text)) => texts.push(text),
+            Some(Value::Fitting { starts, ends, holds }) => {
+                texts.extend([starts, ends, holds].into_iter().flatten())
+            }
+            None => {}
+        }
+        texts
     }
 
     pub fn goal(words: &str) -> Self {

@@ -1,6 +1,7 @@
 //! What a run has to do, and what it has read on the way.
 
-use super::{Author, Intent, IntentId, Progress, Rect, Verb};
+use super::words::{fold, stems};
+use super::{Author, Intent, IntentId, Progress, Proposal, Rect, Value, Verb};
 
 #[derive(Debug, Clone, PartialEq, Default)]
 pub struct Plan {
@@ -27,6 +28,8 @@ pub struct Part {
     pub reads: bool,
     /// Its words were not understood as a route.
     pub is_a_goal: bool,
+    /// An episode has a route for these very words.
+    pub known: bool,
     /// The field of the answer that it fills.
     pub field: Option<String>,
 }
@@ -65,6 +68,60 @@ impl Plan {
         first
     }
 
+    /// Gives the index of the first of them. If `next` was begun, it keeps its index and is begun afresh after them.
+    pub fn insert_before(&mut self, next: IntentId, intents: Vec<Intent>) -> IntentId {
+        let (part, begun) = (self.intents[next].part, self.intents[next].clone());
+        let mut inserted: Vec<Intent> = intents.into_iter().map(|intent| Intent { part, ..intent }).collect();
+        let at = if begun.progress == Progress::Pending { next } else { next + 1 };
+        if at > next {
+            self.intents[next].progress = Progress::Dropped;
+            inserted.push(Intent { progress: Progress::Pending, ..begun });
+        }
+        self.intents.splice(at..at, inserted);
+        at
+    }
+
+    /// Settles the intents that a run had passed by the time it came to `reached`.
+    pub fn leave_behind(&mut self, reached: IntentId) {
+        for intent in self.intents.iter_mut().take(reached) {
+            intent.progress = match intent.progress {
+                Progress::Pending => Progress::Skipped,
+                Progress::Unconfirmed if intent.author == Author::Task => Progress::Unconfirmed,
+                Progress::Started | Progress::Unconfirmed => Progress::Dropped,
+                settled => settled,
+            };
+        }
+    }
+
+    /// An intent without its value and its record: what stays the same from one run of a task to the next.
+    pub fn wording(&self, id: IntentId) -> String {
+        let plain = |intent: &Intent| {
+            let target = &intent.target;
+            let verb = format!("{:?}", intent.verb)
+                .split(|mark: char| !mark.is_alphabetic())
+                .next()
+                .map(str::to_owned);
+            let parts = [
+                verb,
+                target.name.clone(),
+                target.noun.clone(),
+                target.place.as_ref().map(|place| format!("in {place}")),
+                target.record.as_ref().map(|_| "of a record".into()),
+                target.ordinal.map(|nth| format!("number {nth}")),
+                target.side.map(|side| format!("at the {side:?}")),
+                matches!(intent.value, Some(Value::Fitting { .. })).then(|| "by a part".into()),
+            ];
+            fold(&parts.into_iter().flatten().collect::<Vec<_>>().join(" "))
+        };
+        // Values with no field named are told apart by their order.
+        let (own, unnamed) = (
+            plain(&self.intents[id]),
+            self.intents[id].target.name.is_none() && self.intents[id].verb == Verb::Set,
+        );
+        let before = self.intents[..id].iter().filter(|earlier| unnamed && plain(earlier) == own).count();
+        own + &" again".repeat(before)
+    }
+
     pub fn has_a_goal(&self) -> bool {
         self.intents.iter().any(|intent| intent.verb == Verb::Goal)
     }
@@ -80,8 +137,37 @@ pub struct Fact {
     pub bounds: Rect,
 }
 
-/// The facts read so far, oldest first.
+/// The facts that hold, oldest first.
 #[derive(Debug, Clone, Default)]
 pub struct Ledger {
     pub facts: Vec<Fact>,
+}
+
+impl Ledger {
+    /// A newer value takes the place of the older under the same key.
+    pub fn note(&mut self, fact: Fact) {
+        self.drop(&fact.key);
+        self.facts.push(fact);
+    }
+
+    pub fn heed(&mut self, proposal: &Proposal) {
+        proposal.dropped.iter().for_each(|key| self.drop(key));
+        proposal.notes.iter().cloned().for_each(|fact| self.note(fact));
+    }
+
+    fn drop(&mut self, key: &str) {
+        self.facts.retain(|fact| stems(&fact.key) != stems(key));
+    }
+
+    /// The fact that the words refer to; the latest where they are empty. A number in them must be in its key.
+    pub fn meant_by(&self, words: &str) -> Option<&Fact> {
+        let wanted = stems(words);
+        let fit = |fact: &Fact| {
+            let key = stems(&fact.key);
+            let numbered = wanted.iter().all(|stem| !stem.contains(char::is_numeric) || key.contains(stem));
+            (numbered, key.iter().filter(|stem| wanted.contains(stem)).count(), key == wanted)
+        };
+        let fact = self.facts.iter().max_by_key(|fact| fit(fact))?;
+        (matches!(fit(fact), (true, 1.., _)) || words.is_empty() || self.facts.len() == 1).then_some(fact)
+    }
 }

@@ -8,9 +8,22 @@ pub struct Proposal {
     pub intents: Vec<Intent>,
     /// Values that it read off the screen, for later.
     pub notes: Vec<Fact>,
+    /// The keys of facts that it no longer needs.
+    pub dropped: Vec<String>,
+    /// Its summary of the steps so far, to be told in their place.
+    pub fold: Option<String>,
+    /// What it quotes to show that the goal is met.
+    pub evidence: Vec<String>,
     pub then: Then,
     /// How many samples began with the same action.
     pub votes: usize,
+}
+
+impl Proposal {
+    pub fn of(then: Then) -> Self {
+        let (intents, notes, dropped, evidence) = Default::default();
+        Self { thought: String::new(), intents, notes, dropped, fold: None, evidence, then, votes: 0 }
+    }
 }
 
 #[derive(Debug, Clone, PartialEq)]

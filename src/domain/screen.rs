@@ -1,5 +1,7 @@
 //! What one screenshot shows.
 
+use std::hash::{DefaultHasher, Hash, Hasher};
+
 use super::words::{bare, fold, same_name};
 use super::{Point, Rect};
 
@@ -271,17 +273,14 @@ impl Screen {
         around.min_by(|one, other| one.bounds.area().total_cmp(&other.bounds.area()))
     }
 
-    /// Whether both show the same texts and states. A clock may have moved on.
-    pub fn is_same_as(&self, other: &Screen) -> bool {
-        fn content(screen: &Screen) -> impl Iterator<Item = (&str, bool)> {
-            let is_time =
-                |text: &str| text.split(':').skip(1).any(|after| after.starts_with(char::is_numeric));
-            let telling = screen.elements.iter().filter(move |element| {
-                element.kind.is_input()
-                    || element.text.contains(char::is_alphanumeric) && !is_time(&element.text)
-            });
-            telling.map(|element| (element.text.as_str(), element.state.checked))
-        }
-        content(self).eq(content(other))
+    /// The same for screens that show the same texts and states. A clock may have moved on.
+    pub fn print(&self) -> u64 {
+        let is_time = |text: &str| text.split(':').skip(1).any(|after| after.starts_with(char::is_numeric));
+        let telling = self.elements.iter().filter(|element| {
+            element.kind.is_input() || element.text.contains(char::is_alphanumeric) && !is_time(&element.text)
+        });
+        let mut hasher = DefaultHasher::new();
+        telling.for_each(|element| (&element.text, element.state.checked).hash(&mut hasher));
+        hasher.finish()
     }
 }

@@ -21,7 +21,6 @@ impl Text {
         Self(vec![Piece::Plain(text.into())])
     }
 
-    #[cfg(test)]
     pub fn secret(name: impl Into<String>) -> Self {
         Self(vec![Piece::Secret(name.into())])
     }
@@ -47,6 +46,10 @@ pub struct Secrets(BTreeMap<String, String>);
 impl Secrets {
     pub fn insert(&mut self, name: impl Into<String>, value: impl Into<String>) {
         self.0.insert(name.into(), value.into());
+    }
+
+    pub fn names(&self) -> Vec<&str> {
+        self.0.keys().map(String::as_str).collect()
     }
 
     pub fn has(&self, name: &str) -> bool {

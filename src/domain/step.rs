@@ -2,10 +2,11 @@
 
 use std::sync::Arc;
 
-use super::{Action, Element, ElementId, Fact, IntentId, Proposal, Rect, Risk, Screen, Text};
+use super::{Action, Element, ElementId, Fact, IntentId, Progress, Proposal, Rect, Risk, Screen, Text};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Source {
+    Recall,
     Follow,
     /// A large grounder.
     Point,
@@ -76,6 +77,10 @@ pub enum Purpose {
 }
 
 impl Purpose {
+    pub fn touches_the_target(self) -> bool {
+        matches!(self, Self::Act | Self::OpenInput)
+    }
+
     /// Whether it only looks for a target that does not show.
     pub fn searches(self) -> bool {
         matches!(self, Self::Scroll { .. } | Self::Unfold | Self::NextPage)
@@ -135,7 +140,10 @@ pub enum Effect {
 pub struct Step {
     /// From 1.
     pub number: usize,
+    /// Of an old step, only the part around its target.
     pub screen: Arc<Screen>,
+    /// The whole screen's fingerprint.
+    pub print: u64,
     /// In the order in which they would be tried.
     pub candidates: Vec<Candidate>,
     /// An index into `candidates`. None where nothing was trusted.
@@ -158,6 +166,7 @@ impl Step {
         let (candidates, taken, effect) = (Vec::new(), None, None);
         Self {
             number,
+            print: screen.print(),
             screen,
             candidates,
             taken,
@@ -195,6 +204,20 @@ impl Step {
         self.sent && !matches!(self.effect, Some(Effect::Rejected(_)))
     }
 
+    /// Lets go of all that is not looked back on from afar: the rivals, and all but the target's row and the inputs.
+    pub fn slim(&mut self) {
+        let mut taken = self.action().cloned();
+        let (id, row) = self.aimed_at().map(|target| (target.id, target.row)).unzip();
+        let matters = |element: &&Element| Some(element.row) == row || self.sent && element.label.is_some();
+        let mut elements: Vec<Element> = self.screen.elements.iter().filter(matters).cloned().collect();
+        if let Some(aim) = taken.as_mut().and_then(|taken| taken.aim.as_mut()) {
+            aim.element = elements.iter().position(|element| Some(element.id) == id);
+        }
+        elements.iter_mut().enumerate().for_each(|(id, element)| element.id = id);
+        self.screen = Arc::new(Screen { bounds: self.screen.bounds, elements });
+        (self.taken, self.candidates) = (self.taken.map(|_| 0), taken.into_iter().collect());
+    }
+
     pub fn acted(&self) -> bool {
         self.action().is_some_and(|taken| !taken.actions.is_empty())
     }
@@ -205,6 +228,25 @@ impl Step {
 
     pub fn took_effect(&self) -> bool {
         matches!(self.effect, Some(Effect::Seen(_)))
+    }
+}
+
+impl Progress {
+    /// How far an intent has got once this step has been taken for it.
+    pub fn after(self, step: &Step) -> Self {
+        let Some(taken) = step.action().filter(|_| matches!(self, Self::Pending | Self::Started)) else {
+            return self;
+        };
+        match step.effect {
+            Some(Effect::Seen(_)) if taken.completes => Self::Met,
+            // What may have committed is never tried again.
+            Some(Effect::Missing(_))
+                if taken.completes && step.committed() && taken.expect == Expect::Change =>
+            {
+                Self::Unconfirmed
+            }
+            _ => Self::Started,
+        }
     }
 }
 

@@ -98,6 +98,14 @@ impl Query {
 }
 
 impl Want {
+    pub fn of(kind: Kind) -> Self {
+        match kind {
+            kind if kind.is_toggle() => Self::Toggle,
+            kind if kind.is_input() => Self::Enter,
+            _ => Self::Press,
+        }
+    }
+
     fn admits(self, element: &Element) -> bool {
         match self {
             Self::Press => true,

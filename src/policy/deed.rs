@@ -115,7 +115,7 @@ fn consequences(
     text: Option<&str>,
 ) -> Vec<Kind> {
     let Attempt { candidate, frame, .. } = *attempt;
-    let by_model = attempt.intent().author == Author::Model;
+    let by_model = attempt.intent().author != Author::Task;
     let mut kinds: Vec<Kind> = by_key.iter().flat_map(|control| grave::of_pressing(control)).collect();
     let clicks = candidate.actions.iter().any(|action| matches!(action, Action::Click { .. }));
     match (gesture, aimed) {

@@ -3,7 +3,9 @@
 use super::Attempt;
 use super::deed::{Kind, aimed_at};
 use crate::domain::words::{bare, fold, mentions, stems};
-use crate::domain::{Action, Author, Element, Kind as Control, Piece, Purpose, Ruling, Verb, Verdict};
+use crate::domain::{
+    Action, Author, Element, Kind as Control, Piece, Purpose, Ruling, Source, Verb, Verdict,
+};
 
 struct Words {
     kind: Kind,
@@ -109,7 +111,11 @@ fn is_the_task_s_own(kind: Kind, attempt: &Attempt) -> bool {
         caption.is_some_and(|caption| stems(name).iter().all(|stem| caption.contains(stem)))
     };
     let picked = match intent.verb {
-        _ if kind == Kind::Send => true,
+        _ if kind == Kind::Send
+            && (attempt.candidate.source != Source::Recall || intent.verb == Verb::Submit) =>
+        {
+            true
+        }
         Verb::Submit => false,
         Verb::Press(_) | Verb::Confirm | Verb::Drag { .. } | Verb::Search => true,
         _ => intent.target.name.as_deref().is_none_or(by_caption),

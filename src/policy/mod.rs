@@ -103,7 +103,7 @@ fn repeated(attempt: &Attempt) -> Option<String> {
         step.action().is_some_and(|past| {
             let same_intent = past.intent == candidate.intent && past.completes && step.committed();
             let same_deed =
-                step.may_have_stored() && past.does_the_same_as(candidate) && step.screen.is_same_as(screen);
+                step.may_have_stored() && past.does_the_same_as(candidate) && step.print == screen.print();
             // Some applications send data with every move from page to page.
             let stores = candidate.risk == Risk::Commits
                 || !step.navigated && candidate.risk == Risk::None && attempt.intent().verb == Verb::Click;

@@ -4,6 +4,7 @@ mod counsel;
 mod follow;
 mod point;
 mod reason;
+mod recall;
 
 use async_trait::async_trait;
 
@@ -13,6 +14,7 @@ pub use counsel::Counsel;
 pub use follow::Follow;
 pub use point::Point;
 pub use reason::Reason;
+pub use recall::Recall;
 
 #[async_trait]
 pub trait Proposer: Send + Sync {

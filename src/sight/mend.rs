@@ -17,7 +17,7 @@ pub fn outlines(image: &RgbImage, controls: Vec<Control>) -> Vec<Control> {
     let is_a_scroll_bar = |control: &Control| {
         control.kind != Kind::Slider
             && control.bounds.width() < TALLEST_LINE
-            && control.bounds.height() > 4.0 * TALLEST_LINE
+            && control.bounds.height() > 2.0 * TALLEST_LINE
     };
     for mut control in controls.into_iter().filter(|control| !is_a_scroll_bar(control)) {
         if matches!(control.kind, Kind::Button | Kind::Field | Kind::Select | Kind::List) {

@@ -11,6 +11,10 @@ const AGREEING: [&str; 6] = ["yes", "confirm", "ok", "proceed", "continue", "acc
 /// The ways out that commit to least come first.
 const DECLINING: [&str; 9] = ["close", "×", "x", "no thanks", "not now", "dismiss", "reject", "cancel", "no"];
 
+/// Ways out of a notice, which answer no question.
+pub const PUTTING_OFF: [&str; 8] =
+    ["close", "×", "not now", "later", "no thanks", "dismiss", "got it", "skip"];
+
 /// A system dialog is answered as the task says. A question that the task leaves open gets no answer.
 pub fn answer(offers: &mut Offers, dialog: &Dialog) {
     let situation = offers.situation;
@@ -38,7 +42,7 @@ pub fn answer(offers: &mut Offers, dialog: &Dialog) {
 }
 
 /// Offers the first of the names that one of the controls bears.
-fn press_first_named(
+pub fn press_first_named(
     offers: &mut Offers,
     purpose: Purpose,
     names: &[&str],

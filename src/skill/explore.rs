@@ -3,8 +3,11 @@
 use super::offer::{Offers, says_it_commits, settled, trusted};
 use super::{Situation, dialog, record, scroll};
 use crate::domain::words::{bare, mentions, number, same_name, stems};
-use crate::domain::{Action, Author, Element, Intent, Key, Kind, Purpose, Rect, Result, Risk, Step, Verb};
+use crate::domain::{
+    Action, Author, Element, Intent, Key, Kind, Purpose, Rect, Result, Risk, Screen, Step, Verb,
+};
 use crate::ground::{self, Query, Want};
+use crate::surface::Frame;
 
 const MOST_UNFOLDED: usize = 12;
 const MOST_PAGES_UNFOLDED: usize = 3;
@@ -22,19 +25,22 @@ pub fn explore(offers: &mut Offers) -> Result<()> {
     ways.into_iter().try_for_each(|way| if offers.suffice() { Ok(()) } else { way(offers) })
 }
 
+pub fn asks_to_log_in(screen: &Screen, frame: &Frame) -> bool {
+    !frame.password_boxes.is_empty() || door_to_log_in(screen).is_some()
+}
+
+fn door_to_log_in(screen: &Screen) -> Option<&Element> {
+    let is_door =
+        |door: &&Element| ["log in", "sign in", "log on"].iter().any(|name| same_name(&door.text, name));
+    screen.elements.iter().filter(|door| !door.kind.is_input() && !door.state.heading).find(is_door)
+}
+
 /// A page that anyone may read has its log-in form behind a link.
 fn to_the_log_in(offers: &mut Offers) -> Result<()> {
     let situation = offers.situation;
     let begins =
         situation.intent().logs_in() && !situation.earlier_intents().next().is_some_and(Intent::logs_in);
-    let is_door =
-        |door: &&Element| ["log in", "sign in", "log on"].iter().any(|name| same_name(&door.text, name));
-    let door = situation
-        .screen
-        .elements
-        .iter()
-        .filter(|door| !door.kind.is_input() && !door.state.heading)
-        .find(is_door);
+    let door = door_to_log_in(situation.screen);
     if let Some(door) = door
         .filter(|_| begins && situation.own_steps().is_empty() && situation.frame.password_boxes.is_empty())
     {
@@ -140,7 +146,7 @@ pub fn unfold(offers: &mut Offers) -> Result<()> {
     if opened.len() >= MOST_UNFOLDED || loads_pages || situation.intent().author == Author::Model {
         return Ok(());
     }
-    let caption = |screen: &'_ crate::domain::Screen, element: &Element| match element.text.as_str() {
+    let caption = |screen: &Screen, element: &Element| match element.text.as_str() {
         "" => screen.right_of(element).map(|beside| beside.text.clone()).unwrap_or_default(),
         text => text.to_owned(),
     };
@@ -160,7 +166,7 @@ fn is_worded(element: &Element) -> bool {
     element.text.matches(char::is_alphabetic).count() > 2
 }
 
-fn is_folded(situation: &Situation, element: &Element) -> bool {
+pub fn is_folded(situation: &Situation, element: &Element) -> bool {
     let pointing = element.shows_icon("right arrow") || element.shows_icon("down arrow");
     match element.kind {
         Kind::Tab => {

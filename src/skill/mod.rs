@@ -2,6 +2,7 @@
 
 mod calendar;
 mod click;
+mod cover;
 mod dialog;
 mod explore;
 mod field;
@@ -12,6 +13,7 @@ mod plain;
 pub mod pointed;
 mod read;
 mod record;
+pub mod remembered;
 mod scroll;
 mod search;
 mod select;
@@ -23,6 +25,7 @@ mod upload;
 
 use crate::domain::{Action, Candidate, Point, Purpose, Result, Verb};
 use crate::verify;
+pub use explore::asks_to_log_in;
 use offer::Offers;
 use pointed::{ON_ITS_WORD, Spot};
 pub use situation::Situation;
@@ -58,7 +61,12 @@ pub fn advance(situation: &Situation) -> Result<Vec<Candidate>> {
     if let Some(spot) = spot.filter(|_| may_point && !offers.reach_the_target(ON_ITS_WORD)) {
         pointed::offer(&mut instead, spot, ON_ITS_WORD)?;
     }
-    Ok([instead.into_candidates(), offers.into_candidates()].concat())
+    let candidates = [instead.into_candidates(), offers.into_candidates()].concat();
+    Ok([
+        cover::lift(situation, candidates.iter().find(|candidate| verify::is_trusted(candidate)))?,
+        candidates,
+    ]
+    .concat())
 }
 
 /// A grounder points somewhere even when the target is absent, so words that say something else overrule it.

@@ -64,7 +64,7 @@ pub fn carry_out(offers: &mut Offers, verb: &Verb) -> Result<()> {
 /// A person's "shop.example/cart" starts with a host, and a model's "index.php?page=2" with a path.
 fn absolute(address: &str, situation: &Situation) -> String {
     let joined = (situation.frame.location.as_deref())
-        .filter(|_| address.starts_with(['/', '?']) || situation.intent().author == Author::Model)
+        .filter(|_| address.starts_with(['/', '?']) || situation.intent().author != Author::Task)
         .and_then(|base| url::Url::parse(base).ok()?.join(address).ok());
     joined
         .or_else(|| crate::policy::Origins::parse(address).ok())

@@ -88,14 +88,9 @@ fn around(at: Point) -> Rect {
 
 /// The verifier's view of the element alone, by the intent's name for it.
 pub fn judged<'a>(situation: &Situation<'a>, element: &'a Element) -> Result<Found<'a>> {
-    let want = match element.kind {
-        kind if kind.is_toggle() => Want::Toggle,
-        kind if kind.is_input() => Want::Enter,
-        _ => Want::Press,
-    };
     let target = &situation.intent().target;
     match target.name.as_deref().or(target.record.as_deref()) {
-        Some(name) => situation.judge(&Query::named(want, name), element),
+        Some(name) => situation.judge(&Query::named(Want::of(element.kind), name), element),
         None => Ok(Found { score: 0.0, trust: 0.0, ..settled(element) }),
     }
 }

@@ -3,7 +3,7 @@
 use super::offer::{Offers, best, settled};
 use super::{explore, record};
 use crate::domain::words::{mentions, stems};
-use crate::domain::{Element, Fact, Purpose, Rect, Result, Target, Word};
+use crate::domain::{Element, Fact, Purpose, Rect, Result, Target, Verb, Word};
 use crate::ground::{self, Query, Want};
 use crate::verify::Found;
 
@@ -36,7 +36,14 @@ fn offer_readings(offers: &mut Offers, purpose: Purpose, query: &Query) -> Resul
     let key = query.target.name.clone().or(query.target.noun.clone()).unwrap_or_default();
     let mut offer = |found: Found, value: String, bounds: Rect| {
         let candidate = offers.aimed(purpose, &format!("read \"{value}\" from"), found, Vec::new());
-        candidate.fact = Some(Fact { key: key.clone(), value, step: situation.steps.len() + 1, bounds });
+        // One record's value must not take the place of another's.
+        let of = situation.intent().target.record.as_ref().filter(|_| situation.intent().verb == Verb::Note);
+        candidate.fact = Some(Fact {
+            key: of.map_or(key.clone(), |record| format!("{key} of {record}")),
+            value,
+            step: situation.steps.len() + 1,
+            bounds,
+        });
     };
     let admitted = query.admitted(situation.screen);
     // A record that is only one row of a list must have the value in that row.

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 use std::time::Duration;
 
-use crate::domain::words::{same_name, stems};
+use crate::domain::words::same_name;
 use crate::domain::{
     Element, Intent, IntentId, Ledger, Plan, Progress, Purpose, Rect, Result, Screen, Step, Text, Value, Verb,
 };
@@ -81,13 +81,7 @@ impl<'a> Situation<'a> {
             Value::Fitting { starts, holds, ends } => {
                 starts.as_ref().or(holds.as_ref()).or(ends.as_ref()).map(Text::plain)
             }
-            Value::Noted(words) => {
-                let wanted = stems(words);
-                let shared = |key: &str| stems(key).iter().filter(|stem| wanted.contains(stem)).count();
-                let fact = self.ledger.facts.iter().max_by_key(|fact| shared(&fact.key))?;
-                let meant = shared(&fact.key) > 0 || words.is_empty() || self.ledger.facts.len() == 1;
-                meant.then(|| Text::plain(&fact.value))
-            }
+            Value::Noted(words) => self.ledger.meant_by(words).map(|fact| Text::plain(&fact.value)),
         }
     }
 

@@ -1,5 +1,6 @@
 //! Tasks, from words or from a file. `docs/tasks.md` describes the format.
 
+mod again;
 mod file;
 mod read_step;
 mod template;
@@ -10,6 +11,7 @@ pub mod yaml_file;
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
+pub use again::intent_of;
 pub use read_step::plain_verb;
 pub use template::Span;
 pub use write_step::{line, to_steps, to_yaml};
@@ -46,6 +48,8 @@ pub struct Resolved {
     pub checks: Vec<Check>,
     pub vars: BTreeMap<String, String>,
     pub secrets: Secrets,
+    /// From a secret's name to its environment variable, where it has one.
+    pub sources: BTreeMap<String, String>,
     /// The task file's folder, where `run` checks start.
     pub folder: Option<PathBuf>,
 }
@@ -114,6 +118,7 @@ impl Task {
             checks: checks.collect::<Result<_>>()?,
             vars: self.vars.clone(),
             secrets: self.read_secrets(environment)?,
+            sources: self.secrets.clone(),
             folder: self.file.as_ref().and_then(|file| Some(file.parent()?.to_owned())),
         })
     }

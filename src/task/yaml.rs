@@ -4,6 +4,7 @@ use std::collections::HashSet;
 use std::fmt::Display;
 use std::sync::Arc;
 
+use serde_json::Value as Json;
 use serde_saphyr::granit_parser::{Event, Parser, ScalarStyle, StrInput};
 
 use crate::domain::{Error, Result};
@@ -41,6 +42,19 @@ impl Place {
 impl Node {
     pub fn given(text: String) -> Self {
         Self { shape: Shape::Text(text), place: None }
+    }
+
+    pub fn of_json(json: &Json) -> Self {
+        let shape = match json {
+            Json::Null => Shape::Empty,
+            Json::String(text) => Shape::Text(text.clone()),
+            Json::Array(items) => Shape::List(items.iter().map(Self::of_json).collect()),
+            Json::Object(keys) => Shape::Map(
+                keys.iter().map(|(key, value)| (Self::given(key.clone()), Self::of_json(value))).collect(),
+            ),
+            scalar => Shape::Text(scalar.to_string()),
+        };
+        Self { shape, place: None }
     }
 
     pub fn error(&self, problem: impl Display, mend: impl Display) -> Error {

@@ -3,9 +3,10 @@
 use serde_json::{Value as Json, json};
 
 use super::format as stored;
+use super::past::{AUTHORS, RISKS, SOURCES, name_in, name_of};
 use crate::domain::{
-    Action, Button, Candidate, Effect, Element, Expect, Fact, Intent, Modifier, Piece, Plan, Point, Rect,
-    Risk, Ruling, Secrets, Source, State, Target, Text, Then, Value, Verb, Verdict,
+    Action, Button, Candidate, Effect, Element, Expect, Fact, Intent, Modifier, Part, Plan, Point, Rect,
+    Ruling, Secrets, State, Text, Then, Verdict,
 };
 use crate::llm::Usage;
 use crate::task;
@@ -51,6 +52,18 @@ impl Scrubber {
             constraints: self.texts(&plan.constraints),
             background: self.texts(&plan.background),
             unclear: self.texts(&plan.unclear),
+            parts: plan
+                .parts
+                .iter()
+                .map(|Part { words, orders, reads, is_a_goal, known, field }| stored::Part {
+                    words: self.text(words),
+                    orders: self.text(orders),
+                    reads: *reads,
+                    is_a_goal: *is_a_goal,
+                    known: *known,
+                    field: field.clone(),
+                })
+                .collect(),
         }
     }
 
@@ -61,36 +74,14 @@ impl Scrubber {
         let store = |(index, intent): (usize, Intent)| stored::Intent {
             said: intent.said,
             step: steps[index].clone(),
+            part: intent.part,
+            author: name_in(&AUTHORS, intent.author),
         };
         intents.into_iter().enumerate().map(store).collect()
     }
 
     fn intent(&self, mut intent: Intent) -> Intent {
-        fn words(target: &mut Target) -> impl Iterator<Item = &mut String> {
-            [&mut target.name, &mut target.noun, &mut target.record, &mut target.place].into_iter().flatten()
-        }
-        let mut texts: Vec<&mut String> = words(&mut intent.target).chain([&mut intent.said]).collect();
-        match &mut intent.verb {
-            Verb::Read { field: Some(text) } | Verb::Visit { url: text } | Verb::WaitForUrl(text) => {
-                texts.push(text)
-            }
-            Verb::Drag { onto } => texts.extend(words(onto)),
-            _ => {}
-        }
-        match &mut intent.value {
-            Some(Value::Given(Text(pieces))) => {
-                texts.extend(pieces.iter_mut().filter_map(|piece| match piece {
-                    Piece::Plain(text) => Some(text),
-                    Piece::Secret(_) => None,
-                }))
-            }
-            Some(Value::Noted(text) | Value::Like(text)) => texts.push(text),
-            Some(Value::Fitting { starts, ends, holds }) => {
-                texts.extend([starts, ends, holds].into_iter().flatten())
-            }
-            None => {}
-        }
-        texts.into_iter().for_each(|text| *text = self.text(text));
+        intent.texts_mut().into_iter().for_each(|text| *text = self.text(text));
         intent
     }
 
@@ -120,19 +111,10 @@ impl Scrubber {
     }
 
     pub fn candidate(&self, candidate: &Candidate) -> stored::Candidate {
-        let source = match candidate.source {
-            Source::Follow => "follow",
-            Source::Point => "point",
-            Source::Reason => "reason",
-        };
-        let risk = match candidate.risk {
-            Risk::None => "none",
-            Risk::Edits => "edits",
-            Risk::Commits => "commits",
-        };
         stored::Candidate {
             intent: candidate.intent,
-            source: source.to_owned(),
+            source: name_in(&SOURCES, candidate.source),
+            purpose: name_of(candidate.purpose),
             summary: self.text(&candidate.summary),
             aim: candidate.aim.as_ref().map(|aim| stored::Aim {
                 element: aim.element,
@@ -141,7 +123,7 @@ impl Scrubber {
                 score: score(aim.score),
             }),
             actions: candidate.actions.iter().map(|action| self.action(action)).collect(),
-            risk: risk.to_owned(),
+            risk: name_in(&RISKS, candidate.risk),
             expect: match &candidate.expect {
                 Expect::Nothing => Json::Null,
                 Expect::Change => json!({ "change": true }),
@@ -157,6 +139,9 @@ impl Scrubber {
                 thought: self.text(&proposal.thought),
                 intents: self.intents(&proposal.intents),
                 notes: proposal.notes.iter().map(|fact| self.fact(fact)).collect(),
+                dropped: self.texts(&proposal.dropped),
+                fold: proposal.fold.as_deref().map(|fold| self.text(fold)),
+                evidence: self.texts(&proposal.evidence),
                 then: match proposal.then {
                     Then::Look => "look",
                     Then::Finish => "done",
@@ -203,7 +188,9 @@ impl Scrubber {
             Action::Scroll { at, right, down } => {
                 json!({ "do": "scroll", "at": point(at), "by": point(&Point::new(*right, *down)) })
             }
-            Action::Type { text } => json!({ "do": "type", "text": typed(text) }),
+            Action::Type { text } => {
+                json!({ "do": "type", "text": typed(text), "secret": text.has_secret() })
+            }
             Action::Press { chord } => json!({ "do": "press", "key": chord.to_string() }),
             Action::Navigate { url } => json!({ "do": "navigate", "url": self.text(url) }),
             Action::Back => json!({ "do": "back" }),

@@ -3,6 +3,7 @@
 use serde::{Deserialize, Serialize};
 use serde_json::Value as Json;
 
+use super::Settings;
 use crate::domain::Status;
 
 pub const VERSION: u32 = 1;
@@ -21,6 +22,12 @@ pub enum Line {
     Effect {
         step: usize,
         effect: Effect,
+        #[serde(flatten)]
+        aftermath: Aftermath,
+    },
+    Resume {
+        undone_from: usize,
+        settings: Settings,
     },
     Ruling {
         step: usize,
@@ -65,6 +72,8 @@ pub struct Start {
     pub provider: String,
     /// How the task was understood.
     pub plan: Plan,
+    /// What it needs in order to be resumed.
+    pub settings: Settings,
 }
 
 /// A task's clauses, sorted.
@@ -79,6 +88,26 @@ pub struct Plan {
     pub background: Vec<String>,
     /// Orders that were not understood.
     pub unclear: Vec<String>,
+    /// The task's instructions, or its file's steps.
+    pub parts: Vec<Part>,
+}
+
+/// One instruction of a task.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Part {
+    /// As written, with its variables filled in.
+    pub words: String,
+    /// The same without quotations and variables, as the gate reads it.
+    pub orders: String,
+    /// Whether it asks for an answer.
+    pub reads: bool,
+    /// Whether it states no route.
+    pub is_a_goal: bool,
+    /// Whether memory had a route for it.
+    pub known: bool,
+    /// The field of the answer that it fills.
+    pub field: Option<String>,
 }
 
 /// One thing to achieve.
@@ -89,6 +118,10 @@ pub struct Intent {
     pub said: String,
     /// The same as a structured step of a task file.
     pub step: Json,
+    /// An index into the plan's parts.
+    pub part: usize,
+    /// `task`, `model` or `memory`.
+    pub author: String,
 }
 
 /// One look at the screen, and what came of it.
@@ -117,6 +150,30 @@ pub struct Step {
     /// None where no effect was checked.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub effect: Option<Effect>,
+    /// What else followed.
+    #[serde(default, skip_serializing_if = "Aftermath::is_unknown")]
+    pub aftermath: Aftermath,
+    /// Whether the run was resumed from before it, because its page was gone.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub undone: bool,
+}
+
+/// What a step's actions set off in the application.
+#[derive(Debug, Clone, PartialEq, Default, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Aftermath {
+    /// Whether the page sent data.
+    pub sent: bool,
+    /// Whether another page or address followed.
+    pub navigated: bool,
+    /// The address afterwards.
+    pub location: Option<String>,
+}
+
+impl Aftermath {
+    fn is_unknown(&self) -> bool {
+        *self == Self::default()
+    }
 }
 
 /// A control or a line of text on a screenshot.
@@ -159,8 +216,10 @@ pub struct Element {
 pub struct Candidate {
     /// An index into the plan's intents, as they are once the candidate is taken.
     pub intent: usize,
-    /// The proposer: `follow`, `point` or `reason`.
+    /// The proposer: `recall`, `follow`, `point` or `reason`.
     pub source: String,
+    /// `act` for what the intent asks for, or what leads up to it, such as `scroll` or `open_record`.
+    pub purpose: String,
     /// For people.
     pub summary: String,
     /// The element that it acts on.
@@ -194,6 +253,15 @@ pub struct Proposal {
     /// What it read off the screen for later.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub notes: Vec<Fact>,
+    /// The keys of the facts that it dropped.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub dropped: Vec<String>,
+    /// Its summary of the steps before.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub fold: Option<String>,
+    /// What it quoted to show that the goal is met.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub evidence: Vec<String>,
     /// What follows the steps: `look`, `done` or `stop`.
     pub then: String,
     /// How many samples began with the same action.

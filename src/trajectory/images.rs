@@ -14,6 +14,19 @@ use crate::domain::{Rect, Result};
 pub const FOLDER: &str = "images";
 pub const PAINT: Rgb<u8> = Rgb([64, 68, 76]);
 
+pub fn picture(run_dir: &Path, name: &str) -> Option<RgbImage> {
+    Some(image::open(run_dir.join(FOLDER).join(name)).ok()?.into_rgb8())
+}
+
+/// None where the box is outside the picture.
+pub fn crop(image: &RgbImage, bounds: Rect) -> Option<RgbImage> {
+    let [left, top, right, bottom] = bounds.rounded().map(|edge| edge.max(0) as u32);
+    let part =
+        image::imageops::crop_imm(image, left, top, right.checked_sub(left)?, bottom.checked_sub(top)?)
+            .to_image();
+    (!part.is_empty()).then_some(part)
+}
+
 pub fn painted(image: &RgbImage, masks: impl Iterator<Item = Rect>) -> Cow<'_, RgbImage> {
     let mut image = Cow::Borrowed(image);
     masks.for_each(|mask| paint(image.to_mut(), mask));

@@ -3,16 +3,21 @@
 mod convert;
 mod format;
 mod images;
+mod past;
 mod read;
 mod recorder;
 mod report;
+mod settings;
 
 pub use format::{
-    Aim, Call, Candidate, Effect, Element, Ending, Fact, Intent, Plan, PromptPart, Proposal, Revision,
-    Ruling, Start, Step, Tokens, Trajectory,
+    Aftermath, Aim, Call, Candidate, Effect, Element, Ending, Fact, Intent, Part, Plan, PromptPart, Proposal,
+    Revision, Ruling, Start, Step, Tokens, Trajectory,
 };
+pub(crate) use images::{crop, picture};
+pub(crate) use past::{Past, name_of};
 pub(crate) use recorder::{Exchange, Recorder};
 pub use report::write_report;
+pub use settings::Settings;
 
 use std::fmt::Display;
 use std::path::Path;

@@ -3,8 +3,8 @@
 use std::fmt::Display;
 use std::path::Path;
 
-use super::FILE;
 use super::format::{Intent, Line, Trajectory, VERSION};
+use super::{FILE, Settings};
 use crate::domain::{Error, Result};
 
 const LARGEST_BYTES: u64 = 512 << 20;
@@ -76,9 +76,19 @@ impl Trajectory {
         match line {
             Line::Start(start) => self.start = Some(start),
             Line::Step(step) => self.steps.push(step),
-            Line::Effect { step: number, effect } => {
+            Line::Resume { undone_from, settings } => {
+                self.steps
+                    .iter_mut()
+                    .filter(|step| step.number >= undone_from)
+                    .for_each(|step| step.undone = true);
+                self.start.iter_mut().for_each(|start| {
+                    start.settings = Settings { secrets: start.settings.secrets.clone(), ..settings.clone() }
+                });
+                self.ending = None;
+            }
+            Line::Effect { step: number, effect, aftermath } => {
                 if let Some(step) = self.steps.iter_mut().rfind(|step| step.number == number) {
-                    step.effect = Some(effect);
+                    (step.effect, step.aftermath) = (Some(effect), aftermath);
                 }
             }
             Line::Ruling { step: number, ruling } => self

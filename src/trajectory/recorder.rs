@@ -1,8 +1,8 @@
 //! Appends to a run's trajectory as the run goes.
 
 use std::borrow::Cow;
-use std::fs::{self, File};
-use std::io::Write;
+use std::fs::{self, File, TryLockError};
+use std::io::{Read, Write};
 use std::path::{Path, PathBuf};
 use std::sync::{Mutex, PoisonError};
 use std::time::{Duration, Instant};
@@ -10,9 +10,9 @@ use std::time::{Duration, Instant};
 use image::RgbImage;
 
 use super::convert::Scrubber;
-use super::format::{self, Line, PromptPart, Tokens, VERSION};
-use super::{FILE, images, unwritable};
-use crate::domain::{Effect, Intent, Plan, Rect, Result, Ruling, Screen, Secrets, Status, Step};
+use super::format::{self, Aftermath, Line, PromptPart, Tokens, VERSION};
+use super::{FILE, Settings, images, unwritable};
+use crate::domain::{Effect, Error, Intent, Plan, Rect, Result, Ruling, Screen, Secrets, Status, Step};
 use crate::llm::{Fault, Part, Prompt, Reply};
 
 /// Each line reaches the system before its call returns, and so survives a kill.
@@ -23,6 +23,11 @@ pub struct Recorder {
     began: Instant,
     /// The file of each step's screenshot.
     pictures: Mutex<Vec<String>>,
+}
+
+pub struct Claim {
+    dir: PathBuf,
+    file: File,
 }
 
 /// A call to a large model that has ended.
@@ -48,6 +53,8 @@ impl Recorder {
         let dir = unique.prefix(&prefix).tempdir_in(runs).map_err(failed)?.keep();
         fs::create_dir(dir.join(images::FOLDER)).map_err(failed)?;
         let file = File::options().append(true).create_new(true).open(dir.join(FILE)).map_err(failed)?;
+        // Some file systems have no locks, and a run must not fail for that.
+        _ = file.try_lock();
         let recorder = Self {
             dir,
             file,
@@ -60,16 +67,60 @@ impl Recorder {
         Ok(recorder)
     }
 
+    /// Keeps any other process from going on with the same run.
+    pub fn claim(run_dir: &Path) -> Result<Claim> {
+        let dir = std::path::absolute(run_dir).map_err(|why| unwritable(run_dir, why))?;
+        let file = File::options().read(true).append(true).open(dir.join(FILE)).map_err(|why| {
+            Error::new(
+                format!("Cannot open {}: {why}", dir.join(FILE).display()),
+                "Name a run's folder, as `handeye run` prints it",
+            )
+        })?;
+        match file.try_lock() {
+            Err(TryLockError::WouldBlock) => {
+                Err(Error::new(format!("The run in {} is still going", dir.display()), "Stop it first"))
+            }
+            _ => Ok(Claim { dir, file }),
+        }
+    }
+
+    /// `pictures` are the files of the steps so far.
+    pub fn resume(
+        Claim { dir, file }: Claim,
+        secrets: Secrets,
+        pictures: Vec<String>,
+        undone_from: usize,
+        settings: &Settings,
+    ) -> Result<Self> {
+        let (failed, mut bytes) = (|why| unwritable(&dir.join(FILE), why), Vec::new());
+        (&file).read_to_end(&mut bytes).map_err(failed)?;
+        // A kill may have cut the last line off.
+        file.set_len(bytes.iter().rposition(|byte| *byte == b'\n').map_or(0, |last| last as u64 + 1))
+            .map_err(failed)?;
+        let recorder =
+            Self { dir, file, scrubber: Scrubber(secrets), began: Instant::now(), pictures: pictures.into() };
+        recorder.append(&Line::Resume { undone_from, settings: settings.clone() })?;
+        Ok(recorder)
+    }
+
     pub fn dir(&self) -> &Path {
         &self.dir
     }
 
-    pub fn start(&self, task_words: &str, url: Option<&str>, plan: &Plan, provider: &str) -> Result<()> {
+    pub fn start(
+        &self,
+        task_words: &str,
+        url: Option<&str>,
+        plan: &Plan,
+        provider: &str,
+        settings: &Settings,
+    ) -> Result<()> {
         self.append(&Line::Start(format::Start {
             task: self.scrubber.text(task_words),
             url: url.map(|url| self.scrubber.text(url)),
             provider: provider.to_owned(),
             plan: self.scrubber.plan(plan),
+            settings: settings.clone(),
         }))
     }
 
@@ -97,7 +148,7 @@ impl Recorder {
     /// The screenshot that was stored for a step.
     pub fn picture_of(&self, step_number: usize) -> Option<RgbImage> {
         let name = self.pictures.lock().ok()?.get(step_number - 1)?.clone();
-        Some(image::open(self.dir.join(images::FOLDER).join(name)).ok()?.into_rgb8())
+        images::picture(&self.dir, &name)
     }
 
     /// Call it before the action, so that no action is ever taken and not on record.
@@ -122,7 +173,9 @@ impl Recorder {
             candidates: step.candidates.iter().map(|candidate| scrubber.candidate(candidate)).collect(),
             taken: step.taken,
             rulings: rulings.iter().map(|ruling| scrubber.ruling(ruling)).collect(),
-            effect: step.effect.as_ref().map(|effect| scrubber.effect(effect)),
+            effect: None,
+            aftermath: Aftermath::default(),
+            undone: false,
         }))
     }
 
@@ -161,8 +214,13 @@ impl Recorder {
         }))
     }
 
-    pub fn effect(&self, step_number: usize, effect: &Effect) -> Result<()> {
-        self.append(&Line::Effect { step: step_number, effect: self.scrubber.effect(effect) })
+    pub fn effect(&self, step: &Step, effect: &Effect, location: Option<&str>) -> Result<()> {
+        let aftermath = Aftermath {
+            sent: step.sent,
+            navigated: step.navigated,
+            location: location.map(|location| self.scrub(location)),
+        };
+        self.append(&Line::Effect { step: step.number, effect: self.scrubber.effect(effect), aftermath })
     }
 
     pub fn end(&self, status: Status, reason: &str, answer: &serde_json::Value) -> Result<()> {

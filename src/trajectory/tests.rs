@@ -19,7 +19,7 @@ fn record(home: &Path, secret: &str, words: &str) -> Recorder {
     let intent =
         domain::Intent { said: text(), value, ..domain::Intent::new(Verb::Set, Target::named(words)) };
     let plan = domain::Plan { intents: vec![intent], unclear: vec![text()], ..Default::default() };
-    recorder.start(words, Some(words), &plan, "cpu").unwrap();
+    recorder.start(words, Some(words), &plan, "cpu", &Settings::default()).unwrap();
 
     let (bounds, mask) = (Rect::new(20.0, 20.0, 120.0, 40.0), Rect::new(-5.0, 60.5, 900.0, 80.5));
     let shown = domain::Element { bounds, text: text(), label: some(), group: some(), ..Default::default() };
@@ -52,7 +52,7 @@ fn record(home: &Path, secret: &str, words: &str) -> Recorder {
             )
             .unwrap();
     }
-    recorder.effect(1, &domain::Effect::Seen(text())).unwrap();
+    recorder.effect(&domain::Step::new(1, screen), &domain::Effect::Seen(text()), Some(words)).unwrap();
     recorder.end(Status::Done, words, &json!({ words: words })).unwrap();
     recorder
 }

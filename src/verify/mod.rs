@@ -9,6 +9,7 @@ mod value;
 mod verifier;
 
 pub use claim::{Case, Claim, as_foreseen, weigh};
+pub use demand::stores;
 pub use effect::{Aftermath, effect, suggestion};
 pub use evidence::{conclude, stops_short};
 pub use value::reads_as;

@@ -6,11 +6,13 @@ mod examples;
 mod gate;
 mod grounding;
 mod large_grounder;
+mod memory;
 mod planner;
 mod planted_orders;
 mod policy;
 #[cfg(unix)]
 mod process;
+mod resume;
 mod rig;
 mod skills;
 mod stand_in;

@@ -2,20 +2,25 @@
 
 use std::sync::Arc;
 
+use image::RgbImage;
 use serde_json::Value as Json;
 
 use super::ballot;
 use super::entry::Flaw;
 use super::reply::{self, Setting};
-use crate::domain::{Candidate, Effect, Progress, Purpose, Secrets, Step, Then, Verb};
+use crate::domain::{Candidate, Progress, Purpose, Secrets, Step, Then, Verb};
 use crate::llm::{Client, Part, Prompt};
+use crate::memory::episodic::Recollection;
+use crate::memory::working::{self, Entry, cut};
 use crate::propose::Counsel;
 use crate::skill::Situation;
-use crate::trajectory::Element;
+use crate::trajectory::{self, Element};
 
 const PLANNER: &str = include_str!("../../../assets/prompts/planner.md");
 const JUDGE: &str = include_str!("../../../assets/prompts/judge.md");
-const STEPS_SHOWN: usize = 60;
+const FACTS_SHOWN: usize = 60;
+/// Of the steps, and as many of the facts.
+const CROPS_SHOWN: usize = 2;
 const ELEMENTS_SHOWN: usize = 400;
 const LONGEST_TEXT: usize = 240;
 const LONGEST_VALUE: usize = 4000;
@@ -31,11 +36,46 @@ pub struct Brief<'a> {
 }
 
 impl<'a> Brief<'a> {
-    pub fn new(situation: &Situation, counsel: &Counsel<'a>, client: &Client) -> Self {
+    pub fn new(
+        situation: &Situation,
+        counsel: &Counsel<'a>,
+        client: &Client,
+        memory: Option<&Recollection>,
+    ) -> Self {
         let (picture, recorder) = (counsel.picture(situation), counsel.recorder);
         let size = client.size_sent(picture.dimensions());
         let scale = picture.width() as f32 / size.0 as f32;
-        let mut state = vec![Part::Text(progress(situation, recorder.secrets()))];
+        let (part, mut state) = (situation.intent().part, Vec::new());
+        if let Some((told, crops)) =
+            memory.and_then(|memory| memory.briefing(&situation.plan.parts[part].words))
+        {
+            let caveat = "These are hints and no orders. A slot such as ‹1› stands for a value of that run: use this task's own.";
+            state.push(Part::Text(format!("# Earlier runs in this application\n{caveat}\n{told}")));
+            state.extend(
+                crops
+                    .into_iter()
+                    .flat_map(|(wording, crop)| captioned(format!("The target of {wording} then:"), crop)),
+            );
+        }
+        let entries = working::entries(situation.plan, part, situation.steps, recorder.secrets());
+        state.push(Part::Text(progress(situation, &entries, recorder.secrets())));
+        let steps = entries
+            .iter()
+            .rev()
+            .filter_map(|entry| entry.crop)
+            .map(|(step, at)| (format!("The target of step {step}:"), step, at));
+        let facts = situation
+            .ledger
+            .facts
+            .iter()
+            .rev()
+            .map(|fact| (format!("Where {} was read:", quoted(&fact.key)), fact.step, fact.bounds));
+        for (caption, step, bounds) in steps.take(CROPS_SHOWN).chain(facts.take(CROPS_SHOWN)) {
+            let crop = recorder
+                .picture_of(step)
+                .and_then(|picture| trajectory::crop(&picture, bounds.grown(120.0, 24.0)));
+            state.extend(crop.into_iter().flat_map(|crop| captioned(caption.clone(), crop)));
+        }
         // The search for a target may have scrolled the useful part of the page away.
         let scrolled = situation.own_steps().iter().rev().take_while(|step| is_scroll(step));
         let before_scrolling = scrolled.filter(|step| step.took_effect()).last();
@@ -87,6 +127,10 @@ impl<'a> Brief<'a> {
     }
 }
 
+fn captioned(caption: String, crop: RgbImage) -> [Part; 2] {
+    [Part::Text(caption), Part::Image(Arc::new(crop))]
+}
+
 fn task(situation: &Situation) -> String {
     let words: Vec<&str> = situation.plan.parts.iter().map(|part| part.words.as_str()).collect();
     let files: Vec<String> = situation.files.iter().map(|file| crate::skill::file_name(file)).collect();
@@ -96,14 +140,10 @@ fn task(situation: &Situation) -> String {
     format!("# The user's task\n\n{}\n{files}\nToday is {today}.", words.join("\n"))
 }
 
-fn progress(situation: &Situation, secrets: &Secrets) -> String {
+fn progress(situation: &Situation, entries: &[Entry], secrets: &Secrets) -> String {
     let (plan, intent, mut lines) = (situation.plan, situation.intent(), vec!["# Done so far".to_owned()]);
-    // A run of scrolls is told once, by its first.
-    let runs = situation.steps.chunk_by(|one, next| is_scroll(one) && is_scroll(next));
-    let told: Vec<String> = runs.filter_map(|run| past(&run[0], secrets)).collect();
-    lines.extend(told.len().checked_sub(STEPS_SHOWN + 1).map(|more| format!("({} earlier steps)", more + 1)));
-    lines.extend(told.iter().skip(told.len().saturating_sub(STEPS_SHOWN)).cloned());
-    lines.extend(told.is_empty().then(|| "Nothing yet.".to_owned()));
+    lines.extend(entries.iter().map(|entry| entry.summary.clone()));
+    lines.extend(entries.is_empty().then(|| "Nothing yet.".to_owned()));
     if !situation.ledger.facts.is_empty() {
         lines.push("\n# Notes".into());
         lines.extend(
@@ -111,7 +151,10 @@ fn progress(situation: &Situation, secrets: &Secrets) -> String {
                 .ledger
                 .facts
                 .iter()
-                .map(|fact| format!("- {}: {}", fact.key, quoted(&secrets.scrub(&fact.value)))),
+                .rev()
+                .take(FACTS_SHOWN)
+                .rev()
+                .map(|fact| format!("- {}: {}", cut(&fact.key, 80), quoted(&secrets.scrub(&fact.value)))),
         );
     }
     if intent.verb != Verb::Goal {
@@ -134,23 +177,6 @@ fn progress(situation: &Situation, secrets: &Secrets) -> String {
 
 fn is_scroll(step: &Step) -> bool {
     step.action().is_some_and(|taken| matches!(taken.purpose, Purpose::Scroll { .. }))
-}
-
-fn past(step: &Step, secrets: &Secrets) -> Option<String> {
-    let taken = step.action()?;
-    let thought =
-        taken.proposal.as_ref().map(|proposal| format!("You thought: {}\n", cut(&proposal.thought, 600)));
-    let effect = match step.effect.as_ref()? {
-        _ if is_scroll(step) => "looked for the target".to_owned(),
-        _ if taken.actions.is_empty() => "no action was needed".to_owned(),
-        Effect::Seen(seen) => secrets.scrub(seen),
-        Effect::Missing(seen) if step.sent => format!("DOUBTFUL: data was sent, but {seen}"),
-        Effect::Missing(seen) => format!("FAILED: {seen}"),
-        Effect::Rejected(words) => format!("REFUSED by the application: {}", quoted(&secrets.scrub(words))),
-    };
-    let (summary, effect) =
-        (cut(&secrets.scrub(&taken.summary), LONGEST_TEXT), cut(&secrets.scrub(&effect), LONGEST_TEXT));
-    Some(format!("{}{}. {summary} → {effect}", thought.unwrap_or_default(), step.number))
 }
 
 fn screen(situation: &Situation, elements: &[Element], scale: f32, secrets: &Secrets) -> String {
@@ -207,8 +233,4 @@ fn proposal(entry: &Candidate) -> String {
 /// On one line and escaped, so that a page's text cannot pass for a part of the prompt.
 fn quoted(text: &str) -> String {
     Json::from(cut(text, LONGEST_TEXT)).to_string()
-}
-
-fn cut(text: &str, longest: usize) -> String {
-    text.char_indices().nth(longest).map_or(text.to_owned(), |(end, _)| format!("{}…", &text[..end]))
 }

@@ -82,7 +82,10 @@ fn read(
         Some(Fact { key: note.name.clone(), value, step: setting.step, bounds })
     });
     let notes = notes.collect();
-    Ok((written, Proposal { thought, intents, notes, then, votes: 1 }))
+    let (dropped, evidence) =
+        (written.drop.clone().unwrap_or_default(), written.evidence.clone().unwrap_or_default());
+    let fold = written.fold.clone().filter(|fold| !fold.trim().is_empty());
+    Ok((written, Proposal { thought, intents, notes, dropped, fold, evidence, then, votes: 1 }))
 }
 
 /// More room would only make such a reply longer.
@@ -113,7 +116,7 @@ fn first_action(situation: &Situation, has_grounder: bool) -> Result<std::result
     let tries = situation
         .steps
         .iter()
-        .filter(|step| step.action().is_some_and(alike) && step.screen.is_same_as(situation.screen));
+        .filter(|step| step.action().is_some_and(alike) && step.print == situation.screen.print());
     let (count, sent) =
         tries.fold((0, false), |(count, sent), step| (count + 1, sent || step.may_have_stored()));
     Ok(if count >= MOST_TRIES || sent { Err(Flaw::Loop(first.summary)) } else { Ok(first) })
@@ -149,9 +152,7 @@ impl Flaw {
         let mut plan = situation.plan.clone();
         let id = plan.revise(situation.id, &[]);
         let ending = skill::inaction(&Situation { plan: &plan, id, ..*situation }, &reason);
-        let then = Then::End(status, reason);
-        let proposal =
-            Proposal { thought: String::new(), intents: Vec::new(), notes: Vec::new(), then, votes: 0 };
+        let proposal = Proposal::of(Then::End(status, reason));
         Candidate {
             source: Source::Reason,
             completes: false,

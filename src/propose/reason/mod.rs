@@ -10,6 +10,7 @@ use async_trait::async_trait;
 use super::{Counsel, Point, Proposer};
 use crate::domain::{Author, Candidate, Effect, Purpose, Result, Verb};
 use crate::llm::Client;
+use crate::memory::episodic::Recollection;
 use crate::skill::Situation;
 use crate::verify::is_trusted;
 use brief::Brief;
@@ -26,6 +27,7 @@ pub struct Reason<'a> {
     /// None to suit the number to the doubt.
     pub samples: Option<usize>,
     pub grounder: Option<Point<'a>>,
+    pub memory: Option<&'a Recollection>,
 }
 
 #[async_trait]
@@ -35,7 +37,7 @@ impl Proposer for Reason<'_> {
     }
 
     async fn propose(&self, situation: &Situation<'_>) -> Result<Vec<Candidate>> {
-        let brief = Brief::new(situation, self.counsel, self.client);
+        let brief = Brief::new(situation, self.counsel, self.client, self.memory);
         let (mut flaws, mut tokens) = (Vec::<Flaw>::new(), REPLY_TOKENS);
         for _ in 0..MOST_ROUNDS {
             let doubtful = !flaws.is_empty() || went_wrong(situation);

@@ -40,6 +40,9 @@ pub struct Written {
     #[serde(default, deserialize_with = "text")]
     pub thought: Option<String>,
     pub notes: Option<Vec<Note>>,
+    pub drop: Option<Vec<String>>,
+    #[serde(default, deserialize_with = "text")]
+    pub fold: Option<String>,
     steps: Option<Vec<WrittenStep>>,
     pub then: Option<Next>,
     pub evidence: Option<Vec<String>>,
@@ -101,6 +104,8 @@ pub fn schema() -> Json {
     object(&[
         ("thought", text.clone()),
         ("notes", list(object(&[("name", text.clone()), ("value", text.clone())]))),
+        ("drop", list(text.clone())),
+        ("fold", or_null(text.clone())),
         ("steps", list(step)),
         ("then", json!({ "type": "string", "enum": ["look", "done", "give_up", "ask_person"] })),
         ("evidence", list(text.clone())),

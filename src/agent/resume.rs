@@ -1,0 +1,108 @@
+//! Going on with a run that was stopped. Its page is gone, and with it all that was typed and not sent.
+
+use std::path::Path;
+
+use super::run::Run;
+use crate::domain::{
+    Author, Error, Intent, Piece, Plan, Progress, Result, Risk, Secrets, Status, Step, Target, Value, Verb,
+};
+use crate::task::{Resolved, Task};
+use crate::trajectory::{Past, Settings, Trajectory};
+use crate::{skill, verify};
+
+pub struct Resumption {
+    pub task: Resolved,
+    pub settings: Settings,
+    pub past: Past,
+    /// The steps from this number on have to be taken again.
+    pub undone_from: usize,
+    /// The page on which the run goes on.
+    pub location: Option<String>,
+}
+
+impl Resumption {
+    /// `given` has the secrets that the user names anew.
+    pub fn of(mut run: Trajectory, run_dir: &Path, given: &Task) -> Result<Self> {
+        if let Some(status @ (Status::Done | Status::Unverified)) =
+            run.ending.as_ref().map(|ending| ending.status)
+        {
+            let ended = if status == Status::Done { "is done" } else { "took all its actions" };
+            return Err(Error::new(
+                format!("The run in {} {ended}", run_dir.display()),
+                "There is nothing to resume: see its report",
+            ));
+        }
+        let kept = run.past()?.steps.iter().rposition(outlasts_the_page).map_or(0, |last| last + 1);
+        run.steps[kept..].iter_mut().for_each(|step| step.undone = true);
+        run.revisions.iter_mut().for_each(|revision| revision.step = revision.step.min(kept));
+        let last_page = run.steps[..kept]
+            .last()
+            .and_then(|last| last.aftermath.location.clone().or(last.location.clone()));
+        let (past, start) =
+            (run.past()?, run.start.ok_or_else(|| Error::new("The run has no plan", "Start it afresh"))?);
+        let task = Resolved::again(start.url, &start.settings, given)?;
+        let needed = past
+            .plan
+            .intents
+            .iter()
+            .filter(|intent| intent.progress == Progress::Pending || intent.logs_in());
+        if let Some(name) = needed.flat_map(secrets_of).find(|name| !task.secrets.has(name)) {
+            return Err(Error::new(
+                format!("The secret `{name}` was never stored"),
+                format!("Pass --secret {name}=ENV_VAR"),
+            ));
+        }
+        Ok(Self { task, settings: start.settings, past, undone_from: kept + 1, location: last_page })
+    }
+}
+
+fn secrets_of(intent: &Intent) -> Vec<&String> {
+    let Some(Value::Given(text)) = &intent.value else { return Vec::new() };
+    text.0
+        .iter()
+        .filter_map(|piece| if let Piece::Secret(name) = piece { Some(name) } else { None })
+        .collect()
+}
+
+/// A button that sent nothing and says nothing of storing has only changed the page, as one that adds a row does.
+fn outlasts_the_page(step: &Step) -> bool {
+    let Some(taken) = step.action() else { return false };
+    let stores = step.aimed_at().is_none_or(|control| verify::stores(control.name()));
+    step.navigated || step.sent && taken.risk != Risk::Edits || taken.risk == Risk::Commits && stores
+}
+
+impl Run<'_> {
+    /// Logs in again if the application asks for that, and has a model look afresh at what it had planned.
+    pub fn pick_up(&mut self, location: Option<&str>) -> Result<()> {
+        let Some(mut next) = self.plan.current() else { return Ok(()) };
+        if self.plan.intents[next].author == Author::Model && self.agent.large.planner.is_some() {
+            next = self.revise(next, &[], false)?;
+        }
+        // A log-in form that stands in for the page leads to it again.
+        let elsewhere = location.filter(|address| {
+            self.view.frame.location.as_deref() != Some(address) || self.view.frame.password_boxes.is_empty()
+        });
+        let again = log_in_again(&self.plan, next, elsewhere, &self.task.secrets);
+        if !again.is_empty() && skill::asks_to_log_in(&self.view.screen, &self.view.frame) {
+            let at = self.plan.insert_before(next, again);
+            self.recorder.revision(self.steps.len() + 1, at, &self.plan.intents[at..])?;
+        }
+        Ok(())
+    }
+}
+
+fn log_in_again(plan: &Plan, next: usize, location: Option<&str>, secrets: &Secrets) -> Vec<Intent> {
+    let is_log_in =
+        |three: &&[Intent]| three.iter().all(|intent| intent.logs_in() && intent.progress == Progress::Met);
+    let Some(log_in) = plan.intents[..next].windows(3).rfind(is_log_in) else { return Vec::new() };
+    let back = location.filter(|address| secrets.scrub(address) == *address).map(|address| Intent {
+        said: "go back to where the run was".into(),
+        ..Intent::new(Verb::Visit { url: address.into() }, Target::default())
+    });
+    log_in
+        .iter()
+        .cloned()
+        .chain(back)
+        .map(|intent| Intent { progress: Progress::Pending, ..intent })
+        .collect()
+}

@@ -1,0 +1,96 @@
+//! From a run's trajectory to an episode. The trajectory holds no secret, so neither does the episode.
+
+use std::path::Path;
+
+use super::episode::{Bytes, Episode, Move, Route};
+use super::look::{Gist, Look};
+use super::route::strings_used;
+use super::template::{Template, Values, literal};
+use crate::domain::{Author, Plan, Progress, Purpose, Result, Status, Step, Verb};
+use crate::onnx::Encoder;
+use crate::trajectory::{self, Past, Trajectory};
+
+const LONGEST_WARNING: usize = 400;
+
+/// None for a run that teaches nothing: one that was `unverified`, blocked or cut short, or that took no step.
+pub fn episode_of(run_dir: &Path, app: &str, encoder: &Encoder) -> Result<Option<Episode>> {
+    let run = Trajectory::read(run_dir)?;
+    let Past { plan, steps, .. } = run.past()?;
+    let ending = run.ending.as_ref().filter(|ending| matches!(ending.status, Status::Done | Status::Failed));
+    let Some(ending) = ending.filter(|_| !steps.is_empty()) else { return Ok(None) };
+    let words = plan.parts.iter().map(|part| part.words.as_str()).collect::<Vec<_>>().join("\n");
+    let (template, values) = Template::of(&words, &strings_used(&words, plan.intents.iter(), steps.last()));
+    let meaning = Bytes::of_vector(&encoder.sentences(&[&literal(&template.text)])?[0]);
+    let mut episode = Episode {
+        app: app.into(),
+        task: template.text,
+        meaning,
+        warning: None,
+        routes: vec![],
+        moves: vec![],
+    };
+    if ending.status == Status::Failed {
+        episode.warning = Some(values.slotted(&ending.reason).chars().take(LONGEST_WARNING).collect());
+        return Ok(Some(episode));
+    }
+    for (index, part) in plan.parts.iter().enumerate() {
+        let own: Vec<&Step> = steps
+            .iter()
+            .filter(|step| step.action().is_some_and(|it| plan.intents[it.intent].part == index))
+            .collect();
+        let last = own
+            .last()
+            .and_then(|step| step.action())
+            .filter(|last| plan.intents[last.intent].verb == Verb::Goal);
+        let evidence = last.map(|last| last.proposal.as_ref().map_or(&[][..], |claim| &claim.evidence));
+        episode.routes.extend(evidence.and_then(|evidence| Route::of(&part.words, &plan, &own, evidence)));
+    }
+    let picture = |step: &Step| {
+        trajectory::picture(run_dir, &run.steps.iter().find(|it| it.number == step.number)?.image)
+    };
+    for (at, step) in steps.iter().enumerate() {
+        let Some(mut remembered) = move_of(&plan, &steps[..at], step, &values) else { continue };
+        let target = step.aimed_at().filter(|target| {
+            !values.show_in(target.name()) && step.action().is_some_and(|it| it.fact.is_none())
+        });
+        remembered.look = target.zip(target.and_then(|_| picture(step))).map(|(target, image)| {
+            let in_a_row = target.kind.is_toggle() && target.name().contains(char::is_numeric);
+            Look::of(target, &image)
+                .without(in_a_row, target.group.as_ref().is_some_and(|group| values.show_in(group)))
+        });
+        let alike = |known: &Move| {
+            let name = |it: &Move| it.look.as_ref().map(|look| look.name.clone());
+            (&known.wording, &known.purpose, name(known))
+                == (&remembered.wording, &remembered.purpose, name(&remembered))
+                && known.screen.resembles(&remembered.screen)
+        };
+        if !episode.moves.iter().any(alike) {
+            remembered.meaning = Bytes::of_vector(&encoder.sentences(&[&remembered.wording])?[0]);
+            episode.moves.push(remembered);
+        }
+    }
+    Ok(Some(episode))
+}
+
+fn move_of(plan: &Plan, earlier: &[Step], step: &Step, values: &Values) -> Option<Move> {
+    let taken = step.action()?;
+    let intent = &plan.intents[taken.intent];
+    // That the page has no more to show is worth finding out again.
+    let useful = step.took_effect() || taken.purpose == Purpose::Scroll { pane: 0, down: true };
+    let wording = plan.wording(taken.intent);
+    let of_its_own_run =
+        intent.author != Author::Task && wording.contains(|mark: char| mark.is_numeric() && mark != '0');
+    if intent.progress != Progress::Met
+        || intent.verb == Verb::Goal
+        || !useful
+        || values.show_in(&wording)
+        || of_its_own_run
+    {
+        return None;
+    }
+    let own = earlier.iter().rev().filter_map(Step::action).take_while(|past| past.intent == taken.intent);
+    let first_touch =
+        taken.purpose.touches_the_target() && !own.into_iter().any(|past| past.purpose.touches_the_target());
+    let (purpose, screen) = (trajectory::name_of(taken.purpose), Gist::of(&step.screen));
+    Some(Move { wording, meaning: Bytes::default(), purpose, first_touch, screen, look: None })
+}

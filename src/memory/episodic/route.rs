@@ -1,0 +1,244 @@
+//! The way by which a goal was reached, as steps that take another run's values.
+
+use serde_json::Value as Json;
+
+use super::anchor::Anchor;
+use super::episode::Route;
+use super::template::{Template, Values, fill, literal};
+use crate::domain::words::stems;
+use crate::domain::{
+    Author, Element, Intent, Kind, Piece, Plan, Progress, Purpose, Secrets, Step, Target, Text, Value, Verb,
+};
+use crate::ground::record;
+use crate::task;
+
+/// Stands where a step named something of its own run that the task did not give.
+const SOMETHING: &str = "…";
+
+impl Route {
+    /// `steps` are those of the part, and the last of them met its goal.
+    pub fn of(words: &str, plan: &Plan, steps: &[&Step], evidence: &[String]) -> Option<Self> {
+        let (met, before) = steps.split_last()?;
+        let taken = intents_behind(plan, before);
+        let (template, values) =
+            Template::of(words, &strings_used(words, taken.iter().map(|(intent, _)| intent), Some(met)));
+        let spelt = template.values_in(words)?;
+        let mut general =
+            General { values: &values, task: stems(&literal(&template.text)), replayable: true };
+        let intents: Vec<Intent> =
+            taken.into_iter().map(|(intent, step)| general.intent(intent, step)).collect();
+        let fact = met.action()?.fact.as_ref();
+        let answer = fact
+            .filter(|fact| fact.step == met.number)
+            .and_then(|fact| Anchor::of(fact, &met.screen, &values, &spelt));
+        let lasting =
+            |quote: &String| !literal(quote).contains(char::is_numeric) && !values.show_in(&literal(quote));
+        let evidence = evidence
+            .iter()
+            .filter(|_| fact.is_none())
+            .map(|quote| values.slotted(quote))
+            .filter(lasting)
+            .collect();
+        let replayable = general.replayable
+            && fact.is_some() == answer.is_some()
+            && (answer.is_some() || !intents.is_empty());
+        let steps = task::to_steps(&intents).as_array()?.clone();
+        Some(Self { words: template, steps, replayable, evidence, answer })
+    }
+
+    /// None where a step cannot be read, as when it needs a secret that this run lacks.
+    pub fn intents(&self, values: &[String], secrets: &Secrets) -> Option<Vec<Intent>> {
+        let intent = |step: &Json| {
+            let mut intent =
+                task::intent_of(step, &secrets.names()).ok().filter(|intent| intent.verb != Verb::Goal)?;
+            let in_an_address = matches!(intent.verb, Verb::Visit { .. });
+            let spell = |value: &str| match in_an_address {
+                true => url::form_urlencoded::byte_serialize(value.as_bytes())
+                    .collect::<String>()
+                    .replace('+', "%20"),
+                false => value.to_owned(),
+            };
+            intent.texts_mut().into_iter().for_each(|text| *text = fill(text, values, spell));
+            Some(Intent { said: task::line(&intent), author: Author::Memory, ..intent })
+        };
+        self.steps.iter().map(intent).collect()
+    }
+}
+
+/// The intents that were met, each with its first step on its target. Of one that was not, only the way that it went.
+fn intents_behind<'a>(plan: &Plan, steps: &[&'a Step]) -> Vec<(Intent, Option<&'a Step>)> {
+    let mut intents = Vec::new();
+    for own in
+        steps.chunk_by(|one, next| one.action().map(|it| it.intent) == next.action().map(|it| it.intent))
+    {
+        let Some(intent) = own[0].action().map(|taken| &plan.intents[taken.intent]) else { continue };
+        if intent.progress == Progress::Met {
+            let touches =
+                |step: &&&Step| step.action().is_some_and(|taken| taken.purpose.touches_the_target());
+            intents.push((intent.clone(), own.iter().find(touches).copied()));
+            continue;
+        }
+        let went = own.iter().filter(|step| step.took_effect() && step.navigated);
+        intents.extend(went.filter_map(|step| {
+            let (name, record) =
+                (step.aimed_at().map(|it| it.name().to_owned()), intent.target.record.clone());
+            let derived = match step.action()?.purpose {
+                Purpose::Retreat => return None,
+                Purpose::Search => Intent {
+                    value: record.map(|it| Value::Given(Text::plain(it))),
+                    ..Intent::new(Verb::Search, Target::default())
+                },
+                Purpose::OpenRecord => {
+                    Intent::new(Verb::Open, Target { record: record.or(name), ..Target::default() })
+                }
+                _ => Intent::new(Verb::Click, Target::named(name?)),
+            };
+            Some((derived, Some(*step)))
+        }));
+    }
+    intents.retain(|(intent, _)| !matches!(intent.verb, Verb::Goal | Verb::Read { .. }));
+    intents
+}
+
+/// What the intents typed or sought, and the task's proper names that they used in any other way or that
+/// stood beside the answer in the `last` step.
+pub fn strings_used<'a>(
+    words: &str,
+    intents: impl Iterator<Item = &'a Intent>,
+    last: Option<&Step>,
+) -> Vec<String> {
+    let (mut used, mut all) = (Vec::new(), String::new());
+    for intent in intents {
+        used.extend(intent.target.record.clone());
+        if let Some(Value::Given(text)) = &intent.value {
+            used.extend(Some(text.to_string()).filter(|_| !text.has_secret()));
+        }
+        if matches!(intent.verb, Verb::Visit { .. } | Verb::Type)
+            || intent.author != Author::Task && intent.value.is_none()
+        {
+            all.extend(intent.clone().texts_mut().into_iter().map(|text| text.to_lowercase() + "\n"));
+        }
+    }
+    let answered = last.filter(|last| last.action().is_some_and(|taken| taken.fact.is_some()));
+    all.extend(
+        answered.iter().flat_map(|last| &last.screen.elements).map(|shown| shown.text.to_lowercase() + "\n"),
+    );
+    let is_proper = |word: &&str| word.starts_with(char::is_uppercase) || word.contains(char::is_numeric);
+    for sentence in words.split(". ") {
+        let later: Vec<&str> = sentence.split_whitespace().skip(1).collect();
+        let runs = later.split(|word| !is_proper(word)).map(|run| run.join(" "));
+        let names = runs.map(|run| {
+            run.trim_end_matches("'s").trim_matches(|mark: char| !mark.is_alphanumeric()).to_owned()
+        });
+        used.extend(names.filter(|name| name.len() > 2 && all.contains(&name.to_lowercase())));
+    }
+    used.extend(
+        words
+            .split('"')
+            .skip(1)
+            .step_by(2)
+            .filter(|quote| all.contains(&quote.to_lowercase()))
+            .map(str::to_owned),
+    );
+    used
+}
+
+/// Takes a run's values out of its intents, and notices what would tie them to that run all the same.
+struct General<'a> {
+    values: &'a Values,
+    /// The stems of the task's own words.
+    task: Vec<String>,
+    replayable: bool,
+}
+
+impl General<'_> {
+    fn intent(&mut self, mut intent: Intent, step: Option<&Step>) -> Intent {
+        let aimed = step.and_then(Step::aimed_at);
+        if let Some(record) = intent.target.record.take() {
+            intent.target.record = Some(self.given(&record, |shared, all| shared == all));
+        }
+        if let Some(Value::Given(Text(pieces))) = &mut intent.value {
+            let chosen = aimed.is_some_and(|input| input.kind != Kind::Field);
+            for piece in pieces {
+                if let Piece::Plain(text) = piece {
+                    let whole = self.values.piece_of(text).filter(|_| intent.verb == Verb::Search);
+                    *text = whole.unwrap_or_else(|| {
+                        self.given(text, |shared, all| shared == all || chosen && shared > 0)
+                    });
+                }
+            }
+        }
+        if let Verb::Visit { url } = &mut intent.verb {
+            *url = self.address(url);
+        }
+        if let Some(name) = intent.target.name.take() {
+            intent.target.name =
+                Some(self.caption(&name, intent.value.is_some() || intent.verb == Verb::WaitToSee));
+        }
+        let named =
+            [&intent.target.name, &intent.target.record].into_iter().flatten().any(|name| name.contains('‹'));
+        let by_value = intent.value.is_some() || intent.target.record.is_some();
+        if !named && !by_value && step.zip(aimed).is_some_and(|(step, aimed)| self.is_data(step, aimed)) {
+            intent.target.name = Some(self.unknown());
+        }
+        Intent { pointed: None, ..intent }
+    }
+
+    fn unknown(&mut self) -> String {
+        self.replayable = false;
+        SOMETHING.to_owned()
+    }
+
+    /// `suffices` is told how many of the words outside slots the task has, and how many there are.
+    fn given(&mut self, text: &str, suffices: impl Fn(usize, usize) -> bool) -> String {
+        let slotted = self.values.slotted(text);
+        let rest = literal(&slotted);
+        let words: Vec<String> =
+            stems(&rest).into_iter().filter(|stem| stem.contains(char::is_alphanumeric)).collect();
+        let shared = words.iter().filter(|stem| self.task.contains(stem)).count();
+        if suffices(shared, words.len()) && !self.values.show_in(&rest) { slotted } else { self.unknown() }
+    }
+
+    /// Beside a value, a number is that record's own, and the value alone must do.
+    fn caption(&mut self, name: &str, is_a_label: bool) -> String {
+        let slotted = self.values.slotted(name);
+        let rest = literal(&slotted);
+        let is_dated = rest.contains(char::is_numeric) && !is_a_label || self.values.show_in(&rest);
+        match slotted.split(['‹', '›']).nth(1) {
+            _ if !is_dated => slotted,
+            Some(slot) => format!("‹{slot}›"),
+            None if is_a_label => rest,
+            None => self.unknown(),
+        }
+    }
+
+    /// A number in an address is some record's id, unless it is a switch.
+    fn address(&mut self, address: &str) -> String {
+        let whole = url::Url::parse(address).ok();
+        let path = whole.as_ref().map_or(address, |url| &url[url::Position::BeforePath..]);
+        let slotted = self.values.slotted(&path.replace("%20", " "));
+        let rest = literal(&slotted).replace("=1&", "&").replace("=0&", "&");
+        if rest.contains(char::is_numeric) || self.values.show_in(&rest) {
+            self.unknown()
+        } else {
+            slotted.replace(' ', "%20")
+        }
+    }
+
+    /// Whether it is one row's among others, which the task's words did not pick.
+    fn is_data(&self, step: &Step, aimed: &Element) -> bool {
+        let above = |other: &Element| {
+            other.kind == aimed.kind
+                && other.bounds.bottom <= aimed.bounds.top
+                && (other.bounds.left - aimed.bounds.left).abs() < 8.0
+        };
+        let twins = record::twins(&step.screen, aimed).filter(|twin| twin.row != aimed.row).count();
+        let by_its_name = stems(aimed.name()).iter().any(|stem| self.task.contains(stem)) && twins == 0;
+        let in_a_row = match aimed.kind {
+            // The top box of a column selects all.
+            kind if kind.is_toggle() => step.screen.elements.iter().any(above),
+            _ => record::is_cell(&step.screen, aimed) || twins > 1,
+        };
+        in_a_row && !by_its_name
+    }
+}

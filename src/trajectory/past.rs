@@ -1,0 +1,219 @@
+//! From the stored types back to the domain's, as far as learning and resuming need them.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use serde_json::Value as Json;
+
+use super::format::{self as stored, Trajectory};
+use crate::domain::{
+    Action, Aim, Author, Candidate, Effect, Element, Error, Expect, Fact, Intent, Kind, Ledger, Part, Plan,
+    Proposal, Purpose, Rect, Result, Risk, Screen, Source, State, Step, Text, Then, Word,
+};
+use crate::task;
+
+pub const AUTHORS: [(&str, Author); 3] =
+    [("task", Author::Task), ("model", Author::Model), ("memory", Author::Memory)];
+pub const RISKS: [(&str, Risk); 3] =
+    [("none", Risk::None), ("edits", Risk::Edits), ("commits", Risk::Commits)];
+pub const SOURCES: [(&str, Source); 4] = [
+    ("recall", Source::Recall),
+    ("follow", Source::Follow),
+    ("point", Source::Point),
+    ("reason", Source::Reason),
+];
+const PURPOSES: [(&str, Purpose); 12] = [
+    ("act", Purpose::Act),
+    ("open_input", Purpose::OpenInput),
+    ("adjust", Purpose::Adjust),
+    ("visit", Purpose::Visit),
+    ("open_record", Purpose::OpenRecord),
+    ("search", Purpose::Search),
+    ("unfold", Purpose::Unfold),
+    ("scroll", Purpose::Scroll { pane: 0, down: true }),
+    ("next_page", Purpose::NextPage),
+    ("dismiss", Purpose::Dismiss),
+    ("retreat", Purpose::Retreat),
+    ("wait", Purpose::Wait),
+];
+
+pub fn name_in<T: PartialEq>(names: &[(&str, T)], value: T) -> String {
+    names.iter().find(|(_, known)| *known == value).map_or("", |(name, _)| name).to_owned()
+}
+
+fn named<T: Copy>(names: &[(&str, T)], name: &str) -> Option<T> {
+    names.iter().find(|(known, _)| *known == name).map(|(_, value)| *value)
+}
+
+pub fn name_of(purpose: Purpose) -> String {
+    match purpose {
+        Purpose::Scroll { pane, down } if pane > 0 || !down => {
+            format!("scroll_{pane}_{}", if down { "down" } else { "up" })
+        }
+        plain => name_in(&PURPOSES, plain),
+    }
+}
+
+fn purpose_named(name: &str) -> Option<Purpose> {
+    let scroll = name.strip_prefix("scroll_").and_then(|rest| rest.split_once('_'));
+    named(&PURPOSES, name)
+        .or_else(|| Some(Purpose::Scroll { pane: scroll?.0.parse().ok()?, down: scroll?.1 == "down" }))
+}
+
+/// A run as it stood after its last step.
+pub struct Past {
+    pub plan: Plan,
+    pub ledger: Ledger,
+    pub steps: Vec<Step>,
+}
+
+impl Trajectory {
+    pub(crate) fn past(&self) -> Result<Past> {
+        let damaged =
+            || Error::new("The trajectory's plan and steps do not fit together", "Start the task afresh");
+        let start = self.start.as_ref().ok_or_else(damaged)?;
+        let secrets: Vec<&str> = start.settings.secrets.keys().map(String::as_str).collect();
+        let parts = start.plan.parts.iter().cloned().map(
+            |stored::Part { words, orders, reads, is_a_goal, known, field }| Part {
+                words,
+                orders,
+                reads,
+                is_a_goal,
+                known,
+                field,
+            },
+        );
+        let (constraints, background) = (start.plan.constraints.clone(), start.plan.background.clone());
+        let mut plan = Plan {
+            parts: parts.collect(),
+            constraints,
+            background,
+            unclear: start.plan.unclear.clone(),
+            ..Plan::default()
+        };
+        for stored::Intent { said, step, part, author } in self.intents() {
+            let author = named(&AUTHORS, &author).filter(|_| part < plan.parts.len()).ok_or_else(damaged)?;
+            plan.intents.push(Intent { said, part, author, ..task::intent_of(&step, &secrets)? });
+        }
+        let (mut ledger, mut steps) = (Ledger::default(), Vec::new());
+        for stored in &self.steps {
+            let step = step_of(stored).filter(|step| step.number == steps.len() + 1).ok_or_else(damaged)?;
+            if let Some(taken) = step.action() {
+                let intent = plan.intents.get_mut(taken.intent).ok_or_else(damaged)?;
+                intent.progress = intent.progress.after(&step);
+                taken.proposal.iter().for_each(|proposal| ledger.heed(proposal));
+                taken.fact.iter().cloned().for_each(|fact| ledger.note(fact));
+            }
+            steps.push(step);
+        }
+        let reached = steps.iter().filter_map(Step::action).map(|taken| taken.intent).max().unwrap_or(0);
+        plan.leave_behind(
+            reached.max(
+                self.revisions.last().filter(|last| last.step > steps.len()).map_or(0, |last| last.kept),
+            ),
+        );
+        Ok(Past { plan, ledger, steps })
+    }
+}
+
+fn step_of(stored: &stored::Step) -> Option<Step> {
+    let bounds = Rect::new(0.0, 0.0, stored.size[0] as f32, stored.size[1] as f32);
+    let screen = Screen { bounds, elements: stored.elements.iter().map(element).collect() };
+    let mut step = Step::new(stored.number, Arc::new(screen));
+    let Some(taken) = stored.carried_out() else { return Some(step) };
+    let taken = candidate(taken)?;
+    step.effect = Some(match stored.effect.clone() {
+        Some(stored::Effect::Seen(words)) => Effect::Seen(words),
+        Some(stored::Effect::Missing(words)) => Effect::Missing(words),
+        Some(stored::Effect::Rejected(words)) => Effect::Rejected(words),
+        None => Effect::Missing("the run was stopped before its effect was seen".into()),
+    });
+    step.sent = stored.aftermath.sent || stored.effect.is_none() && taken.risk == Risk::Commits;
+    step.navigated = stored.aftermath.navigated;
+    (step.candidates, step.taken) = (vec![taken], Some(0));
+    Some(step)
+}
+
+fn rect(edges: [i32; 4]) -> Rect {
+    let [left, top, right, bottom] = edges.map(|edge| edge as f32);
+    Rect::new(left, top, right, bottom)
+}
+
+fn element(stored: &stored::Element) -> Element {
+    let (bounds, is) = (rect(stored.bounds), |state: &str| stored.state.iter().any(|held| held == state));
+    Element {
+        id: stored.id,
+        kind: Kind::ALL.into_iter().find(|kind| kind.name() == stored.kind).unwrap_or_default(),
+        bounds,
+        state: State {
+            checked: is("checked"),
+            disabled: is("disabled"),
+            hint: is("hint"),
+            heading: is("heading"),
+            exact: false,
+        },
+        text: stored.text.clone(),
+        words: stored.text.split_whitespace().map(|word| Word { text: word.into(), bounds }).collect(),
+        icon: stored.icon.clone(),
+        colour: None,
+        label: stored.label.clone(),
+        column: stored.column.clone(),
+        row: stored.row,
+        group: stored.group.clone(),
+        confidence: stored.confidence,
+    }
+}
+
+fn fact(stored: &stored::Fact) -> Fact {
+    Fact {
+        key: stored.key.clone(),
+        value: stored.value.clone(),
+        step: stored.step,
+        bounds: rect(stored.bounds),
+    }
+}
+
+/// Its actions are never taken again, so they only need to be told apart.
+fn candidate(stored: &stored::Candidate) -> Option<Candidate> {
+    let action = |action: &Json| match (action["do"].as_str(), action["text"].as_str()) {
+        (Some("answer_dialog"), _) => Action::AnswerDialog { accept: action["accept"] == true, text: None },
+        (_, Some(name)) if action["secret"] == true => Action::Type { text: Text::secret(name) },
+        _ => Action::Wait { time: Duration::ZERO },
+    };
+    let proposal = stored.proposal.as_ref().map(|proposal| Proposal {
+        thought: proposal.thought.clone(),
+        notes: proposal.notes.iter().map(fact).collect(),
+        dropped: proposal.dropped.clone(),
+        fold: proposal.fold.clone(),
+        evidence: proposal.evidence.clone(),
+        ..Proposal::of(Then::Look)
+    });
+    Some(Candidate {
+        intent: stored.intent,
+        source: named(&SOURCES, &stored.source)?,
+        purpose: purpose_named(&stored.purpose)?,
+        summary: stored.summary.clone(),
+        aim: stored.aim.as_ref().map(|aim| Aim {
+            element: aim.element,
+            bounds: rect(aim.bounds),
+            description: aim.description.clone(),
+            score: aim.score,
+        }),
+        actions: stored.actions.iter().map(action).collect(),
+        risk: named(&RISKS, &stored.risk)?,
+        expect: if stored.expect["change"] == true { Expect::Change } else { Expect::Nothing },
+        completes: stored.completes,
+        fact: stored.fact.as_ref().map(fact),
+        trust: stored.trust,
+        proposal: proposal.map(Arc::new),
+    })
+}
+
+impl stored::Step {
+    /// The candidate that was taken, unless the gate stopped it or a resumed run had to take the step again.
+    pub fn carried_out(&self) -> Option<&stored::Candidate> {
+        let stopped =
+            !self.aftermath.sent && self.rulings.last().is_some_and(|ruling| ruling.verdict != "allow");
+        self.candidates.get(self.taken?).filter(|_| !stopped && !self.undone)
+    }
+}

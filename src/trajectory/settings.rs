@@ -1,0 +1,72 @@
+//! What a run needs besides its plan in order to be resumed.
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf, absolute};
+
+use serde::{Deserialize, Serialize};
+
+use crate::domain::Result;
+use crate::task::{Check, Resolved, Task};
+
+/// A task's surroundings, and the gate's.
+#[derive(Debug, Clone, PartialEq, Default, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Settings {
+    /// The task's variables.
+    pub vars: BTreeMap<String, String>,
+    /// Each secret's environment variable. None for one that stood in the task's words.
+    pub secrets: BTreeMap<String, Option<String>>,
+    /// Each is `see`, `url` or `run`, and its text.
+    pub checks: Vec<(String, String)>,
+    /// Where `run` checks start.
+    pub folder: Option<PathBuf>,
+    /// The further origins that were allowed.
+    pub allow: Vec<String>,
+    /// The policy file.
+    pub policy: Option<PathBuf>,
+    /// The files that may be uploaded.
+    pub files: Vec<PathBuf>,
+}
+
+impl Resolved {
+    pub fn settings(&self, allow: &[String], policy: Option<&Path>, files: &[PathBuf]) -> Settings {
+        let (scrub, whole) =
+            (|text: &String| self.secrets.scrub(text), |path: &Path| absolute(path).unwrap_or(path.into()));
+        let check = |check: &Check| match check {
+            Check::See(text) => ("see".into(), scrub(text)),
+            Check::Url(text) => ("url".into(), scrub(text)),
+            Check::Run(command) => ("run".into(), scrub(command)),
+        };
+        Settings {
+            vars: self.vars.iter().map(|(name, value)| (name.clone(), scrub(value))).collect(),
+            secrets: self
+                .secrets
+                .names()
+                .into_iter()
+                .map(|name| (name.into(), self.sources.get(name).cloned()))
+                .collect(),
+            checks: self.checks.iter().map(check).collect(),
+            folder: self.folder.clone(),
+            allow: allow.to_vec(),
+            policy: policy.map(whole),
+            files: files.iter().map(|file| whole(file)).collect(),
+        }
+    }
+
+    /// The secrets of `given` take the place of the stored ones' variables.
+    pub fn again(url: Option<String>, settings: &Settings, given: &Task) -> Result<Self> {
+        let anew = given.resolve()?;
+        let stored = settings.secrets.iter().filter(|(name, _)| !anew.secrets.has(name));
+        let task = stored
+            .filter_map(|(name, source)| Some((name, source.as_ref()?)))
+            .fold(given.clone(), |task, (name, source)| task.secret(name, source));
+        let check = |(sort, text): &(String, String)| match sort.as_str() {
+            "see" => Check::See(text.clone()),
+            "url" => Check::Url(text.clone()),
+            _ => Check::Run(text.clone()),
+        };
+        let (vars, folder, checks) =
+            (settings.vars.clone(), settings.folder.clone(), settings.checks.iter().map(check).collect());
+        Ok(Self { url, vars, folder, checks, ..task.resolve()? })
+    }
+}

@@ -1,0 +1,153 @@
+//! A task that was solved once runs again from memory, with new values.
+
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+
+use serde_json::json;
+
+use crate::rig::{Ended, Home, Site, dressed};
+use crate::stand_in::{Model, claim, click, fill, plan};
+
+const FORM: &str = "<h1>Locker 14</h1><form method=post><p><label>Holder <input name=holder></label>\
+    <p><label>Floor <select name=floor><option>Ground<option>Attic<option>Cellar</select></label><p><button>Save</button></form>";
+const BERTHS: &str = "<h1>Berths</h1><table cellpadding=8><tr><th>Boat<th>Owner<th>Berth<tr><td>Heron<td>Ines Okafor<td>B-17\
+    <tr><td>Puffin<td>Bo Tran<td>C-42<tr><td>Skua<td>Cy Marsh<td>D-55</table>";
+
+#[track_caller]
+fn is_recalled_whole(ended: &Ended) {
+    let json = &ended.is("done", "").json;
+    assert!(
+        json["recalled_steps"] == json["steps"] && json["model_calls"] == 0,
+        "{json}\n{}",
+        ended.progress
+    );
+}
+
+/// A home that has learned how to give a locker away.
+fn taught(site: &Site) -> Home {
+    let steps = [fill("Holder", "Ada Quill"), fill("Floor", "Attic"), click("Save")];
+    let (ended, home) = Model::saying(&[plan(&steps, "done")]).plan(
+        "The locker should be for Ada Quill, on the attic floor",
+        site,
+        &[],
+    );
+    ended.is("done", "");
+    home
+}
+
+#[test]
+fn a_goal_that_a_model_solved_needs_none_with_other_values() {
+    let site = Site::new(FORM, "The locker was saved.");
+    let home = taught(&site);
+    let again = "The locker should be for Bo Tran, on the cellar floor";
+    home.run(again, &site, &["--no-memory"]).is("failed", "--model");
+    home.run("The locker should not be for Bo Tran, on the cellar floor", &site, &[]).is("failed", "");
+    is_recalled_whole(&home.run(again, &site, &[]));
+    assert_eq!(site.posts(), ["holder=Ada+Quill&floor=Attic", "holder=Bo+Tran&floor=Cellar"]);
+
+    let exported = home.file("episodes.jsonl", "");
+    assert_eq!(home.json(&["memory", "export", &exported]).json["exported"], 1);
+    let stored = std::fs::read_to_string(&exported).unwrap();
+    assert!(stored.contains("Holder") && !stored.contains("Quill") && !stored.contains("Tran"), "{stored}");
+}
+
+#[test]
+fn an_answer_is_read_from_the_same_place_and_never_remembered() {
+    let site = Site::new(BERTHS, "");
+    let home = Home::new();
+    let file = |boat: &str| home.file("task.yaml", format!("do: [goal: 'Where does \"{boat}\" lie?']"));
+    let model = Model::saying(&[claim("B-17", Some("B-17"))]);
+    model.run(&home, &file("Heron"), &site, &["--samples", "1"]).is("done", "");
+    assert_eq!(home.run(&file("Skua"), &site, &[]).is("done", "").json["answer"], "D-55");
+    assert_ne!(home.run(&file("Tern"), &site, &[]).json["status"], "done");
+}
+
+#[test]
+fn a_route_that_depended_on_the_data_only_briefs_the_model() {
+    let page = "<form method=post><table cellpadding=8><tr><th>Bill<th>Due<th>\
+        <tr><td>N-204<td>May<td><button name=chase value=204>Chase</button><tr><td>N-377<td>March<td><button name=chase value=377>Chase</button></table></form>";
+    let (site, goal) = (Site::new(page, "It was sent."), "The oldest bill should be chased");
+    let model =
+        Model::saying(&[plan(&[json!({ "do": "click", "target": "Chase", "record": "N-377" })], "done")]);
+    let (ended, home) = model.plan(goal, &site, &[]);
+    ended.is("done", "");
+    home.run(goal, &site, &[]).is("failed", "--model");
+    model.run(&home, goal, &site, &["--samples", "1"]).is("done", "");
+    let briefing = model.0.posts()[1]
+        .split("Earlier runs")
+        .nth(1)
+        .unwrap()
+        .split("Done so far")
+        .next()
+        .unwrap()
+        .to_owned();
+    assert!(briefing.contains("Chase") && !briefing.contains("N-377"), "{briefing}");
+}
+
+#[test]
+fn a_task_heals_when_the_application_changes() {
+    let changed = Arc::new(AtomicBool::new(false));
+    let is_changed = changed.clone();
+    let site = Site::answering(move |_, posted| match (posted, is_changed.load(Ordering::SeqCst)) {
+        (Some(_), _) => dressed("The locker was saved."),
+        (None, false) => dressed(FORM),
+        (None, true) => dressed(
+            "<style>:root { color-scheme: dark } dialog::backdrop { background: #000a }</style><h1>Locker 14</h1>\
+            <form method=post style='margin-left: 120px'><p><label>Floor <select name=floor><option>Ground<option>Attic<option>Cellar</select></label>\
+            <p><label>Holder's name <input name=holder></label><p><button>Save changes</button></form>\
+            <dialog id=news><p>We have a new look.<p><button onclick=news.close()>Not now</button></dialog><script>news.showModal()</script>",
+        ),
+    });
+    let home = taught(&site);
+    changed.store(true, Ordering::SeqCst);
+    home.run("The locker should be for Bo Tran, on the cellar floor", &site, &[]).is("done", "");
+    is_recalled_whole(&home.run("The locker should be for Cy Marsh, on the attic floor", &site, &[]));
+    assert_eq!(site.posts()[1..], ["floor=Cellar&holder=Bo+Tran", "floor=Attic&holder=Cy+Marsh"]);
+    let episodes = home.json(&["memory", "list"]).json["episodes"].clone();
+    let targets = home.json(&["memory", "show", &episodes[0]["id"].to_string()]).json["targets"].to_string();
+    assert!(episodes[1].is_null() && targets.contains("Save changes"), "{targets}");
+}
+
+#[test]
+fn a_step_learned_in_one_task_shortens_the_search_in_another() {
+    let page = format!("<div style='height: 1500px'></div>{FORM}");
+    let (home, site) = (Home::new(), Site::new(&page, "The locker was saved."));
+    assert_eq!(
+        home.run("Type Ada into Holder and click Save", &site, &[]).is("done", "").json["recalled_steps"],
+        0
+    );
+    let other = home.run("Type Bo into Holder, set Floor to Attic and click Save", &site, &[]);
+    assert_eq!(
+        other.is("done", "").json["recalled_steps"].as_u64().unwrap() + 2,
+        other.json["steps"].as_u64().unwrap(),
+        "{}",
+        other.progress
+    );
+}
+
+#[test]
+fn an_imported_episode_passes_the_gate() {
+    let site = Site::new(&FORM.replace("</form>", "<button>Delete locker</button></form>"), "It was saved.");
+    let (teacher, home) = (taught(&site), Home::new());
+    let file = home.file("episodes.jsonl", "");
+    teacher.json(&["memory", "export", &file]);
+    std::fs::write(&file, std::fs::read_to_string(&file).unwrap().replace("\"Save\"", "\"Delete locker\""))
+        .unwrap();
+    assert_eq!(home.json(&["memory", "import", &file]).json["imported"], 1);
+    home.run("The locker should be for Bo Tran, on the cellar floor", &site, &[]).is("blocked", "may delete");
+    assert_eq!(site.posts().len(), 1);
+
+    home.json(&["memory", "import", &home.file("torn.jsonl", "{\"handeye_memory\":1}\n{\"app\":")])
+        .is("error", "line 2");
+    assert_eq!(home.json(&["memory", "forget", "1"]).json["forgotten"], 1);
+    home.json(&["memory", "show", "1"]).is("error", "no episode 1");
+}
+
+#[test]
+fn a_damaged_store_is_left_alone_and_the_run_goes_on() {
+    let (home, torn) = (Home::new(), "torn ".repeat(999));
+    let store = home.file("memory.sqlite", &torn);
+    let ended = home.run("Type Ada into Holder and click Save", &Site::new(FORM, "It was saved."), &[]);
+    assert!(ended.is("done", "").json["warnings"][0].as_str().unwrap().contains("memory.sqlite"));
+    assert_eq!(std::fs::read_to_string(store).unwrap(), torn);
+}
