@@ -1,4 +1,4 @@
-//! Runs the tagger, whose card is `models/tagger.md`.
+//! Runs the tagger's two networks and reads their mean. Its card is `models/tagger.md`.
 
 use std::collections::{HashMap, HashSet};
 use std::ops::Range;
@@ -11,26 +11,42 @@ use super::words::{SHAPES, Word, sentences};
 use crate::domain::{Error, Result};
 use crate::onnx::{Encoder, Model, Runtime, Tensor, Weights};
 
-const WEIGHTS: Weights =
-    Weights { file: "tagger.onnx", built_in: include_bytes!("../../models/tagger.onnx") };
+const TUNED: Weights = Weights { file: "tagger.onnx", built_in: include_bytes!("../../models/tagger.onnx") };
+const LSTM: Weights =
+    Weights { file: "tagger-lstm.onnx", built_in: include_bytes!("../../models/tagger-lstm.onnx") };
+const MEND: &str = "Use a model that fits models/tagger.md";
 /// An act that is less likely than this is reported as unclear.
 const LEAST_CHANCE: f32 = 0.4;
 /// Background needs more, because an order that is taken for it is never done.
 const LEAST_CHANCE_OF_INFO: f32 = 0.55;
 /// A word of substance is passed over only when it is this likely to be outside every clause.
 const LEAST_CHANCE_OUTSIDE: f32 = 0.9;
+/// The word pieces that the tuned network reads at once, less the two marks around them.
+const WINDOW: usize = 126;
 
 pub struct Tagger {
-    model: Model,
+    tuned: Model,
+    lstm: Model,
     encoder: Encoder,
     acts: Vec<Act>,
     roles: Vec<Role>,
-    vocabulary: HashMap<String, i64>,
+    /// The tuned network's vocabulary.
+    pieces: HashMap<String, i64>,
+    /// The LSTM's vocabulary.
+    words: HashMap<String, i64>,
     /// Words that stood between clauses in training: "then", "please".
     linking: HashSet<String>,
 }
 
+struct Piece {
+    id: i64,
+    shape: [bool; SHAPES],
+    /// A word's scores are those of its first piece.
+    is_first: bool,
+}
+
 /// Log probabilities, a row for each word.
+#[derive(Default)]
 struct Scores {
     /// Outside every clause, begins one, continues one.
     boundary: Vec<Vec<f32>>,
@@ -42,14 +58,20 @@ struct Scores {
 
 impl Tagger {
     pub fn load(runtime: &Runtime) -> Result<Self> {
-        let model = runtime.load(&WEIGHTS)?;
+        let (tuned, lstm) = (runtime.load(&TUNED)?, runtime.load(&LSTM)?);
+        let (acts, roles) = (labels(&tuned, "acts")?, labels(&tuned, "roles")?);
+        if labels::<Act>(&lstm, "acts")? != acts || labels::<Role>(&lstm, "roles")? != roles {
+            return Err(Error::new("The tagger's two networks have different labels", MEND));
+        }
         Ok(Self {
             encoder: runtime.encoder(),
-            acts: labels(&model, "acts")?,
-            roles: labels(&model, "roles")?,
-            vocabulary: model.metadata("vocabulary")?.lines().map(str::to_owned).zip(1..).collect(),
-            linking: model.metadata("linking")?.lines().map(str::to_owned).collect(),
-            model,
+            acts,
+            roles,
+            pieces: tuned.metadata("vocabulary")?.lines().map(str::to_owned).zip(0..).collect(),
+            words: lstm.metadata("vocabulary")?.lines().map(str::to_owned).zip(1..).collect(),
+            linking: tuned.metadata("linking")?.lines().map(str::to_owned).collect(),
+            tuned,
+            lstm,
         })
     }
 
@@ -83,23 +105,63 @@ impl Tagger {
             vectors.extend(self.encoder.words(&spellings[sentence])?.into_iter().flatten());
         }
         let shapes = words.iter().flat_map(Word::shape).map(f32::from).collect();
-        let known = words.iter().map(|word| self.vocabulary.get(&word.key()).copied().unwrap_or(0)).collect();
+        let known = words.iter().map(|word| self.words.get(&word.key()).copied().unwrap_or(0)).collect();
         let length = words.len();
-        let mut outputs = self.model.run(vec![
+        let mut outputs = self.lstm.run(vec![
             ("vectors", Tensor::floats(&[1, length, Encoder::WIDTH], vectors)),
             ("shapes", Tensor::floats(&[1, length, SHAPES], shapes)),
             ("words", Tensor::integers(&[1, length], known)),
         ])?;
-        let mut rows = |name, width| -> Result<Vec<Vec<f32>>> {
+        let mut scores = self.tuned_scores(words)?;
+        for (name, width, rows) in self.heads(&mut scores) {
             let values = outputs.take(name, &[Some(1), Some(length), Some(width)])?.values;
-            Ok(values.chunks(width).map(<[f32]>::to_vec).collect())
-        };
-        Ok(Scores {
-            boundary: rows("boundary", 3)?,
-            act: rows("act", self.acts.len())?,
-            optional: rows("optional", 2)?,
-            role: rows("role", 1 + 2 * self.roles.len())?,
-        })
+            rows.iter_mut().zip(values.chunks(width)).for_each(|(row, other)| blend(row, other));
+        }
+        Ok(scores)
+    }
+
+    /// Each output's name and width, and where its rows go.
+    fn heads<'a>(&self, scores: &'a mut Scores) -> [(&'static str, usize, &'a mut Vec<Vec<f32>>); 4] {
+        [
+            ("boundary", 3, &mut scores.boundary),
+            ("act", self.acts.len(), &mut scores.act),
+            ("optional", 2, &mut scores.optional),
+            ("role", 1 + 2 * self.roles.len(), &mut scores.role),
+        ]
+    }
+
+    fn tuned_scores(&self, words: &[Word]) -> Result<Scores> {
+        let mut pieces = Vec::new();
+        for word in words {
+            for (index, piece) in word.pieces(|piece| self.pieces.contains_key(piece)).iter().enumerate() {
+                pieces.push(Piece { id: self.id(piece)?, shape: word.shape(), is_first: index == 0 });
+            }
+        }
+        let mark = |name| self.id(name).map(|id| Piece { id, shape: [false; SHAPES], is_first: false });
+        let (open, close) = (mark("[CLS]")?, mark("[SEP]")?);
+        let mut scores = Scores::default();
+        for window in Encoder::windows(pieces.len(), WINDOW) {
+            let (read, kept) = (window.read, window.kept);
+            let marked = || [&open].into_iter().chain(&pieces[read.clone()]).chain([&close]);
+            let shapes = marked().flat_map(|piece| piece.shape).map(f32::from).collect();
+            let length = read.len() + 2;
+            let mut outputs = self.tuned.run(vec![
+                ("pieces", Tensor::integers(&[1, length], marked().map(|piece| piece.id).collect())),
+                ("shapes", Tensor::floats(&[1, length, SHAPES], shapes)),
+            ])?;
+            for (name, width, rows) in self.heads(&mut scores) {
+                let values = outputs.take(name, &[Some(1), Some(length), Some(width)])?.values;
+                let scored =
+                    values.chunks(width).skip(1 + kept.start - read.start).zip(&pieces[kept.clone()]);
+                rows.extend(scored.filter(|(_, piece)| piece.is_first).map(|(row, _)| row.to_vec()));
+            }
+        }
+        Ok(scores)
+    }
+
+    fn id(&self, piece: &str) -> Result<i64> {
+        let lacking = || Error::new(format!("The tagger's vocabulary lacks {piece}"), MEND);
+        self.pieces.get(piece).copied().ok_or_else(lacking)
     }
 
     fn clause(&self, label: usize, run: Range<usize>, words: &[Word], scores: &Scores) -> Clause {
@@ -160,13 +222,30 @@ impl Tagger {
     }
 }
 
+/// The geometric mean of two distributions, as log probabilities.
+fn blend(row: &mut [f32], other: &[f32]) {
+    row.iter_mut().zip(other).for_each(|(score, other)| *score = score.midpoint(*other));
+    let total = row.iter().map(|score| score.exp()).sum::<f32>().ln();
+    row.iter_mut().for_each(|score| *score -= total);
+}
+
 fn labels<Label: DeserializeOwned>(model: &Model, key: &str) -> Result<Vec<Label>> {
     // Splitting, unlike `lines`, makes an empty list an error.
     let names = model.metadata(key)?.split('\n').collect();
-    serde_json::from_value(names).map_err(|error| {
-        Error::new(
-            format!("The tagger's {key} are not known: {error}"),
-            "Use a model that fits models/tagger.md",
-        )
-    })
+    serde_json::from_value(names)
+        .map_err(|error| Error::new(format!("The tagger's {key} are not known: {error}"), MEND))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::language::words::split;
+
+    #[test]
+    fn clauses_keep_their_places_across_windows() {
+        let text = "Click Vexmoor. Set the title to \"Spring fair\". Do not delete the draft. ".repeat(110);
+        let clauses = Tagger::load(&Runtime::for_tests()).unwrap().tag(&split(&text)).unwrap();
+        let found: Vec<_> = clauses.iter().map(|clause| (clause.act, clause.words.len())).collect();
+        assert_eq!(found, [(Act::Click, 2), (Act::Set, 5), (Act::Keep, 5)].repeat(110));
+    }
 }

@@ -2,9 +2,13 @@
 
 use std::ops::Range;
 
+use unicode_normalization::UnicodeNormalization;
+
 /// Stands in the text for a variable or a secret.
 pub const OPAQUE: char = '\u{fffc}';
 pub const SHAPES: usize = 12;
+const UNKNOWN: &str = "[UNK]";
+const MOST_PIECES: usize = 4;
 const MARKS: &str = "\"'“”„‘’«»`()[]{}<>,;:=/|→›…—–?!.";
 
 #[derive(Debug, Clone, Copy)]
@@ -48,13 +52,29 @@ impl Word<'_> {
         &self.text[inside.start - self.start..inside.end - self.start]
     }
 
-    /// What the encoder reads.
-    pub fn spelling(&self) -> String {
-        let shown = self.bare().chars().take(24).collect::<String>().replace(OPAQUE, "xyz");
-        if self.quoted { format!("\"{shown}\"") } else { shown }
+    fn shown(&self) -> String {
+        self.bare().chars().take(24).collect::<String>().replace(OPAQUE, "xyz")
     }
 
-    /// What the vocabulary knows it by.
+    /// What the encoder reads.
+    pub fn spelling(&self) -> String {
+        if self.quoted { format!("\"{}\"", self.shown()) } else { self.shown() }
+    }
+
+    /// What the tuned tagger reads: the first few word pieces, and at least one.
+    pub fn pieces(&self, is_known: impl Fn(&str) -> bool) -> Vec<String> {
+        let mut pieces = word_pieces(&self.shown(), is_known);
+        pieces.truncate(MOST_PIECES);
+        if self.quoted {
+            pieces.insert(0, "\"".to_owned());
+            pieces.push("\"".to_owned());
+        } else if pieces.is_empty() {
+            pieces.push(UNKNOWN.to_owned());
+        }
+        pieces
+    }
+
+    /// What lists of words know it by.
     pub fn key(&self) -> String {
         if self.quoted { "\"\"".to_owned() } else { self.text.to_lowercase().replace('’', "'") }
     }
@@ -110,6 +130,27 @@ pub fn sentences(words: &[Word]) -> Vec<Range<usize>> {
     runs
 }
 
+/// BERT's greedy matching, without case or accents. A piece that goes on from a letter or digit starts with ##.
+fn word_pieces(text: &str, is_known: impl Fn(&str) -> bool) -> Vec<String> {
+    let plain: String = text.nfd().filter(|c| !('\u{300}'..='\u{36f}').contains(c)).collect();
+    let plain = plain.to_lowercase().replace('’', "'");
+    let is_joined = |c: char| c.is_ascii_alphanumeric();
+    let (mut pieces, mut at) = (Vec::new(), 0);
+    while let Some(gap) = plain[at..].find(|c| !is_space(c)) {
+        let (before, rest) = plain.split_at(at + gap);
+        let run = rest.find(|c| !is_joined(c)).unwrap_or(rest.len());
+        let prefix = if run > 0 && before.ends_with(is_joined) { "##" } else { "" };
+        let shortest = rest.ceil_char_boundary(1);
+        let mut choices =
+            (shortest..=run.max(shortest)).rev().map(|end| (end, format!("{prefix}{}", &rest[..end])));
+        let (end, piece) =
+            choices.find(|(_, piece)| is_known(piece)).unwrap_or((shortest, UNKNOWN.to_owned()));
+        pieces.push(piece);
+        at += gap + end;
+    }
+    pieces
+}
+
 fn is_space(character: char) -> bool {
     character.is_whitespace() || character < ' '
 }
@@ -161,15 +202,17 @@ mod tests {
 
     #[test]
     fn words_are_those_that_training_saw() {
-        type Sentence = Vec<[String; 4]>;
-        let fixture = include_str!("../../models/train/tagger/words.jsonl");
-        for line in fixture.lines() {
+        type Sentence = Vec<[String; 5]>;
+        let mut fixture = include_str!("../../models/train/tagger/words.jsonl").lines();
+        let vocabulary: Vec<String> = serde_json::from_str(fixture.next().unwrap()).unwrap();
+        let described = |word: &Word| {
+            let pieces = word.pieces(|piece| vocabulary.iter().any(|known| known == piece));
+            let shape = word.shape().iter().map(|&is| if is { '1' } else { '0' }).collect();
+            [word.text.to_owned(), word.spelling(), pieces.join(" "), word.key(), shape]
+        };
+        for line in fixture {
             let (text, expected): (String, Vec<Sentence>) = serde_json::from_str(line).unwrap();
             let words = split(&text);
-            let described = |word: &Word| {
-                let shape = word.shape().iter().map(|&is| if is { '1' } else { '0' }).collect();
-                [word.text.to_owned(), word.spelling(), word.key(), shape]
-            };
             let sentence = |run: Range<usize>| words[run].iter().map(described).collect::<Sentence>();
             assert_eq!(sentences(&words).into_iter().map(sentence).collect::<Vec<_>>(), expected);
         }

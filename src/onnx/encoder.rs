@@ -92,12 +92,24 @@ impl Encoder {
         }
         let floats = |pieces: Range<usize>| pieces.start * Self::WIDTH..pieces.end * Self::WIDTH;
         let mut states = Vec::with_capacity(pieces.len() * Self::WIDTH);
-        for Window { read, kept } in windows(pieces.len()) {
+        for Window { read, kept } in Self::windows(pieces.len(), WINDOW) {
             let opening_mark_and_margin = 1 + kept.start - read.start;
             let window = self.last_layer(&[&pieces[read]])?;
             states.extend(&window[floats(opening_mark_and_margin..opening_mark_and_margin + kept.len())]);
         }
         Ok(spans.into_iter().map(|span| mean(&states[floats(span)])).collect())
+    }
+
+    /// Overlapping windows of at most `size` pieces, which between them keep each piece once.
+    pub fn windows(pieces: usize, size: usize) -> impl Iterator<Item = Window> {
+        let mut done = 0;
+        std::iter::from_fn(move || {
+            let start = usize::saturating_sub(done, MARGIN);
+            let end = pieces.min(start + size);
+            let kept = done..if end == pieces { end } else { end - MARGIN };
+            done = kept.end;
+            (!kept.is_empty()).then_some(Window { read: start..end, kept })
+        })
     }
 
     fn pieces(&self, text: &str) -> Result<Vec<u32>> {
@@ -133,20 +145,9 @@ impl Encoder {
 }
 
 /// The pieces that the model reads in one run, and those of them whose vectors are used.
-struct Window {
-    read: Range<usize>,
-    kept: Range<usize>,
-}
-
-fn windows(pieces: usize) -> impl Iterator<Item = Window> {
-    let mut done = 0;
-    std::iter::from_fn(move || {
-        let start = usize::saturating_sub(done, MARGIN);
-        let end = pieces.min(start + WINDOW);
-        let kept = done..if end == pieces { end } else { end - MARGIN };
-        done = kept.end;
-        (!kept.is_empty()).then_some(Window { read: start..end, kept })
-    })
+pub struct Window {
+    pub read: Range<usize>,
+    pub kept: Range<usize>,
 }
 
 fn clipped(text: &str) -> &str {
@@ -208,8 +209,8 @@ mod tests {
     #[test]
     fn windows_keep_every_piece_once() {
         for pieces in 0..700 {
-            assert!(windows(pieces).flat_map(|window| window.kept).eq(0..pieces));
-            for Window { read, kept } in windows(pieces) {
+            assert!(Encoder::windows(pieces, WINDOW).flat_map(|window| window.kept).eq(0..pieces));
+            for Window { read, kept } in Encoder::windows(pieces, WINDOW) {
                 assert!(read.len() <= WINDOW && read.start <= kept.start && kept.end <= read.end);
             }
         }

@@ -1,27 +1,17 @@
-"""Makes examples from the corpus: its lines as written, and new instructions from their clauses.
-
-Every example has a seed of its own, so a new line changes few others and the cached vectors stay useful.
-"""
+"""Makes examples from the corpus: its lines as written, and new instructions from their clauses."""
 
 import re
-from bisect import bisect
 from pathlib import Path
 from random import Random
 from zlib import crc32
 
 from tagger.markup import Example, Part, Stretch, between, label, parse
 from tagger.slots import SLOT, Slots
+from tagger.variation import PROSE, Variation, is_order, recase_start
 from tagger.words import OPAQUE
 
 CORPUS = Path(__file__).with_name("corpus")
 VOICES = ("office", "terse", "chatty", "brief", "entry", "errands", "lists", "backoffice", "manuals", "requests")
-_ORDERS = set(
-    "click press hit tap open go navigate visit search look find locate set type enter put fill write change "
-    "select choose pick tick check untick uncheck turn switch enable disable log sign submit save confirm "
-    "dismiss close read tell report note copy remember paste scroll drag wait hover double-click right-click "
-    "use make update filter".split()
-)
-_PROSE = ("keep", "info", "unclear", "cred")
 _JOINS = [", ", ", ", " and ", " and ", ", then ", " then ", " and then ", ", and ", "; "]
 _STOPS = [". "] * 12 + [". Then ", ". Next, ", ". After that, ", ". Finally, ", ". Now ", ". Please ", ".\n"]
 _OPENINGS = [""] * 20 + ["Please ", "First ", "Can you ", "I need you to ", "Could you please ", "Now "]
@@ -49,7 +39,8 @@ def read_corpus() -> tuple[dict[str, list[str]], list[str]]:
 class Generator:
     def __init__(self, lines: list[str], slots: Slots) -> None:
         self.slots = slots
-        self.ring = sorted((Random(f"{n} {line}").random(), line) for line in lines for n in range(8))
+        self.lines = lines
+        self.variation = Variation(lines)
 
     def as_written(self, line: str, number: int, vary: bool = True) -> Example:
         random = Random(f"{number} {line}")
@@ -57,12 +48,12 @@ class Generator:
         if vary and stretches[-1].act and random.random() < 0.5:
             stretches.append(between("."))
         if vary and random.random() < 0.6:
-            _recase_start(stretches[0], upper=True)
+            recase_start(stretches[0], upper=True)
         return self._finish(stretches, random, vary)
 
     def recombined(self, number: int) -> Example:
         random = Random(number)
-        phrases = [self._phrase(random) for _ in range(random.choice([1, 2, 2, 3, 3, 4, 5]))]
+        phrases = [self._phrase(random) for _ in range(random.choice([1, 1, 1, 2, 2, 2, 2, 3, 3, 3, 4, 4, 5, 8]))]
         bullet = random.choice(["\n{}. ", "\n{}) ", "\n- ", "\n", " {}. ", " ({}) ", "\nStep {}: ", "\n* "])
         listed = len(phrases) > 1 and random.random() < 0.15
         stretches: list[Stretch] = []
@@ -70,40 +61,41 @@ class Generator:
             if listed:
                 join = (random.choice([".", ""]) if index else "") + bullet.format(index + 1)
             elif index == 0:
-                join = random.choice(_OPENINGS) if _is_order(phrase[0]) else ""
+                join = random.choice(_OPENINGS) if is_order(phrase[0]) else ""
             elif phrase[0].act == "keep" and random.random() < 0.4:
                 join = random.choice([", but ", " but ", ", and ", "; ", " - "])
-            elif not _is_order(phrase[0]):
+            elif not is_order(phrase[0]):
                 join = ". "
             else:
-                join = random.choice(_STOPS if stretches[-1].act in _PROSE else _JOINS * 3 + _STOPS)
-            _recase_start(phrase[0], upper=listed or not join or join.strip() == ".")
+                join = random.choice(_STOPS if stretches[-1].act in PROSE else _JOINS * 3 + _STOPS)
+            recase_start(phrase[0], upper=listed or not join or join.strip() == ".")
             stretches += [between(join), *phrase]
         return self._finish([*stretches, between(random.choice([".", ".", ""]))], random, vary=True)
 
     def _phrase(self, random: Random) -> list[Stretch]:
         """A clause that can stand alone, with the fragments that lean on it."""
-        line = self.ring[bisect(self.ring, (random.random(), "")) % len(self.ring)][1]
         phrases: list[list[Stretch]] = []
         gap = between("")
-        for stretch in parse(line, random):
+        for stretch in parse(random.choice(self.lines), random):
             if stretch.act is None:
                 gap = stretch
                 continue
-            if not phrases or _is_order(stretch) or re.search(r"[.!?]\s", gap.text):
+            if not phrases or is_order(stretch) or re.search(r"[.!?]\s", gap.text):
                 phrases.append([stretch])
             else:
                 phrases[-1] += [gap, stretch]
             gap = between("")
         phrase = random.choice(phrases)
         first = phrase[0]
-        if _is_order(first) and first.act in ("click", "submit", "open", "set", "confirm", "key", "off"):
+        if is_order(first) and first.act in ("click", "submit", "open", "set", "confirm", "key", "off"):
             if random.random() < 0.04:
-                _recase_start(first, upper=False)
+                recase_start(first, upper=False)
                 return [Stretch("keep", [Part(random.choice(_NEGATIONS) + first.text)])]
         return phrase
 
     def _finish(self, stretches: list[Stretch], random: Random, vary: bool) -> Example:
+        if vary:
+            stretches = self.variation.apply(stretches, random)
         quotes = random.choice(_QUOTES)
         quoting = random.choice([0, 0, 0, 0.3, 0.9]) if vary else 0
         unquoting = vary and random.random() < 0.2
@@ -113,6 +105,7 @@ class Generator:
             for index, part in enumerate(parts):
                 slot = SLOT.fullmatch(part.text)
                 kind = slot[1] if slot else ""
+                is_name = not kind.startswith("thing") if slot else bool(re.fullmatch(r"[A-Z][\w ]*", part.text))
                 part.text = self.slots.fill(part.text, random)
                 if part.role not in ("t", "v", "r", "p", "u", "w") or not vary:
                     continue
@@ -125,7 +118,7 @@ class Generator:
                     if parts[index - 1].text[-1] == '"' == parts[index + 1].text[:1]:
                         parts[index - 1].text = parts[index - 1].text[:-1]
                         parts[index + 1].text = parts[index + 1].text[1:]
-                elif not quoted and slot and not kind.startswith("thing") and random.random() < quoting:
+                elif not quoted and is_name and random.random() < quoting:
                     part.text = quotes[0] + part.text + quotes[1]
         if vary:
             case = random.choices(range(3), [90, 9, 1])[0]
@@ -133,19 +126,6 @@ class Generator:
                 for part in stretch.parts:
                     part.text = (part.text, part.text.lower(), part.text.upper())[case]
         return label(stretches)
-
-
-def _is_order(clause: Stretch) -> bool:
-    if clause.act in _PROSE or not clause.parts:
-        return False
-    first = clause.parts[0]
-    return first.role == "a" or (first.role is None and first.text.lower().split(" ")[0] in _ORDERS)
-
-
-def _recase_start(stretch: Stretch, upper: bool) -> None:
-    first = stretch.parts[0]
-    if first.role in (None, "a") and not first.text.startswith(("I ", "I'")):
-        first.text = (first.text[:1].upper() if upper else first.text[:1].lower()) + first.text[1:]
 
 
 def _recased(text: str, kind: str, random: Random) -> str:

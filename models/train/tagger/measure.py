@@ -1,15 +1,20 @@
-"""Scores an exported tagger on held-out lines. It decodes as src/language/decode.rs does, with no later mending."""
+"""Scores the exported networks on held-out lines. It decodes as src/language/decode.rs does, with no later mending."""
 
 from pathlib import Path
 
 import numpy as np
 from numpy.typing import NDArray
 
+from tagger import lstm
 from tagger.markup import ACTS, ROLES, Clause, Example
-from tagger.network import BEGINS, CONTINUES, OUTPUTS, OUTSIDE, inputs
-from tagger.vectors import Vectors, open_session
+from tagger.network import BEGINS, CONTINUES, OUTPUTS, OUTSIDE, WINDOW, Pieces
+from tagger.vectors import Encoder, open_session
+from tagger.words import Word
 
 Scores = NDArray[np.float32]
+# The context that a piece keeps on each side where a long instruction is cut.
+MARGIN = 32
+_NO_ORDERS = {"keep", "info"}
 
 
 def best_runs(outside: Scores, begins: Scores, continues: Scores) -> list[tuple[int, int, int]]:
@@ -38,6 +43,41 @@ def decode(boundary: Scores, act: Scores, optional: Scores, role: Scores) -> lis
     return clauses
 
 
+class Tuned:
+    def __init__(self, path: Path) -> None:
+        self.session = open_session(path)
+        vocabulary = self.session.get_modelmeta().custom_metadata_map["vocabulary"].split("\n")
+        self.ids = {piece: index for index, piece in enumerate(vocabulary)}
+
+    def scores(self, words: list[Word]) -> list[Scores]:
+        pieces = Pieces(words, self.ids)
+        done, total, kept = 0, len(pieces.ids), []
+        while done < total:
+            start = max(done - MARGIN, 0)
+            end = total if start + WINDOW >= total else start + WINDOW - MARGIN
+            outputs = self.session.run(OUTPUTS, {name: value[None] for name, value in pieces.inputs(start).items()})
+            kept.append([output[0, 1 + done - start : 1 + end - start] for output in outputs])
+            done = end
+        return [np.concatenate(windows)[pieces.firsts] for windows in zip(*kept, strict=True)]
+
+
+def lstm_scores(path: Path, examples: list[Example], encoder: Encoder) -> list[list[Scores]]:
+    session = open_session(path)
+    vocabulary = session.get_modelmeta().custom_metadata_map["vocabulary"].split("\n")
+    ids = {key: index for index, key in enumerate(vocabulary, 1)}
+    scores = []
+    for example, embedded in zip(examples, encoder.embed(examples, batch=1), strict=True):
+        feed = lstm.inputs(example, embedded, ids) | {"vectors": embedded.astype(np.float32)}
+        scores.append([output[0] for output in session.run(OUTPUTS, {name: value[None] for name, value in feed.items()})])
+    return scores
+
+
+def blend(first: list[Scores], second: list[Scores]) -> list[Scores]:
+    """The geometric mean of two networks' outputs."""
+    means = [(one + other) / 2 for one, other in zip(first, second, strict=True)]
+    return [mean - np.log(np.exp(mean).sum(1, keepdims=True)) for mean in means]
+
+
 def _meaning(clause: Clause) -> tuple[object, ...]:
     return clause.act, clause.optional, clause.spans
 
@@ -50,24 +90,31 @@ def _shown(example: Example, clause: Clause) -> str:
     return f"{{{clause.act}{'?' * clause.optional} {' '.join(words[clause.start : clause.end])}}}"
 
 
-def measure(model: Path, examples: list[Example], vectors: list[Vectors], mistakes: Path) -> str:
+def _is_read_as(acts: set[str], clause: Clause, near: list[Clause]) -> bool:
+    """Whether most of its words are in clauses with those acts."""
+    shared = sum(min(clause.end, other.end) - max(clause.start, other.start) for other in near if other.act in acts)
+    return 2 * shared > clause.end - clause.start
+
+
+def measure(examples: list[Example], readings: list[list[Clause]], mistakes: Path) -> str:
     """A clause is right when its act, its optional mark and all its role spans are."""
-    session = open_session(model)
-    vocabulary = session.get_modelmeta().custom_metadata_map["vocabulary"].split("\n")
-    ids = {key: index for index, key in enumerate(vocabulary, 1)}
-    right = whole = 0
-    report = []
-    for example, embedded in zip(examples, vectors, strict=True):
-        feed = inputs(example, embedded, ids) | {"vectors": embedded.astype(np.float32)}
-        outputs = session.run(OUTPUTS, {name: value[None] for name, value in feed.items()})
-        found = decode(*(output[0] for output in outputs))
-        whole += list(map(_meaning, found)) == list(map(_meaning, example.clauses))
+    right, whole, dropped, obeyed, report = [], [], [], [], []
+    for example, found in zip(examples, readings, strict=True):
+        whole.append(list(map(_meaning, found)) == list(map(_meaning, example.clauses)))
         for clause in example.clauses:
             near = [other for other in found if other.start < clause.end and other.end > clause.start]
-            if _meaning(clause) in map(_meaning, near):
-                right += 1
-            else:
+            right.append(_meaning(clause) in map(_meaning, near))
+            if not right[-1]:
                 report.append(f"{_shown(example, clause)}  <>  {' '.join(_shown(example, c) for c in near)}")
+            if clause.act not in _NO_ORDERS:
+                dropped.append(_is_read_as(_NO_ORDERS, clause, near))
+            elif clause.act == "keep":
+                obeyed.append(_is_read_as(set(ACTS) - _NO_ORDERS - {"unclear"}, clause, near))
     mistakes.write_text("\n".join(report) + "\n", "utf-8")
-    total = right + len(report)
-    return f"{right / total:.1%} of {total} clauses, {whole / len(examples):.1%} of {len(examples)} instructions"
+    shares = {
+        "clauses right": right,
+        "instructions right": whole,
+        "orders read as info or keep": dropped,
+        "constraints read as orders": obeyed,
+    }
+    return "\n".join(f"{np.mean(cases):6.1%} {name} ({sum(cases)} of {len(cases)})" for name, cases in shares.items())

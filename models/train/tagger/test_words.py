@@ -1,4 +1,7 @@
-"""Checks the splitter against the fixture that the Rust tests read: `python -m unittest tagger.test_words`."""
+"""Checks the splitter against the fixture that the Rust tests read: `python -m unittest tagger.test_words`.
+
+The fixture's first line is a small vocabulary. Each other line is a text and its words.
+"""
 
 import json
 import unittest
@@ -7,14 +10,15 @@ from pathlib import Path
 from tagger.words import sentences, split
 
 
-def described(text: str) -> list[list[list[str]]]:
+def described(text: str, vocabulary: list[str]) -> list[list[list[str]]]:
     return [
-        [[w.text, w.spelling, w.key, "".join(str(int(bit)) for bit in w.shape)] for w in run] for run in sentences(split(text))
+        [[w.text, w.spelling, " ".join(w.pieces(vocabulary)), w.key, "".join(str(int(bit)) for bit in w.shape)] for w in run]
+        for run in sentences(split(text))
     ]
 
 
 class Words(unittest.TestCase):
     def test_the_fixture(self) -> None:
-        for line in Path(__file__).with_name("words.jsonl").read_text("utf-8").splitlines():
-            text, expected = json.loads(line)
-            self.assertEqual(described(text), expected)
+        vocabulary, *cases = map(json.loads, Path(__file__).with_name("words.jsonl").read_text("utf-8").splitlines())
+        for text, expected in cases:
+            self.assertEqual(described(text, vocabulary), expected)

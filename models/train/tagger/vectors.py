@@ -32,10 +32,6 @@ class Encoder:
         self.cache = sqlite3.connect(cache)
         self.cache.execute("CREATE TABLE IF NOT EXISTS vectors (sentence TEXT PRIMARY KEY, data BLOB)")
 
-    def dictionary(self) -> list[str]:
-        """The whole English words of MiniLM's vocabulary."""
-        return sorted(w for w in self.tokenizer.get_vocab() if len(w) > 3 and w.isascii() and w.isalpha())
-
     def embed(self, examples: list[Example], batch: int) -> list[Vectors]:
         """The int8 model scales a batch as a whole, so only a batch of 1 gives the product's vectors."""
         keys = [[json.dumps([w.spelling for w in run]) for run in sentences(e.words)] for e in examples]

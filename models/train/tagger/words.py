@@ -4,10 +4,14 @@ Both are tested against words.jsonl.
 """
 
 import re
+import unicodedata
+from collections.abc import Container
 from dataclasses import dataclass
 
 OPAQUE = "\ufffc"  # Stands for a variable or a secret.
 SHAPES = 12
+UNKNOWN = "[UNK]"
+MOST_PIECES = 4
 CLOSERS = {'"': '"”', "“": '”"', "„": "“”", "'": "'’", "‘": "’'", "«": "»", "`": "`"}
 MARKS = "\"'“”„‘’«»`()[]{}<>,;:=/|→›…—–?!."
 _LETTER = rf"[^\s\x00-\x1f{re.escape(MARKS)}]"
@@ -32,15 +36,22 @@ class Word:
         return len(self.text) == 1 and self.text in MARKS
 
     @property
+    def _shown(self) -> str:
+        return (self.text[1:-1] if self.quoted else self.text)[:24].replace(OPAQUE, "xyz")
+
+    @property
     def spelling(self) -> str:
         """What the encoder reads."""
-        shown = self.text[1:-1] if self.quoted else self.text
-        shown = shown[:24].replace(OPAQUE, "xyz")
-        return f'"{shown}"' if self.quoted else shown
+        return f'"{self._shown}"' if self.quoted else self._shown
+
+    def pieces(self, vocabulary: Container[str]) -> list[str]:
+        """What the tuned tagger reads: the first few word pieces, and at least one."""
+        pieces = word_pieces(self._shown, vocabulary)[:MOST_PIECES]
+        return ['"', *pieces, '"'] if self.quoted else pieces or [UNKNOWN]
 
     @property
     def key(self) -> str:
-        """What the vocabulary knows it by."""
+        """What lists of words know it by."""
         return '""' if self.quoted else self.text.lower().replace("’", "'")
 
     @property
@@ -84,6 +95,19 @@ def _quotation_end(text: str, start: int) -> int | None:
         if text[at] in closers and not re.match(_LETTER, text[at + 1 : at + 2]):
             return at + 1
     return None
+
+
+def word_pieces(text: str, vocabulary: Container[str]) -> list[str]:
+    """BERT's greedy matching, without case or accents. A piece that goes on from a letter or digit starts with ##."""
+    plain = re.sub("[\u0300-\u036f]", "", unicodedata.normalize("NFD", text)).lower().replace("’", "'")
+    pieces = []
+    for run in re.findall(r"[a-z0-9]+|[^\s\x00-\x1f]", plain):
+        prefix = ""
+        while run:
+            end = next((end for end in range(len(run), 0, -1) if prefix + run[:end] in vocabulary), 0)
+            pieces.append(prefix + run[:end] if end else UNKNOWN)
+            prefix, run = "##", run[end or 1 :]
+    return pieces
 
 
 def sentences(words: list[Word]) -> list[list[Word]]:
