@@ -26,7 +26,13 @@ pub async fn open_first_page(
     task: &Resolved,
     gate: &Gate,
 ) -> Result<Option<Ending>> {
-    if let Some(url) = location.filter(|url| task.url.is_some() && gate.origins.allows(url)) {
+    // An attached browser's run began wherever its tab was.
+    location
+        .filter(|_| task.url.is_none())
+        .and_then(|url| Origins::parse(url).ok())
+        .into_iter()
+        .for_each(|url| gate.origins.allow(url));
+    if let Some(url) = location.filter(|url| gate.origins.allows(url)) {
         surface.perform(&Action::Navigate { url: url.into() }, &task.secrets).await?;
         if matches!(surface.settle(gate.time_left()).await?, Activity { failure: None, refused: None, .. }) {
             return Ok(None);

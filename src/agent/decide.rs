@@ -41,6 +41,9 @@ impl Run<'_> {
         if self.look_is_stale(&step).await? {
             step = self.poll(id, self.free, None).await?;
         }
+        if step.taken.is_none() && self.take_the_task_s_own_route(id)? {
+            step = self.poll(id, self.free, None).await?;
+        }
         let free = step.taken;
         if self.excuse(id).is_none() {
             step = self.poll(id, self.paid, Some(step)).await?;
@@ -53,6 +56,18 @@ impl Run<'_> {
             self.drop_if_overtaken(&mut step).await?;
         }
         Ok((step, id))
+    }
+
+    /// For a part whose remembered route fits not even with its first step.
+    fn take_the_task_s_own_route(&mut self, id: IntentId) -> Result<bool> {
+        let part = self.plan.intents[id].part;
+        let own = std::mem::take(&mut self.plan.parts[part].set_aside);
+        if own.is_empty() || self.plan.intents.iter().filter(|intent| intent.part == part).count() > 1 {
+            return Ok(false);
+        }
+        self.plan.intents.splice(id..=id, own.into_iter().map(|intent| Intent { part, ..intent }));
+        self.plan.parts[part].known = false;
+        self.recorder.revision(self.steps.len() + 1, id, &self.plan.intents[id..]).map(|()| true)
     }
 
     /// Asks each proposer that is wanted. The first trusted candidate of the last one to have any is chosen.

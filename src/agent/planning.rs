@@ -51,9 +51,13 @@ impl Job {
             if known {
                 let was_a_route = plan.unclear.len() == unclear
                     && plan.intents[first..].iter().all(|it| it.verb != Verb::Goal);
-                plan.intents.splice(first.., [Intent::goal(&part.words)]);
+                let set_aside = plan
+                    .intents
+                    .splice(first.., [Intent::goal(&part.words)])
+                    .filter(|_| was_a_route)
+                    .collect();
                 plan.unclear.truncate(unclear);
-                plan.close_part(first, Part { known, ..part });
+                plan.close_part(first, Part { known, set_aside, ..part });
                 plan.parts.last_mut().into_iter().for_each(|part| part.is_a_goal = !was_a_route);
             } else {
                 plan.close_part(first, part);

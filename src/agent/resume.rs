@@ -32,14 +32,23 @@ impl Resumption {
                 "There is nothing to resume: see its report",
             ));
         }
-        let kept = run.past()?.steps.iter().rposition(outlasts_the_page).map_or(0, |last| last + 1);
+        let outlasts = |step: &Step| outlasts_the_page(step, run.steps[step.number - 1].effect.is_none());
+        let kept = run.past()?.steps.iter().rposition(outlasts).map_or(0, |last| last + 1);
         run.steps[kept..].iter_mut().for_each(|step| step.undone = true);
         run.revisions.iter_mut().for_each(|revision| revision.step = revision.step.min(kept));
         let last_page = run.steps[..kept]
             .last()
             .and_then(|last| last.aftermath.location.clone().or(last.location.clone()));
-        let (past, start) =
+        let last_page = last_page.or_else(|| run.steps.first()?.location.clone());
+        let (mut past, start) =
             (run.past()?, run.start.ok_or_else(|| Error::new("The run has no plan", "Start it afresh"))?);
+        if let Some(last) = past.steps[..kept]
+            .last()
+            .and_then(Step::action)
+            .filter(|_| leaves_edits_in_doubt(&past.steps[..kept]))
+        {
+            past.plan.intents[last.intent].progress = Progress::Unconfirmed;
+        }
         let task = Resolved::again(start.url, &start.settings, given)?;
         let needed = past
             .plan
@@ -64,11 +73,23 @@ fn secrets_of(intent: &Intent) -> Vec<&String> {
         .collect()
 }
 
-/// A button that sent nothing and says nothing of storing has only changed the page, as one that adds a row does.
-fn outlasts_the_page(step: &Step) -> bool {
-    let Some(taken) = step.action() else { return false };
-    let stores = step.aimed_at().is_none_or(|control| verify::stores(control.name()));
-    step.navigated || step.sent && taken.risk != Risk::Edits || taken.risk == Risk::Commits && stores
+/// A click that sent nothing and announced nothing has only changed the page, as one that adds a row or raises a question does.
+fn outlasts_the_page(step: &Step, is_in_doubt: bool) -> bool {
+    let Some(taken) = step.action().filter(|taken| !taken.actions.is_empty()) else { return false };
+    if is_in_doubt {
+        let by_its_name =
+            step.aimed_at().is_some_and(|link| !link.kind.is_input() && verify::names_a_change(link.name()));
+        return taken.risk == Risk::Commits || by_its_name;
+    }
+    step.navigated
+        || step.sent && taken.risk != Risk::Edits
+        || taken.risk == Risk::Commits && verify::was_announced(step)
+}
+
+/// A request in the middle of a form does not save what was typed before it.
+fn leaves_edits_in_doubt(kept: &[Step]) -> bool {
+    let unsaved = kept.iter().rev().take_while(|step| !step.navigated && !verify::was_announced(step));
+    unsaved.filter_map(Step::action).any(|taken| taken.risk == Risk::Edits)
 }
 
 impl Run<'_> {

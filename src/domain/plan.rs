@@ -30,6 +30,8 @@ pub struct Part {
     pub is_a_goal: bool,
     /// An episode has a route for these very words.
     pub known: bool,
+    /// Its own route, for when the remembered one does not fit.
+    pub set_aside: Vec<Intent>,
     /// The field of the answer that it fills.
     pub field: Option<String>,
 }

@@ -4,6 +4,7 @@ use image::RgbImage;
 
 use super::offer::Offers;
 use super::{Situation, dialog};
+use crate::domain::words::same_name;
 use crate::domain::{Candidate, Element, Purpose, Rect, Result, Verb};
 
 /// The brightest pixel of a dimmed part is at most this share of the dialog's.
@@ -32,7 +33,9 @@ pub fn lift(situation: &Situation, chosen: Option<&Candidate>) -> Result<Vec<Can
     let lit: Vec<&Element> = screen.elements.iter().filter(is_lit).collect();
     // A dialog with inputs is a form that the task may have opened, and on a dark page everything is lit.
     if !lit.iter().any(|element| element.kind.is_input()) && lit.len() < screen.elements.len() {
-        dialog::press_first_named(&mut offers, Purpose::Dismiss, &dialog::PUTTING_OFF, &lit)?;
+        let puts_off = |way: &&Element| dialog::PUTTING_OFF.iter().any(|name| same_name(way.name(), name));
+        let ways_out: Vec<&Element> = lit.into_iter().filter(puts_off).collect();
+        dialog::press_first_named(&mut offers, Purpose::Dismiss, &dialog::PUTTING_OFF, &ways_out)?;
     }
     Ok(offers.into_candidates())
 }

@@ -13,7 +13,7 @@ const DECLINING: [&str; 9] = ["close", "×", "x", "no thanks", "not now", "dismi
 
 /// Ways out of a notice, which answer no question.
 pub const PUTTING_OFF: [&str; 8] =
-    ["close", "×", "not now", "later", "no thanks", "dismiss", "got it", "skip"];
+    ["close", "×", "not now", "maybe later", "no thanks", "dismiss", "got it", "later"];
 
 /// A system dialog is answered as the task says. A question that the task leaves open gets no answer.
 pub fn answer(offers: &mut Offers, dialog: &Dialog) {

@@ -3,20 +3,27 @@
 use super::offer::{Offers, says_it_commits, settled};
 use super::pointed::{self, ON_ITS_WORD, Spot};
 use super::{Situation, explore};
-use crate::domain::{Candidate, Element, Kind, Purpose, Result, Verb};
+use crate::domain::{Candidate, Element, Kind, Purpose, Result, Target, Verb};
 use crate::ground::{Query, Want, record};
 use crate::verify::is_trusted;
 
 /// A value that is one option among others is found by its name, and a record's control only by its record.
 pub fn possible_targets<'a>(situation: &Situation<'a>) -> Vec<&'a Element> {
     let (screen, intent) = (situation.screen, situation.intent());
+    // The last one, or the one under a heading, may be another than it was.
+    let Target { ordinal: None, side: None, place: None, every: false, .. } = intent.target else {
+        return Vec::new();
+    };
+    if intent.target.name.is_none() {
+        return Vec::new();
+    }
     let record = intent.target.record.clone().filter(|record| !situation.is_open(record));
     let anchors = record.map(|record| record::mentions(screen, &record));
     let fits = |element: &&Element| {
         let is_an_option =
             intent.verb == Verb::Set && (!element.kind.is_input() || element.kind == Kind::Radio);
         let its_own = anchors.as_ref().is_none_or(|anchors| record::tie(screen, anchors, element).is_some());
-        its_own && !is_an_option && !intent.target.every && !element.state.disabled
+        its_own && !is_an_option && !element.state.disabled
     };
     screen.elements.iter().filter(fits).collect()
 }

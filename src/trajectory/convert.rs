@@ -55,7 +55,7 @@ impl Scrubber {
             parts: plan
                 .parts
                 .iter()
-                .map(|Part { words, orders, reads, is_a_goal, known, field }| stored::Part {
+                .map(|Part { words, orders, reads, is_a_goal, known, field, .. }| stored::Part {
                     words: self.text(words),
                     orders: self.text(orders),
                     reads: *reads,

@@ -81,6 +81,7 @@ impl Trajectory {
                 is_a_goal,
                 known,
                 field,
+                set_aside: Vec::new(),
             },
         );
         let (constraints, background) = (start.plan.constraints.clone(), start.plan.background.clone());
@@ -112,6 +113,14 @@ impl Trajectory {
                 self.revisions.last().filter(|last| last.step > steps.len()).map_or(0, |last| last.kept),
             ),
         );
+        let proposed = self
+            .steps
+            .iter()
+            .rev()
+            .find_map(|step| Some((step.number, step.candidates.get(step.taken?)?.proposal.as_ref()?)));
+        plan.foreseen = proposed.is_some_and(|(number, proposal)| {
+            proposal.then == "done" && self.revisions.last().is_some_and(|last| last.step <= number)
+        });
         Ok(Past { plan, ledger, steps })
     }
 }
@@ -128,7 +137,7 @@ fn step_of(stored: &stored::Step) -> Option<Step> {
         Some(stored::Effect::Rejected(words)) => Effect::Rejected(words),
         None => Effect::Missing("the run was stopped before its effect was seen".into()),
     });
-    step.sent = stored.aftermath.sent || stored.effect.is_none() && taken.risk == Risk::Commits;
+    step.sent = stored.aftermath.sent || stored.effect.is_none() && !taken.actions.is_empty();
     step.navigated = stored.aftermath.navigated;
     (step.candidates, step.taken) = (vec![taken], Some(0));
     Some(step)

@@ -59,6 +59,10 @@ pub fn changes(part: &Part) -> bool {
     !plainly_none || orders().any(|piece| mentions(piece, CHANGING))
 }
 
+pub fn names_a_change(caption: &str) -> bool {
+    mentions(caption, CHANGING) || mentions(caption, "duplicate|copy")
+}
+
 /// Whether a control's caption says that it stores something.
 pub fn stores(caption: &str) -> bool {
     mentions(caption, STORING)

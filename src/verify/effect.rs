@@ -2,8 +2,10 @@
 
 use super::{message, reads_as};
 use crate::domain::words::same_name;
-use crate::domain::{Candidate, Effect, Element, Expect, Rect, Risk, Screen, Secrets};
+use crate::domain::{Candidate, Effect, Element, Expect, Rect, Risk, Screen, Secrets, Step};
 use crate::surface::{Activity, Dialog, DialogKind};
+
+const ANNOUNCED: &str = "the page says";
 
 pub struct Aftermath<'a> {
     pub before: &'a Screen,
@@ -65,6 +67,10 @@ pub fn effect(candidate: &Candidate, seen: &Aftermath, secrets: &Secrets) -> Eff
     }
 }
 
+pub fn was_announced(step: &Step) -> bool {
+    matches!(&step.effect, Some(Effect::Seen(evidence)) if evidence.starts_with(ANNOUNCED))
+}
+
 /// Two texts that are not where they were. One alone may be a misreading, or a tooltip.
 fn moved(seen: &Aftermath) -> bool {
     let stayed = |text: &Element| {
@@ -122,7 +128,7 @@ fn commit(seen: &Aftermath) -> Effect {
     }
     match (success, change(seen)) {
         _ if seen.activity.pending => Effect::Missing("the application had not answered".into()),
-        (Some(message), _) => Effect::Seen(format!("the page says \"{}\"", message.text)),
+        (Some(message), _) => Effect::Seen(format!("{ANNOUNCED} \"{}\"", message.text)),
         (None, Some(change)) => Effect::Seen(change),
         (None, None) => Effect::Missing("nothing changed".into()),
     }

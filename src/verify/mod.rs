@@ -9,8 +9,8 @@ mod value;
 mod verifier;
 
 pub use claim::{Case, Claim, as_foreseen, weigh};
-pub use demand::stores;
-pub use effect::{Aftermath, effect, suggestion};
+pub use demand::names_a_change;
+pub use effect::{Aftermath, effect, suggestion, was_announced};
 pub use evidence::{conclude, stops_short};
 pub use value::reads_as;
 pub use verifier::{Finder, Found, History, is_trusted, least_trust};

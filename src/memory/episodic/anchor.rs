@@ -51,7 +51,7 @@ impl Anchor {
         let mut anchors =
             after.into_iter().chain(cells).chain(beside).map(|place| Self { place, about: about.clone() });
         anchors.find(|anchor| {
-            let tied = !anchor.about.is_empty() || spelt.is_empty();
+            let tied = !anchor.about.is_empty() || spelt.is_empty() && element.column.is_none();
             tied && anchor.read(screen, spelt).is_some_and(|(read, _)| same_name(&read, &answer.value))
         })
     }

@@ -45,6 +45,13 @@ pub fn episode_of(run_dir: &Path, app: &str, encoder: &Encoder) -> Result<Option
         let evidence = last.map(|last| last.proposal.as_ref().map_or(&[][..], |claim| &claim.evidence));
         episode.routes.extend(evidence.and_then(|evidence| Route::of(&part.words, &plan, &own, evidence)));
     }
+    // A replay that only the task's checks bore out must not take the place of the route that it followed.
+    if episode.routes.iter().filter(|route| route.replayable).count()
+        < plan.parts.iter().filter(|part| part.known).count()
+        && plan.intents.iter().all(|intent| intent.author != Author::Model)
+    {
+        return Ok(None);
+    }
     let picture = |step: &Step| {
         trajectory::picture(run_dir, &run.steps.iter().find(|it| it.number == step.number)?.image)
     };

@@ -1,11 +1,11 @@
 //! The way by which a goal was reached, as steps that take another run's values.
 
-use serde_json::Value as Json;
+use serde_json::{Value as Json, json};
 
 use super::anchor::Anchor;
 use super::episode::Route;
 use super::template::{Template, Values, fill, literal};
-use crate::domain::words::stems;
+use crate::domain::words::{mentions, stems};
 use crate::domain::{
     Author, Element, Intent, Kind, Piece, Plan, Progress, Purpose, Secrets, Step, Target, Text, Value, Verb,
 };
@@ -14,6 +14,9 @@ use crate::task;
 
 /// Stands where a step named something of its own run that the task did not give.
 const SOMETHING: &str = "…";
+/// Which record such words pick depends on the data of the day.
+const COMPARING: &str = "oldest|newest|latest|earliest|largest|biggest|smallest|highest|lowest|cheapest|dearest|longest|\
+    shortest|best|worst|most|least|fewest|whichever|if|than|today|tomorrow|yesterday";
 
 impl Route {
     /// `steps` are those of the part, and the last of them met its goal.
@@ -43,6 +46,11 @@ impl Route {
             && fact.is_some() == answer.is_some()
             && (answer.is_some() || !intents.is_empty());
         let steps = task::to_steps(&intents).as_array()?.clone();
+        // A value that no step uses would be passed over in silence.
+        let used = json!([steps, answer]).to_string();
+        let all_used = (1..=spelt.len())
+            .all(|slot| used.contains(&format!("‹{slot}›")) || used.contains(&format!("‹{slot}l›")));
+        let replayable = replayable && all_used && !mentions(&literal(&template.text), COMPARING);
         Some(Self { words: template, steps, replayable, evidence, answer })
     }
 
@@ -168,8 +176,17 @@ impl General<'_> {
                 }
             }
         }
-        if let Verb::Visit { url } = &mut intent.verb {
-            *url = self.address(url);
+        match &mut intent.verb {
+            Verb::Visit { url } | Verb::WaitForUrl(url) => *url = self.address(url),
+            Verb::Drag { onto } => [&mut onto.name, &mut onto.record]
+                .into_iter()
+                .flatten()
+                .for_each(|name| *name = self.given(name, |shared, all| shared == all)),
+            _ => {}
+        }
+        intent.target.place = intent.target.place.map(|place| self.caption(&place, false));
+        if matches!(intent.value, Some(Value::Like(_) | Value::Fitting { .. })) {
+            intent.value = Some(Value::Like(self.unknown()));
         }
         if let Some(name) = intent.target.name.take() {
             intent.target.name =
@@ -233,9 +250,19 @@ impl General<'_> {
                 && (other.bounds.left - aimed.bounds.left).abs() < 8.0
         };
         let twins = record::twins(&step.screen, aimed).filter(|twin| twin.row != aimed.row).count();
-        let by_its_name = stems(aimed.name()).iter().any(|stem| self.task.contains(stem)) && twins == 0;
+        let by_its_name = !aimed.name().is_empty()
+            && stems(aimed.name()).iter().all(|stem| self.task.contains(stem))
+            && twins == 0;
         let in_a_row = match aimed.kind {
             // The top box of a column selects all.
+            kind if kind.is_toggle()
+                && aimed.column.is_none()
+                && aimed.label.is_some()
+                && !aimed.name().contains(char::is_numeric) =>
+            {
+                return !stems(aimed.name()).iter().any(|stem| self.task.contains(stem))
+                    && step.screen.elements.iter().any(above);
+            }
             kind if kind.is_toggle() => step.screen.elements.iter().any(above),
             _ => record::is_cell(&step.screen, aimed) || twins > 1,
         };

@@ -10,7 +10,8 @@ use crate::domain::words::{fold, mentions, number};
 
 const LONGEST_NAME: usize = 6;
 /// A name with one of these may be a name and a further order.
-const JOINING: &str = "and|or|but|then|not|except|unless|if|also|plus|all|every|each";
+const JOINING: &str =
+    "and|or|but|then|not|except|unless|if|also|plus|all|every|each|with|without|for|from|to|as|on|at|by|into";
 const QUOTES: [char; 6] = ['"', '\'', '“', '”', '‘', '’'];
 
 #[derive(Debug, Clone, Serialize, Deserialize)]
@@ -27,6 +28,8 @@ enum Sort {
     Number,
     /// An address, a code or a user's name: no spaces, and more than letters.
     Token,
+    /// Every word has a capital.
+    Proper,
     Name,
 }
 
@@ -46,6 +49,7 @@ impl Sort {
                 return None;
             }
             _ if value.contains(". ") => return None,
+            _ if value.split_whitespace().all(|word| word.starts_with(char::is_uppercase)) => Self::Proper,
             _ => Self::Name,
         })
     }
@@ -232,6 +236,7 @@ mod tests {
         for (who, berth) in [
             ("Bo Tran should not have", "14"),
             ("Bo and Cy should have", "14"),
+            ("Bo Tran permanently should have", "14"),
             ("Delete Cy. Bo should have", "14"),
             ("Bo should have", "14 or 15"),
             ("Bo should have", "none"),
