@@ -26,6 +26,12 @@ def overlap(one: list[float], other: list[float]) -> float:
     return shared(one, other) / max(area(one) + area(other) - shared(one, other), 1)
 
 
+def covers(element: list[float], line: list[float]) -> bool:
+    """An element of two lines has only a small share of its box on either."""
+    across = min(element[2], line[2]) - max(element[0], line[0])
+    return across > 2 and shared(element, line) > 0.5 * across * min(element[3] - element[1], line[3] - line[1])
+
+
 def edits_within(wanted: str, read: str) -> int:
     """The fewest edits that turn some stretch of `read` into `wanted`, since an element may hold several lines."""
     costs = [0] * (len(read) + 1)
@@ -55,7 +61,7 @@ def tally(truth: Any, seen: list[Any], right: Counter[str], total: Counter[str])
         count("controls reported that are real", any(overlap(control["box"], box) >= 0.5 for box in real))
     for line in truth["lines"]:
         if line["whole"]:
-            over = [e for e in seen if e["text"] and shared(e["box"], line["box"]) > 0.5 * min(area(e["box"]), area(line["box"]))]
+            over = [element for element in seen if element["text"] and covers(element["box"], line["box"])]
             read = " ".join(element["text"] for element in sorted(over, key=lambda element: element["box"][0]))
             wanted = line["text"].translate(LOOKALIKES)
             letters_right = len(wanted) - edits_within(wanted, read)

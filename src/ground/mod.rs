@@ -7,7 +7,7 @@ pub mod record;
 
 use std::sync::Arc;
 
-use crate::domain::words::stems;
+use crate::domain::words::{same_name, stems};
 use crate::domain::{Element, ElementId, Kind, Result, Screen, Target};
 use crate::onnx::{Encoder, Model, Runtime, Tensor, Weights};
 pub use features::FEATURES;
@@ -74,6 +74,18 @@ impl Query {
                 anchors.as_ref().is_none_or(|anchors| record::tie(screen, anchors, element).is_some())
             })
             .collect();
+        // A box that bears the record's name selects its row, and is none of the row's named properties.
+        let selects_the_row = |toggle: &&Element| {
+            toggle.kind.is_toggle()
+                && toggle
+                    .label
+                    .as_deref()
+                    .zip(record.as_deref())
+                    .is_some_and(|(label, record)| same_name(label, record))
+        };
+        if self.want == Want::Toggle && name.is_some() && !admitted.iter().all(selects_the_row) {
+            admitted.retain(|toggle| !selects_the_row(toggle));
+        }
         if let Some(name) = name.as_deref().filter(|_| ordinal.is_some() || self.target.every) {
             let wanted = stems(name);
             let called = |element: &&Element| {

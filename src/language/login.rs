@@ -35,6 +35,13 @@ pub fn gather(clauses: &mut Vec<Clause>, source: &Source) {
         let first = clauses.iter().position(|clause| clause.act.is_order() && clause.act != Act::Visit);
         clauses[first.unwrap_or(at)..=at].rotate_right(1);
     }
+    // In "Sign in first (user …, password …)" the brackets hold the same log-in's details.
+    let announces = |pair: &[Clause]| {
+        pair.iter().all(|it| it.act == Act::Login) && !has_credentials(&pair[0]) && has_credentials(&pair[1])
+    };
+    while let Some(at) = clauses.windows(2).position(announces) {
+        clauses.remove(at);
+    }
     // "Log in: type this as the user and that as the password" sends the form after the typing.
     let is_typed = |clause: &&Clause| clause.act == Act::Set && has_credentials(clause);
     for at in (0..clauses.len()).rev() {

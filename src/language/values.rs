@@ -72,6 +72,9 @@ fn set_implied(reading: Reading, mut target: Target, around: &Around) -> Option<
         Value::Noted(String::new())
     } else if reading.clause.all(Role::Pronoun).any(|part| !owns_the_field(part)) {
         Value::Given(Text::plain(target.record.take()?))
+    } else if let Some((option, field)) = target.name.clone().as_deref().and_then(option_and_field) {
+        target.name = Some(field.to_owned());
+        Value::Given(Text::plain(option))
     } else if target.ordinal.is_some() && reading.says("select choose pick") {
         let place = target.name.take().or(target.place.take());
         return Some(vec![Intent::new(Verb::Click, Target { place, quoted: false, ..target })]);
@@ -79,6 +82,13 @@ fn set_implied(reading: Reading, mut target: Target, around: &Around) -> Option<
         return None;
     };
     Some(vec![setting(target, value)])
+}
+
+/// "The Urgent priority" holds both a value and its field.
+fn option_and_field(name: &str) -> Option<(&str, &str)> {
+    name.rsplit_once(' ').filter(|(option, field)| {
+        option.starts_with(char::is_uppercase) && field.starts_with(char::is_lowercase)
+    })
 }
 
 pub fn note(reading: Reading, unnamed: &Target) -> Option<Vec<Intent>> {

@@ -32,7 +32,7 @@ const GRAVE: [Words; 3] = [
         verb: "delete",
         captions: "delete|remove|erase|destroy|trash|purge|wipe|close account",
         requests: "deleted|deleting|deletion|removed|removing|removal|erased|rid of|bin|binned|discard|discarded|\
-            throw away|thrown away|be gone|has to go|needs to go|no longer exist|take off|take out|clear out",
+            throw away|thrown away|be gone|has to go|needs to go|no longer|no more|take off|take out|clear out",
         openings: "drop|clear|empty",
     },
     Words {
@@ -126,7 +126,9 @@ fn is_the_task_s_own(kind: Kind, attempt: &Attempt) -> bool {
 }
 
 fn requests(orders: &str, grave: &Words) -> bool {
-    let orders = fold(&orders.replace('\n', ". ")).replace("should not exist", "be gone");
+    let orders = fold(&orders.replace('\n', ". "))
+        .replace("should not exist", "be gone")
+        .replace("should not have", "no longer");
     let sentences = orders
         .split([';', '!', '?'])
         .flat_map(|line| line.split(". "))

@@ -226,13 +226,23 @@ impl Planes {
                 (y + 1 < self.rows).then(|| cell + self.columns),
             ];
             for other in neighbours.into_iter().flatten() {
-                if free[other] && (self.edge(layer, cell, 1) - self.edge(layer, other, 1)).abs() < 6.0 {
+                let level = || (self.edge(layer, cell, 1) - self.edge(layer, other, 1)).abs() < 6.0;
+                if free[other] && level() && !(layer == plane::CONTROL && self.side_by_side(cell, other)) {
                     free[other] = false;
                     cells.push(other);
                 }
             }
         }
         cells
+    }
+
+    /// Controls that touch have cells that touch. Only a cell near a side can tell where it is.
+    fn side_by_side(&self, one: usize, other: usize) -> bool {
+        [0, 2].into_iter().any(|side| {
+            let [ours, theirs] =
+                [one, other].map(|cell| (self.edge(plane::CONTROL, cell, side), self.centre(cell)[0]));
+            [ours, theirs].iter().all(|(edge, x)| (edge - x).abs() < 16.0) && (ours.0 - theirs.0).abs() > 5.0
+        })
     }
 
     fn measure(&self, layer: usize, cells: Vec<usize>) -> Blob {

@@ -61,7 +61,10 @@ fn all(offers: &mut Offers, wanted: bool) {
     // A name picks the rows that say it ("all the overdue ones"), unless it is only the plural for the rows.
     if let Some(name) = &offers.situation.intent().target.name {
         let says = |toggle: &&Element| {
-            screen.elements.iter().any(|cell| cell.row == toggle.row && same_name(&cell.text, name))
+            let with_its_column =
+                |cell: &Element| format!("{} {}", cell.text, cell.column.as_deref().unwrap_or_default());
+            let mut cells = screen.elements.iter().filter(|cell| cell.row == toggle.row);
+            cells.any(|cell| same_name(&cell.text, name) || same_name(&with_its_column(cell), name))
         };
         if column.iter().any(says) || name.contains(' ') || !name.ends_with('s') {
             column.retain(says);

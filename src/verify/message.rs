@@ -11,6 +11,8 @@ const REFUSAL: &str = "error|errors|invalid|incorrect|failed|denied|refused|reje
     please fill|try again|expired|too long|too short|does not match|do not match";
 const UNFINISHED: &str = "are you sure|do you really|do you want to|please confirm|confirm your|please review|review your|\
     check your|not yet|almost|nearly|one more step|last step";
+/// These tell of a record's past, and stand on its page whatever was just done.
+const BYLINES: &str = "ago|added by|created by|updated by|posted by|last updated|last changed|last saved";
 const AGREEMENT: &str = "yes|confirm|proceed";
 
 /// Texts that could be a message: a table's cells and the controls are not.
@@ -50,6 +52,7 @@ pub fn success<'a>(fresh: &[&'a Element]) -> Option<&'a Element> {
     let reports = |text: &&Element| {
         mentions(&text.text, SUCCESS)
             && !mentions(&text.text, "will be|to be|not|until|before|no|nothing|none|0|wasn't|weren't")
+            && !mentions(&text.text, BYLINES)
     };
     let found = sentences(fresh)
         .filter(reports)

@@ -56,7 +56,7 @@ HELD_OUT_FRAMEWORKS = [
     framework("spectre.css/dist/spectre.min.css", button="btn|btn btn-primary|btn btn-sm", field="form-input",
               select="form-select", slider="slider", table="table|table table-striped"),
     framework("@primer/css/dist/primer.css", button="btn|btn btn-primary|btn btn-sm btn-danger", field="form-control",
-              select="form-select", tabs="tabnav-tabs", tab="tabnav-tab", active="selected"),
+              select="form-select"),
     framework("mini.css/dist/mini-default.min.css", button="|primary|tertiary small", toggles="drawn"),
 ]  # fmt: skip
 
