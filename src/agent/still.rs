@@ -6,6 +6,7 @@ use image::RgbImage;
 use serde::Serialize;
 
 use super::Agent;
+use crate::domain::words::mentions;
 use crate::domain::{Element, Intent, Plan, Rect, Result, Risk, Screen, Secrets, Target, Value, Verb};
 use crate::ground::{Query, Want, record};
 use crate::sight::picture;
@@ -149,17 +150,39 @@ fn queries(intent: &Intent, screen: &Screen) -> Vec<Query> {
     let own = match intent.verb {
         Verb::Set | Verb::Search => Want::Enter,
         Verb::Check | Verb::Uncheck => Want::Toggle,
+        _ if target
+            .noun
+            .as_deref()
+            .is_some_and(|noun| mentions(noun, "field|input|text box|search bar|search box")) =>
+        {
+            Want::Enter
+        }
         _ => Want::Press,
     };
-    let mut queries = Vec::new();
+    // What the skills would look for, where the words name the deed and not its control.
+    let (want, usual): (_, &[&str]) = match intent.verb {
+        Verb::Dismiss if !target.quoted || mentions(&intent.said, "dialog|window|box") => {
+            (Want::Press, &["close", "cancel"])
+        }
+        Verb::Confirm => (Want::Press, &["ok", "yes", "confirm"]),
+        Verb::Submit => (Want::Press, &["save", "submit", "ok", "finish"]),
+        Verb::Visit { .. } => (Want::Enter, &["address", "search"]),
+        Verb::Search => (Want::Enter, &["search"]),
+        Verb::Set if target.name.is_none() && mentions(&intent.said, "type|enter|input") => {
+            (Want::Enter, &["search"])
+        }
+        _ if mentions(&intent.said, "search bar|search box|search field") => (Want::Enter, &["search"]),
+        _ => (own, &[]),
+    };
+    let comes_first = matches!(intent.verb, Verb::Dismiss | Verb::Set);
+    let mut usual = usual.iter().map(|name| Query::named(want, name));
+    let mut queries: Vec<Query> = usual.by_ref().take(if comes_first { 2 } else { 0 }).collect();
     if target.name.is_some() || target.noun.is_some() {
         queries.push(Query { value: value.clone(), ..Query::new(own, target.clone()) });
-    }
-    if intent.verb == Verb::Search {
-        queries.push(Query::named(own, "search"));
     }
     let names =
         [&target.name, &value, &intent.target.record, &target.noun.clone().filter(|_| target.name.is_none())];
     queries.extend(names.into_iter().flatten().map(|name| Query::new(Want::Press, called(name))));
+    queries.extend(usual);
     queries
 }

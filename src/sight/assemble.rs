@@ -67,6 +67,22 @@ pub fn elements(
             free.push(Element { kind: Kind::Icon, bounds, icon: words, confidence, ..Element::default() });
         }
     }
+    for control in &mut held {
+        // Nothing could be typed into a square that holds a picture.
+        let is_square = control.bounds.width() < 1.5 * control.bounds.height();
+        let pictured = !control.icon.is_empty()
+            || free
+                .iter()
+                .any(|icon| icon.kind == Kind::Icon && icon.bounds.share_inside(control.bounds) > 0.7);
+        if control.kind == Kind::Field
+            && is_square
+            && pictured
+            && control.text.is_empty()
+            && !control.state.exact
+        {
+            control.kind = Kind::Button;
+        }
+    }
     held.extend(free);
     held.iter_mut().for_each(|element| element.colour = pixels::colour(image, element.bounds));
     held
