@@ -97,10 +97,13 @@ fn holder(controls: &mut [Element], bounds: Rect) -> Option<&mut Element> {
 /// Gives the icon to its control. One in a field, a tab or a wide bar can also be clicked by itself.
 fn absorbed(controls: &mut [Element], icon: &Icon) -> bool {
     let Some(control) = holder(controls, icon.bounds) else { return false };
-    if control.icon.is_empty() && matches!(control.kind, Kind::Button | Kind::Field) {
+    let is_a_cross = icon.words.first().is_some_and(|word| word == "close");
+    // A cross in a field empties it, and says nothing of what the field is for.
+    if control.icon.is_empty() && (control.kind == Kind::Button || control.kind == Kind::Field && !is_a_cross)
+    {
         control.icon.clone_from(&icon.words);
     }
-    let closes = icon.words.first().is_some_and(|word| word == "close") && !control.text.is_empty();
+    let closes = is_a_cross && !control.text.is_empty();
     !closes && !matches!(control.kind, Kind::Field | Kind::Tab | Kind::List)
 }
 

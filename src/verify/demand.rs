@@ -49,7 +49,7 @@ pub fn changes(part: &Part) -> bool {
         let all =
             sentences(&part.words).flat_map(|sentence| pieces(sentence).map(move |piece| (sentence, piece)));
         let told = all
-            .filter(|(sentence, piece)| !(is_a_question(sentence) && sentence.contains('?')) && !asks(piece));
+            .filter(|(sentence, piece)| !(asks(piece) || is_a_question(sentence) && sentence.contains('?')));
         told.map(|(_, piece)| piece)
     };
     let plainly_none = !part.is_a_goal
