@@ -22,7 +22,12 @@ pub fn file_given<'a>(situation: &Situation<'a>) -> Option<&'a PathBuf> {
 }
 
 pub fn opens_a_chooser(element: &Element) -> bool {
-    !element.kind.is_input() && mentions(element.name(), &format!("{CHOOSERS}|upload|attach"))
+    is_a_chooser(element) || !element.kind.is_input() && mentions(element.name(), "upload|attach")
+}
+
+/// A file control is often drawn as a field, with its caption where the value would be.
+fn is_a_chooser(element: &Element) -> bool {
+    !element.state.exact && mentions(&element.text, CHOOSERS)
 }
 
 pub fn open(offers: &mut Offers, found: Found) {
@@ -38,8 +43,8 @@ pub fn upload(offers: &mut Offers) -> Result<()> {
     let mut buttons: Vec<&Element> =
         situation.screen.elements.iter().filter(|it| opens_a_chooser(it)).collect();
     // Beside a Browse button, Upload sends the form.
-    if buttons.iter().any(|button| mentions(button.name(), CHOOSERS)) {
-        buttons.retain(|button| mentions(button.name(), CHOOSERS));
+    if buttons.iter().any(|button| is_a_chooser(button)) {
+        buttons.retain(|button| is_a_chooser(button));
     } else {
         buttons.retain(|button| button.kind != Kind::Text);
     }
@@ -47,8 +52,10 @@ pub fn upload(offers: &mut Offers) -> Result<()> {
         [] => {}
         [only] => open(offers, settled(only)),
         [first, ..] => {
-            let target =
-                Target { place: situation.intent().target.name.clone(), ..Target::named(first.name()) };
+            let target = Target {
+                place: situation.intent().target.name.clone(),
+                ..Target::named(if is_a_chooser(first) { &first.text } else { first.name() })
+            };
             best(situation.find_among(&Query::new(Want::Press, target), &buttons)?)
                 .for_each(|found| open(offers, found));
         }

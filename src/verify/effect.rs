@@ -6,6 +6,7 @@ use crate::domain::{Candidate, Effect, Element, Expect, Rect, Risk, Screen, Secr
 use crate::surface::{Activity, Dialog, DialogKind};
 
 const ANNOUNCED: &str = "the page says";
+const SCROLL_BAR: f32 = 15.0;
 
 pub struct Aftermath<'a> {
     pub before: &'a Screen,
@@ -71,8 +72,13 @@ pub fn was_announced(step: &Step) -> bool {
     matches!(&step.effect, Some(Effect::Seen(evidence)) if evidence.starts_with(ANNOUNCED))
 }
 
-/// Two texts that are not where they were. One alone may be a misreading, or a tooltip.
+/// Two texts that are not where they were. One alone may be a misreading, or a tooltip. On a stretch with no words,
+/// only the scroll bar tells.
 fn moved(seen: &Aftermath) -> bool {
+    let whole = seen.after.bounds;
+    if seen.after.elements.len() < 2 {
+        return (seen.restyled)(Rect { left: whole.right - SCROLL_BAR, ..whole });
+    }
     let stayed = |text: &Element| {
         seen.before
             .elements
