@@ -8,6 +8,7 @@ use crate::domain::{
 };
 use crate::ground::{self, Query, Want};
 use crate::surface::Frame;
+use crate::verify;
 
 const MOST_UNFOLDED: usize = 12;
 const MOST_PAGES_UNFOLDED: usize = 3;
@@ -22,7 +23,13 @@ pub fn explore(offers: &mut Offers) -> Result<()> {
     if offers.situation.intent().optional {
         return Ok(());
     }
-    ways.into_iter().try_for_each(|way| if offers.suffice() { Ok(()) } else { way(offers) })
+    // What has been entered would go with the page, so the target is looked for on it, unless the task says where else.
+    let Situation { plan, steps, .. } = offers.situation;
+    let ways: &[fn(&mut Offers) -> Result<()>] = match verify::edit_at_stake(plan, steps) {
+        Some(_) if offers.situation.intent().target.record.is_none() => &[look_further, visit_place, unfold],
+        _ => &ways,
+    };
+    ways.iter().try_for_each(|way| if offers.suffice() { Ok(()) } else { way(offers) })
 }
 
 pub fn asks_to_log_in(screen: &Screen, frame: &Frame) -> bool {

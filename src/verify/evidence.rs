@@ -2,7 +2,7 @@
 
 use super::message;
 use crate::domain::words::{mentions, stems};
-use crate::domain::{Effect, Element, Plan, Progress, Risk, Screen, Status, Step, Verb};
+use crate::domain::{Effect, Element, Plan, Progress, Purpose, Risk, Screen, Status, Step, Verb};
 
 /// `screen` is the last one seen.
 pub fn conclude(plan: &Plan, steps: &[Step], screen: &Screen) -> (Status, String) {
@@ -36,6 +36,7 @@ pub fn stops_short(plan: &Plan, steps: &[Step], screen: &Screen) -> bool {
 fn more_to_do(plan: &Plan, steps: &[Step], screen: &Screen) -> Option<String> {
     (still_asking(plan, steps, screen))
         .or_else(|| unsent_edit(plan, steps))
+        .or_else(|| lost_edit(plan, steps))
         .or_else(|| only_followed_a_link(plan, steps))
         .or_else(|| passed_over(plan, steps).filter(|_| !plan.has_a_goal()))
 }
@@ -79,6 +80,29 @@ fn unsent_edit(plan: &Plan, steps: &[Step]) -> Option<String> {
     let said = &plan.intents[steps[edit].action()?.intent].said;
     (!steps[edit..].iter().any(put_to_use))
         .then(|| format!("\"{said}\" was entered, but nothing saved or sent it"))
+}
+
+/// The latest of the steps that gave a form a value which has not been sent. A filter's value needs no sending.
+pub fn edit_at_stake<'a>(plan: &Plan, steps: &'a [Step]) -> Option<&'a Step> {
+    let mut on_this_page = steps.iter().rev().take_while(|step| !step.committed() && !step.navigated);
+    on_this_page.find(|step| {
+        step.edited().zip(step.action()).is_some_and(|(input, taken)| {
+            let words = format!("{} {}", input.name(), plan.intents[taken.intent].said);
+            step.acted() && !mentions(&words, "search|filter|find|narrow|show|sort|look up")
+        })
+    })
+}
+
+/// A later save on another page says nothing of a form that a search for its target walked away from.
+fn lost_edit(plan: &Plan, steps: &[Step]) -> Option<String> {
+    let wanders = |step: &Step| {
+        let explores = |purpose| matches!(purpose, Purpose::Visit | Purpose::OpenRecord | Purpose::NextPage);
+        step.navigated && !step.sent && step.action().is_some_and(|taken| explores(taken.purpose))
+    };
+    let mut left = (0..steps.len()).filter(|at| wanders(&steps[*at]));
+    let edit = left.find_map(|at| edit_at_stake(plan, &steps[..at]))?;
+    let intent = Some(&plan.intents[edit.action()?.intent]).filter(|_| !plan.has_a_goal())?;
+    Some(format!("\"{}\" was entered, but the page was left before anything saved it", intent.said))
 }
 
 /// A link that bears the value narrows a list or leads elsewhere. It gives the value to nothing.

@@ -11,6 +11,6 @@ mod verifier;
 pub use claim::{Case, Claim, as_foreseen, weigh};
 pub use demand::names_a_change;
 pub use effect::{Aftermath, effect, suggestion, was_announced};
-pub use evidence::{conclude, stops_short};
+pub use evidence::{conclude, edit_at_stake, stops_short};
 pub use value::reads_as;
 pub use verifier::{Finder, Found, History, is_trusted, least_trust};

@@ -1,4 +1,4 @@
-use crate::rig::{Home, Site};
+use crate::rig::{Home, Site, dressed};
 
 fn table(names: &[&str]) -> String {
     let row =
@@ -65,4 +65,25 @@ fn a_menu_that_opens_on_pointing_is_walked() {
     let site = Site::new(page, "It was sent.");
     Home::new().run("Choose Share > By post", &site, &[]).is("done", "sent");
     assert_eq!(site.posts().len(), 1);
+}
+
+#[test]
+fn a_search_for_the_button_does_not_leave_the_form_that_it_is_to_send() {
+    let row = |name: &str| {
+        format!("<tr><td><a href=/one>{name}</a><td>Oak<td><input type=checkbox name=lent value='{name}'>")
+    };
+    let rows: String = ["Long oar", "Short oar", "Boat hook"].map(row).concat();
+    let list = format!(
+        "<form method=post><table cellpadding=8><tr><th>Item<th>Wood<th>Lent{rows}</table><p>Three items<p>Kept in the shed\
+        <div style='height: 900px'></div><button>Save</button></form>"
+    );
+    let site = Site::answering(move |path, posted| match (path, posted) {
+        (_, Some(_)) => dressed("It was saved."),
+        ("/one", _) => dressed("<h1>Short oar</h1><form method=post><button>Save</button></form>"),
+        _ => dressed(&list),
+    });
+    let home = Home::new();
+    let steps = "do:\n  - find: Short oar\n  - tick: { name: Lent, record: Short oar }\n  - click: Save\n";
+    home.run(&home.file("task.yaml", steps), &site, &[]).is("done", "saved");
+    assert_eq!(site.posts(), ["lent=Short+oar"]);
 }
