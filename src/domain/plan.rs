@@ -3,6 +3,9 @@
 use super::words::{fold, stems};
 use super::{Author, Intent, IntentId, Progress, Proposal, Rect, Value, Verb};
 
+/// Stands for the record in an intent's wording.
+pub const OF_A_RECORD: &str = "of a record";
+
 #[derive(Debug, Clone, PartialEq, Default)]
 pub struct Plan {
     pub intents: Vec<Intent>,
@@ -108,7 +111,7 @@ impl Plan {
                 target.name.clone(),
                 target.noun.clone(),
                 target.place.as_ref().map(|place| format!("in {place}")),
-                target.record.as_ref().map(|_| "of a record".into()),
+                target.record.as_ref().map(|_| OF_A_RECORD.into()),
                 target.ordinal.map(|nth| format!("number {nth}")),
                 target.side.map(|side| format!("at the {side:?}")),
                 matches!(intent.value, Some(Value::Fitting { .. })).then(|| "by a part".into()),

@@ -7,14 +7,15 @@ use image::RgbImage;
 use super::episode::{Bytes, Episode, Move, Route};
 use super::look::Gist;
 use super::store::Store;
-use crate::domain::{Error, Result, Screen};
+use crate::domain::{Error, OF_A_RECORD, Result, Screen};
 use crate::onnx::Encoder;
 
 const EPISODES_SEARCHED: usize = 500;
 const WORDINGS_SEARCHED: usize = 1000;
+const WORDINGS_TRIED: usize = 4;
 const MOVES_A_WORDING: usize = 24;
 /// Cosines. Recall that is only loosely related does harm.
-const SAME_INTENT: f32 = 0.85;
+const ALIKE_INTENT: f32 = 0.55;
 const RELATED_TASK: f32 = 0.7;
 const EPISODES_TOLD: usize = 3;
 const CROPS_SHOWN: usize = 3;
@@ -72,28 +73,27 @@ impl Recollection {
         };
         match fitting(wording) {
             moves if !moves.is_empty() => Recalled { moves, exact: true },
-            _ => {
-                Recalled { moves: self.worded_alike(wording).map(fitting).unwrap_or_default(), exact: false }
-            }
+            _ => Recalled {
+                moves: self.worded_alike(wording).into_iter().flat_map(fitting).collect(),
+                exact: false,
+            },
         }
     }
 
-    fn worded_alike(&self, wording: &str) -> Option<&str> {
+    /// The closest first. The way to a record is the same, whatever is then done to it.
+    fn worded_alike(&self, wording: &str) -> Vec<&str> {
         let known = self
             .wordings
             .get_or_init(|| self.unless_broken(|| self.store.wordings(&self.app, WORDINGS_SEARCHED)));
-        let verb = |wording: &str| wording.split(' ').next().map(str::to_owned);
-        let mut others = known
-            .iter()
-            .map(|(_, step)| step)
-            .filter(|step| step.wording != wording && verb(&step.wording) == verb(wording))
-            .peekable();
-        let meaning = others.peek().and_then(|_| self.meaning(wording))?;
-        let scored = others.map(|step| (step.meaning.cosine(&meaning), step.wording.as_str()));
-        scored
-            .filter(|(cosine, _)| *cosine >= SAME_INTENT)
-            .max_by(|one, other| one.0.total_cmp(&other.0))
-            .map(|best| best.1)
+        let Some(meaning) = known.first().and_then(|_| self.meaning(wording)) else { return Vec::new() };
+        let is_alike = |(cosine, other): &(f32, &str)| {
+            let same_deed = deed(other) == deed(wording) && *cosine >= ALIKE_INTENT;
+            *other != wording && (same_deed || [*other, wording].iter().all(|it| it.contains(OF_A_RECORD)))
+        };
+        let scored = known.iter().map(|(_, step)| (step.meaning.cosine(&meaning), step.wording.as_str()));
+        let mut alike: Vec<_> = scored.filter(is_alike).collect();
+        alike.sort_by(|one, other| other.0.total_cmp(&one.0));
+        alike.into_iter().take(WORDINGS_TRIED).map(|(_, other)| other).collect()
     }
 
     /// What a model should know of related runs, written afresh from their episodes, with crops of nameless targets.
@@ -146,5 +146,16 @@ impl Recollection {
             Some(_) => T::default(),
             None => read().map_err(|failure| self.failure.set(failure)).unwrap_or_default(),
         }
+    }
+}
+
+/// A wording's verb, with those that people use for one another taken as one.
+fn deed(wording: &str) -> &str {
+    match wording.split(' ').next().unwrap_or_default() {
+        "submit" | "confirm" | "open" | "find" => "click",
+        "type" | "search" => "set",
+        "uncheck" => "check",
+        "note" => "read",
+        verb => verb,
     }
 }
