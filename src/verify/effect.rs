@@ -2,7 +2,7 @@
 
 use super::{message, reads_as};
 use crate::domain::words::same_name;
-use crate::domain::{Candidate, Effect, Element, Expect, Rect, Risk, Screen, Secrets, Step};
+use crate::domain::{Candidate, Effect, Element, Expect, Kind, Rect, Risk, Screen, Secrets, Step};
 use crate::surface::{Activity, Dialog, DialogKind};
 
 const ANNOUNCED: &str = "the page says";
@@ -37,6 +37,9 @@ pub fn effect(candidate: &Candidate, seen: &Aftermath, secrets: &Secrets) -> Eff
             Effect::Rejected(words.text.clone())
         }
         (_, Expect::Nothing) => Effect::Seen("nothing was expected to show".into()),
+        (_, Expect::Change) if only_other_rows_changed(candidate, seen) => {
+            Effect::Missing("its row stayed as it was, and only others changed".into())
+        }
         (_, Expect::Change) if candidate.risk == Risk::Commits || seen.activity.sent => commit(seen),
         (_, Expect::Change) => {
             change(seen).map_or_else(|| Effect::Missing("nothing changed".into()), Effect::Seen)
@@ -91,6 +94,33 @@ fn moved(seen: &Aftermath) -> bool {
         .filter(|element| element.text.len() > 2 && !element.kind.is_input() && !stayed(element))
         .count()
         >= 2
+}
+
+/// A live list changes by itself, and one that shifted under the pointer may have taken the click for another row.
+fn only_other_rows_changed(candidate: &Candidate, seen: &Aftermath) -> bool {
+    let Aftermath { before, after, .. } = seen;
+    let Some(control) = candidate.aim.as_ref().and_then(|aim| before.elements.get(aim.element?)) else {
+        return false;
+    };
+    let texts = |screen: &Screen, row: usize| -> Vec<String> {
+        let cells = screen.elements.iter().filter(|cell| cell.row == row);
+        cells.map(|cell| cell.text.clone()).filter(|text| !text.is_empty()).collect()
+    };
+    let own = texts(before, control.row);
+    let in_the_list = |element: &&Element| {
+        let starts_a_cell = |cell: &Element| (cell.bounds.left - element.bounds.left).abs() < 4.0;
+        let mut own_cells = before.elements.iter().filter(|cell| cell.row == control.row);
+        !element.kind.is_input()
+            && texts(after, element.row).len() >= own.len()
+            && (element.column.is_some() || own_cells.any(starts_a_cell))
+    };
+    let mut fresh = after.new_since(before);
+    fresh.retain(|element| element.kind != Kind::Icon);
+    !(seen.activity.navigated || seen.moved_on || fresh.is_empty())
+        && own.len() > 1
+        && before.elements.iter().any(|twin| twin.row != control.row && twin.name() == control.name())
+        && after.elements.iter().any(|cell| cell.text == own[0] && texts(after, cell.row) == own)
+        && fresh.iter().all(in_the_list)
 }
 
 fn change(seen: &Aftermath) -> Option<String> {

@@ -54,3 +54,16 @@ fn a_question_that_the_task_leaves_open_is_not_answered() {
     Home::new().run(TASK, &site, &[]).is("blocked", "Overwrite the old town?");
     assert!(site.posts().is_empty());
 }
+
+#[test]
+fn a_change_in_another_row_is_no_evidence() {
+    let row = |name: &str| {
+        format!(
+            "<tr><td>{name}<td>Waiting<td><button onclick='other.cells[1].textContent = `Served`'>Serve</button>"
+        )
+    };
+    let rows = ["Ann Lee", "Bo Tran"].map(row).concat() + &row("Cora Marsh").replace("<tr>", "<tr id=other>");
+    let site = Site::new(&format!("<table cellpadding=8><tr><th>Guest<th>State<th>{rows}</table>"), "");
+    Home::new().run("Click Serve next to Ann Lee", &site, &[]).is("unverified", "only others changed");
+    Home::new().run("Click Serve next to Cora Marsh", &site, &[]).is("done", "");
+}
