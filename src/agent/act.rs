@@ -11,7 +11,7 @@ use crate::domain::{
     Verdict,
 };
 use crate::policy::{Gate, Origins};
-use crate::surface::{Activity, Surface};
+use crate::surface::{Activity, Delivery, Surface};
 use crate::task::Resolved;
 use crate::verify::{self, Aftermath};
 
@@ -40,7 +40,7 @@ pub async fn open_first_page(
     }
     match &task.url {
         Some(url) => {
-            surface.perform(&Action::Navigate { url: Origins::parse(url)?.into() }, &task.secrets).await?
+            surface.perform(&Action::Navigate { url: Origins::parse(url)?.into() }, &task.secrets).await?;
         }
         // An attached browser starts where it is.
         None => surface
@@ -108,11 +108,7 @@ impl Run<'_> {
         self.surface.permit_popup(named_by_the_task);
         for action in &chosen.actions {
             if action.typed().is_some_and(Text::has_secret) {
-                let location = match before.frame.dialog {
-                    Some(_) => before.frame.location.clone(),
-                    None => self.surface.keyboard_location().await.unwrap_or_default(),
-                };
-                if let Some(refusal) = self.gate.refusal_to_type_a_secret(location.as_deref()) {
+                if let Some(refusal) = self.refusal_to_type_a_secret(&before).await? {
                     return self.block(step, refusal).map(Some);
                 }
                 self.eye.hide(
@@ -121,8 +117,13 @@ impl Run<'_> {
                     before.frame.location.as_deref(),
                 );
             }
-            self.surface.perform(action, &self.task.secrets).await?;
+            let delivery = self.surface.perform(action, &self.task.secrets).await?;
             self.last_action = Instant::now();
+            if let Delivery::Withheld(why) = delivery {
+                self.surface.settle(self.gate.time_left()).await?;
+                self.view = self.eye.look(self.surface, Some(&self.view)).await?;
+                return self.note_effect(step, Effect::Missing(why)).map(|()| None);
+            }
         }
         let (mut effect, activity) = match &chosen.actions[..] {
             [] => (Effect::Seen(chosen.summary.clone()), Activity::default()),
@@ -145,6 +146,25 @@ impl Run<'_> {
             .transpose()?;
         // The page has stayed, and a search for the target can go on elsewhere.
         Ok(blocked.filter(|_| !chosen.purpose.searches()))
+    }
+
+    async fn refusal_to_type_a_secret(&mut self, before: &View) -> Result<Option<String>> {
+        if self.gate.on_desktop {
+            return Ok(self
+                .gate
+                .refusal_to_type_a_secret_into(self.surface.keyboard_program().await?.as_ref()));
+        }
+        let location = match before.frame.dialog {
+            Some(_) => before.frame.location.clone(),
+            None => self.surface.keyboard_location().await.unwrap_or_default(),
+        };
+        Ok(self.gate.refusal_to_type_a_secret(location.as_deref()))
+    }
+
+    /// The text that the last action left selected, where witnesses are allowed.
+    #[expect(dead_code, reason = "no skill reads a selection yet")]
+    pub async fn selection(&mut self) -> Result<Option<String>> {
+        if self.agent.options.pixels_only { Ok(None) } else { self.surface.selection().await }
     }
 
     fn block(&self, step: &Step, refusal: String) -> Result<Ending> {

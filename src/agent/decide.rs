@@ -119,10 +119,13 @@ impl Run<'_> {
             &frame.image,
             &self.eye.masks(&self.view),
             frame.location.as_deref(),
+            &frame.windows,
             ruling.as_slice(),
         )?;
         if let Some(question) = ruling.take_if(|ruling| ruling.verdict == Verdict::Ask) {
+            self.surface.lend().await?;
             let mut answer = self.ask_a_person(&question.reason).await;
+            self.surface.take_back().await?;
             self.drop_if_overtaken(step).await?;
             if step.overtaken && answer.verdict == Verdict::Allow {
                 answer = Ruling::new(Verdict::Deny, "The screen changed while a person was asked");

@@ -10,11 +10,14 @@ mod outcome;
 mod planning;
 mod resume;
 mod run;
+mod stage;
 mod start;
 mod still;
+mod takeover;
 
 use std::future::pending;
 use std::path::Path;
+use std::pin::pin;
 use std::sync::Arc;
 
 use crate::domain::Result;
@@ -31,7 +34,7 @@ pub use outcome::{Event, Outcome, Preview};
 use planning::Job;
 pub use still::{Located, Match, Picture, Seen};
 
-/// Holds the loaded models. One agent can run many tasks, each in a browser of its own.
+/// Holds the loaded models. One agent can run many tasks, each in a browser of its own or on a desktop.
 pub struct Agent {
     options: Options,
     runtime: Runtime,
@@ -88,7 +91,8 @@ impl Agent {
         on_event: impl FnMut(Event) + Send,
         stop: impl Future<Output = ()> + Send,
     ) -> Result<Outcome> {
-        self.carry_out(self.start(task)?, on_event, stop).await
+        let mut stop = pin!(stop);
+        self.carry_out(self.start(task, &mut stop).await?, on_event, stop).await
     }
 
     /// Goes on with a run that was killed, blocked or reached a limit, and never repeats what may have committed.
@@ -102,7 +106,8 @@ impl Agent {
     ) -> Result<Outcome> {
         let given =
             secrets.iter().fold(Task::default(), |task, (name, variable)| task.secret(name, variable));
-        self.carry_out(self.start_again(run_dir.as_ref(), &given)?, on_event, stop).await
+        let mut stop = pin!(stop);
+        self.carry_out(self.start_again(run_dir.as_ref(), &given, &mut stop).await?, on_event, stop).await
     }
 }
 

@@ -24,7 +24,7 @@ pub struct Options {
     pub browser_args: Vec<String>,
     /// Shows the browser's window.
     pub headed: bool,
-    /// The page's width and height, in CSS pixels.
+    /// The page's width and height in CSS pixels, or those of a virtual display.
     pub viewport: (u32, u32),
     /// The DevTools endpoint of a running browser, to use in place of launching one.
     pub cdp: Option<String>,
@@ -32,12 +32,14 @@ pub struct Options {
     pub profile: Option<PathBuf>,
     /// Origins that a run may go to besides its first.
     pub allow: Vec<String>,
-    /// Reads all text from the picture, and asks the browser for none.
+    /// Reads all text from the picture, and asks the browser or the desktop for none.
     pub pixels_only: bool,
     /// The most steps that a run may take.
     pub max_steps: usize,
     /// The longest that a run may take.
     pub timeout: Duration,
+    /// How long a run waits for a person who has taken over the desktop, before it ends as `blocked`.
+    pub hand_back: Duration,
     /// A vision model for goals with no route, and for steps that fail, as `PROVIDER:NAME`.
     pub model: Option<String>,
     /// Its server, in place of the provider's own.
@@ -107,6 +109,7 @@ impl Default for Options {
             pixels_only: false,
             max_steps: 150,
             timeout: Duration::from_secs(600),
+            hand_back: Duration::from_secs(300),
             model: None,
             model_url: None,
             planner: Planner::default(),

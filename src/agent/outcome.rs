@@ -46,6 +46,14 @@ pub enum Event {
         /// What was seen.
         seen: String,
     },
+    /// A person has taken over the desktop. No input goes out, and the run's time stands still.
+    #[non_exhaustive]
+    Paused {
+        /// How to hand back, in words.
+        hand_back: String,
+    },
+    /// The person has handed back, and the agent looks afresh.
+    Resumed,
 }
 
 impl Event {

@@ -33,7 +33,18 @@ impl Resumption {
             ));
         }
         let outlasts = |step: &Step| outlasts_the_page(step, run.steps[step.number - 1].effect.is_none());
-        let kept = run.past()?.steps.iter().rposition(outlasts).map_or(0, |last| last + 1);
+        let kept = match run.start.as_ref().and_then(|start| start.settings.desktop.as_ref()) {
+            None => run.past()?.steps.iter().rposition(outlasts).map_or(0, |last| last + 1),
+            // The program is still open, just as the run left it.
+            Some(desktop) if !desktop.is_virtual => run.steps.len(),
+            Some(_) if run.past()?.steps.iter().any(|step| step.acted() && step.committed()) => {
+                return Err(Error::new(
+                    "The run's virtual display is gone, and what it did there may or may not have been saved",
+                    "See its report, and start a task for what remains",
+                ));
+            }
+            Some(_) => 0,
+        };
         run.steps[kept..].iter_mut().for_each(|step| step.undone = true);
         run.revisions.iter_mut().for_each(|revision| revision.step = revision.step.min(kept));
         let last_page = run.steps[..kept]
@@ -45,7 +56,7 @@ impl Resumption {
         if let Some(last) = past.steps[..kept]
             .last()
             .and_then(Step::action)
-            .filter(|_| leaves_edits_in_doubt(&past.steps[..kept]))
+            .filter(|_| start.settings.desktop.is_none() && leaves_edits_in_doubt(&past.steps[..kept]))
         {
             past.plan.intents[last.intent].progress = Progress::Unconfirmed;
         }

@@ -12,7 +12,7 @@ use crate::domain::{
 };
 use crate::policy::Gate;
 use crate::propose::Proposer;
-use crate::surface::Surface;
+use crate::surface::{Program, Surface};
 use crate::task::Resolved;
 use crate::trajectory::Recorder;
 
@@ -53,11 +53,17 @@ impl Run<'_> {
                 None => {}
             }
         }
+        self.wait_for_hand_back().await?;
         self.conclude().await
     }
 
     async fn step(&mut self, id: IntentId) -> Result<Option<Ending>> {
+        self.wait_for_hand_back().await?;
         let (mut step, id) = self.decide(id).await?;
+        if self.a_person_intervened() {
+            // Nothing of it is on record yet, so the choice is simply made again.
+            return Ok(None);
+        }
         let refusal = self.pass_the_gate(&mut step).await?;
         let ending = match (step.action().cloned(), refusal) {
             (Some(chosen), _) => {
@@ -79,7 +85,7 @@ impl Run<'_> {
                 self.view = self.eye.look(self.surface, None).await?;
                 None
             }
-            (None, _) => self.give_up(id, &step),
+            (None, _) => self.give_up(id, &step).map(|ending| self.loss_of_the_program().unwrap_or(ending)),
         };
         self.steps.push(step);
         let old = self.steps.len().checked_sub(STEPS_IN_FULL + 1).map(|old| &mut self.steps[old]);
@@ -87,6 +93,17 @@ impl Run<'_> {
             .into_iter()
             .for_each(Step::slim);
         Ok(ending)
+    }
+
+    /// A program may quit with the task's last step, but not before it.
+    fn loss_of_the_program(&self) -> Option<Ending> {
+        let is_gone =
+            |program: &&Program| self.view.frame.windows.iter().all(|window| !window.program.is(program));
+        let name = &self.gate.program.as_ref().filter(is_gone)?.name;
+        let reason = format!(
+            "{name} has no window any more, and the task is not finished. Check whether a step closed it, or it crashed"
+        );
+        Some(Ending::new(Status::Failed, reason))
     }
 
     /// Moves the plan on by what the step showed.

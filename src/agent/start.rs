@@ -1,7 +1,7 @@
 //! From a task, or a run that was stopped, to an outcome: all that stands around the loop.
 
 use std::path::Path;
-use std::sync::Arc;
+use std::sync::{Arc, Mutex, PoisonError};
 use std::time::Instant;
 
 use serde_json::Value as Json;
@@ -11,12 +11,12 @@ use super::eye::Eye;
 use super::planning::Job;
 use super::resume::Resumption;
 use super::run::Run;
-use super::{Agent, Event, Options, Outcome, Planner, act};
+use super::{Agent, Event, Options, Outcome, Planner, act, takeover};
 use crate::domain::{Error, Ledger, Result, Status};
 use crate::memory::episodic::{self, Recollection, Store};
-use crate::policy::{Gate, Origins, Policy};
+use crate::policy::{Clock, Gate, Origins, Policy};
 use crate::propose::{Counsel, Follow, Proposer, Recall};
-use crate::surface::{Browser, Surface};
+use crate::surface::{Browser, Desktop, Program, Surface};
 use crate::task::{Resolved, Task};
 use crate::trajectory::{Past, Recorder, Settings, Trajectory};
 
@@ -26,40 +26,72 @@ pub struct Start {
     past: Past,
     /// Where a resumed run goes on.
     location: Option<String>,
+    /// None for a run in a browser, which is opened later.
+    desktop: Option<Desktop>,
     gate: Gate,
     recorder: Recorder,
     memory: Result<Option<Recollection>>,
 }
 
 impl Agent {
-    pub(super) fn start(&self, task: &Task) -> Result<Start> {
+    pub(super) async fn start(&self, task: &Task, stop: impl Future<Output = ()>) -> Result<Start> {
         let resolved = task.resolve()?;
-        let memory = self.recollection(resolved.url.as_deref());
+        let mut gate = self.gate(&resolved, &self.settings(&resolved, None), 0)?;
+        let desktop = self.open_stage(&resolved, None, &mut gate, stop).await?;
+        let memory = self.recollection(&resolved, gate.program.as_ref());
         let Job { task, plan, words } = self.job(resolved, memory.as_ref().ok().and_then(Option::as_ref))?;
-        let settings =
-            task.settings(&self.options.allow, self.options.policy.as_deref(), &self.options.files);
-        let gate = self.gate(task.url.as_deref(), &settings, 0)?;
+        let settings = self.settings(&task, gate.program.as_ref());
         let recorder = Recorder::create(&self.options.home, task.secrets.clone())?;
         recorder.start(&words, task.url.as_deref(), &plan, &self.provider(), &settings)?;
         let past = Past { plan, ledger: Ledger::default(), steps: Vec::new() };
-        Ok(Start { task, past, location: None, gate, recorder, memory })
+        Ok(Start { task, past, location: None, desktop, gate, recorder, memory })
     }
 
     /// What the first run was allowed and forbidden still holds, besides what the options add.
-    pub(super) fn start_again(&self, run_dir: &Path, given: &Task) -> Result<Start> {
+    pub(super) async fn start_again(
+        &self,
+        run_dir: &Path,
+        given: &Task,
+        stop: impl Future<Output = ()>,
+    ) -> Result<Start> {
         let claim = Recorder::claim(run_dir)?;
         let run = Trajectory::read(run_dir)?;
         let pictures = run.steps.iter().map(|step| step.image.clone()).collect();
         let Resumption { task, settings: first, past, undone_from, location } =
             Resumption::of(run, run_dir, given)?;
-        let mut settings =
-            task.settings(&self.options.allow, self.options.policy.as_deref(), &self.options.files);
+        let mut settings = Settings { desktop: first.desktop, ..self.settings(&task, None) };
         settings.allow.extend(first.allow);
         settings.files.extend(first.files);
         settings.policy = settings.policy.or(first.policy);
-        let gate = self.gate(task.url.as_deref(), &settings, past.steps.len())?;
+        let mut gate = self.gate(&task, &settings, past.steps.len())?;
+        let rejoin = settings.desktop.as_ref().and_then(|desktop| desktop.program.clone());
+        let desktop = self.open_stage(&task, rejoin, &mut gate, stop).await?;
         let recorder = Recorder::resume(claim, task.secrets.clone(), pictures, undone_from, &settings)?;
-        Ok(Start { memory: self.recollection(task.url.as_deref()), task, past, location, gate, recorder })
+        let memory = self.recollection(&task, gate.program.as_ref());
+        Ok(Start { memory, task, past, location, desktop, gate, recorder })
+    }
+
+    /// Opens the desktop if the task is for one, and tells the gate its program.
+    async fn open_stage(
+        &self,
+        task: &Resolved,
+        rejoin: Option<String>,
+        gate: &mut Gate,
+        stop: impl Future<Output = ()>,
+    ) -> Result<Option<Desktop>> {
+        let Some(wanted) = &task.desktop else { return Ok(None) };
+        let desktop = self.options.open_desktop(wanted, rejoin, stop).await?;
+        gate.program = desktop.program().cloned();
+        Ok(Some(desktop))
+    }
+
+    fn settings(&self, task: &Resolved, program: Option<&Program>) -> Settings {
+        let mut settings =
+            task.settings(&self.options.allow, self.options.policy.as_deref(), &self.options.files);
+        if let Some(desktop) = &mut settings.desktop {
+            desktop.program = program.map(|program| program.name.clone());
+        }
+        settings
     }
 
     pub(super) fn job(&self, task: Resolved, memory: Option<&Recollection>) -> Result<Job> {
@@ -69,21 +101,23 @@ impl Agent {
         })
     }
 
-    /// An application is known by its host, since a local one's port may change.
-    fn recollection(&self, start: Option<&str>) -> Result<Option<Recollection>> {
-        let address = start.and_then(|start| Origins::parse(start).ok());
-        let app = address.as_ref().map_or("", |url| url.host_str().unwrap_or(url.path()));
+    /// An application is known by its program's name, or by its host, since a local one's port may change.
+    fn recollection(&self, task: &Resolved, program: Option<&Program>) -> Result<Option<Recollection>> {
+        let address = task.url.as_deref().and_then(|start| Origins::parse(start).ok());
+        let host = address.as_ref().map_or("", |url| url.host_str().unwrap_or(url.path()));
+        let app = program.map_or(host, |program| &program.name);
         let open =
             || Recollection::new(Store::open(&self.options.home)?, app.to_owned(), self.runtime.encoder());
         self.options.memory.then(open).transpose()
     }
 
-    fn gate(&self, start: Option<&str>, settings: &Settings, steps_so_far: usize) -> Result<Gate> {
+    fn gate(&self, task: &Resolved, settings: &Settings, steps_so_far: usize) -> Result<Gate> {
         let Options { cdp, max_steps, timeout, .. } = &self.options;
-        if start.is_none() && cdp.is_none() {
+        let (start, on_desktop) = (task.url.as_deref(), task.desktop.is_some());
+        if start.is_none() && cdp.is_none() && !on_desktop {
             return Err(Error::new(
                 "The task does not say where to start",
-                "Pass --url, or --cdp to use an open browser",
+                "Pass --url, --cdp to use an open browser, or --desktop",
             ));
         }
         let policy = Arc::new(Policy::read(settings.policy.as_deref())?);
@@ -98,7 +132,8 @@ impl Agent {
             ));
         }
         let (files, most_steps) = (settings.files.clone(), max_steps.saturating_add(steps_so_far));
-        Ok(Gate { origins, policy, files, most_steps, time: *timeout, began: Instant::now() })
+        let (time, clock) = (*timeout, Clock::start(*timeout));
+        Ok(Gate { origins, policy, files, most_steps, time, clock, on_desktop, program: None })
     }
 
     pub(super) async fn carry_out(
@@ -107,29 +142,39 @@ impl Agent {
         mut on_event: impl FnMut(Event) + Send,
         stop: impl Future<Output = ()> + Send,
     ) -> Result<Outcome> {
-        let Start { task, past, location, gate, recorder, memory } = start;
+        let Start { task, past, location, desktop, gate, recorder, memory } = start;
         on_event(Event::Started { run_dir: recorder.dir().to_owned() });
         let (counsel, secrets) = (Counsel::new(&recorder, self.options.max_tokens), recorder.secrets());
-        let (time, out_of_time) = (gate.time_left(), gate.out_of_time());
-        let mut surface: Option<Box<dyn Surface>> = None;
+        let (clock, out_of_time) = (gate.clock.clone(), gate.out_of_time());
+        let control = desktop.as_ref().and_then(Surface::control);
+        let mut surface = desktop.map(|desktop| Box::new(desktop) as Box<dyn Surface>);
+        let on_event = Mutex::new(on_event);
+        let tell =
+            |event: Event| on_event.lock().unwrap_or_else(PoisonError::into_inner)(event.scrubbed(secrets));
         let (mut counts, mut answer) = ((0, 0), ending::answer(&past.plan, &past.steps));
         let mut report = |event: Event| {
             if let Event::Step { recalled, .. } = event {
                 counts = (counts.0 + 1, counts.1 + usize::from(recalled));
             }
-            on_event(event.scrubbed(secrets));
+            tell(event);
         };
         // This may be dropped at any point, so whatever must outlive it stands above.
         let work = async {
             if let Some(ending) = ending::before_starting(&past.plan, self.large.planner.is_some()) {
                 return Ok(ending);
             }
-            let origins = gate.origins.clone();
-            let may_load = Arc::new(move |address: &str| origins.allows(address));
-            let surface = surface
-                .insert(Box::new(Browser::open(&self.options.browser_options(), may_load).await?))
-                .as_mut();
-            if let Some(ending) = act::open_first_page(surface, location.as_deref(), &task, &gate).await? {
+            let surface = match &mut surface {
+                Some(desktop) => desktop.as_mut(),
+                none => {
+                    let origins = gate.origins.clone();
+                    let may_load = Arc::new(move |address: &str| origins.allows(address));
+                    none.insert(Box::new(Browser::open(&self.options.browser_options(), may_load).await?))
+                        .as_mut()
+                }
+            };
+            if !gate.on_desktop
+                && let Some(ending) = act::open_first_page(surface, location.as_deref(), &task, &gate).await?
+            {
                 return Ok(ending);
             }
             let eye = Eye::new(self.sight.clone(), !self.options.pixels_only);
@@ -163,7 +208,8 @@ impl Agent {
         };
         let ending = tokio::select! {
             ending = work => ending.unwrap_or_else(Ending::of),
-            () = tokio::time::sleep(time) => Ending::new(Status::Limit, out_of_time),
+            ending = takeover::oversee(control, &clock, self.options.hand_back, &tell) => ending,
+            () = clock.run_out() => Ending::new(Status::Limit, out_of_time),
             () = stop => Ending::new(Status::Failed, ending::INTERRUPTED),
         };
         let written = recorder.end(ending.status, &ending.reason, &answer);

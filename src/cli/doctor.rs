@@ -12,6 +12,12 @@ use super::setup::Running;
 
 #[derive(Args)]
 pub struct Arguments {
+    /// Fail unless the desktop can be used, and leave the browser out
+    #[arg(long)]
+    desktop: bool,
+    /// The same for a virtual display
+    #[arg(long = "virtual")]
+    is_virtual: bool,
     #[command(flatten)]
     running: Running,
 }
@@ -31,11 +37,17 @@ pub async fn doctor(arguments: Arguments, output: Output) -> ExitCode {
     let mut options = arguments.running.options();
     let mut findings = vec![finding("home", writable(&options))];
     let episodes = std::mem::take(&mut options.memory).then(|| Memory::open(&options.home)?.list());
-    if options.cdp.is_none() {
+    let wants_a_desktop = arguments.desktop || arguments.is_virtual;
+    let launches = options.cdp.is_none() && !wants_a_desktop;
+    if launches {
         findings
             .push(finding("browser", options.describe_browser().await.map_err(|error| error.to_string())));
     }
-    let launches = options.cdp.is_none();
+    let desktop = match options.describe_desktop(arguments.is_virtual).await {
+        // A server that only runs browser tasks is sound without one.
+        Err(lack) if !wants_a_desktop => finding("desktop", Ok(format!("none. {lack}"))),
+        described => finding("desktop", described.map_err(|error| error.to_string())),
+    };
     let agent = Agent::new(options).await.map_err(|error| error.to_string());
     findings.push(finding(
         "models",
@@ -50,6 +62,7 @@ pub async fn doctor(arguments: Arguments, output: Output) -> ExitCode {
     {
         findings.push(finding("a run", trial(&agent).await));
     }
+    findings.push(desktop);
     let described = episodes.map(|listed| {
         listed.map(|all| format!("episodes: {}", all.len())).map_err(|error| error.to_string())
     });

@@ -13,6 +13,15 @@ pub struct Arguments {
     /// The page to start on
     #[arg(long)]
     url: Option<String>,
+    /// Work on the desktop, in the program that is active
+    #[arg(long, conflicts_with_all = ["url", "cdp"])]
+    desktop: bool,
+    /// Work on the desktop, in the program that this command starts
+    #[arg(long, value_name = "COMMAND", conflicts_with_all = ["url", "cdp"])]
+    launch: Option<String>,
+    /// Launch it on a private display, and leave the mouse to you
+    #[arg(long = "virtual", conflicts_with_all = ["url", "cdp"])]
+    is_virtual: bool,
     /// A value for {NAME} in the task
     #[arg(long, value_name = "NAME=VALUE", value_parser = pair)]
     var: Vec<(String, String)>,
@@ -48,6 +57,13 @@ pub fn task_from(argument: &str) -> Result<Task> {
 pub async fn run(arguments: Arguments, output: Output) -> Result<ExitCode> {
     let mut task = task_from(&arguments.task)?;
     task = arguments.url.into_iter().fold(task, Task::url);
+    task = arguments.launch.into_iter().fold(task, Task::launch);
+    if arguments.desktop {
+        task = task.desktop();
+    }
+    if arguments.is_virtual {
+        task = task.virtual_display();
+    }
     task = arguments.var.into_iter().fold(task, |task, (name, value)| task.var(name, value));
     task = arguments.secret.into_iter().fold(task, |task, (name, variable)| task.secret(name, variable));
     let options = arguments.running.options();
@@ -71,6 +87,8 @@ pub fn show(event: Event) {
         }
         Event::Asking { model, .. } => note(&format!("     asking {model}")),
         Event::Effect { expected: false, seen, .. } => note(&format!("     {seen}")),
+        Event::Paused { hand_back, .. } => note(&format!("     paused, since you took over. {hand_back}")),
+        Event::Resumed => note("     going on"),
         _ => {}
     }
 }

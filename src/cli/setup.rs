@@ -32,7 +32,7 @@ pub struct Browser {
     /// Pass an argument to the browser
     #[arg(long, value_name = "ARG", allow_hyphen_values = true)]
     browser_arg: Vec<String>,
-    /// The page's size [default: 1280x800]
+    /// The size of the page, or of a virtual display [default: 1280x800]
     #[arg(long, value_name = "WxH", value_parser = viewport)]
     viewport: Option<(u32, u32)>,
     /// Show the browser's window
@@ -41,7 +41,7 @@ pub struct Browser {
     /// A browser profile to use and keep
     #[arg(long, value_name = "DIR")]
     profile: Option<PathBuf>,
-    /// Read all text from the picture, and ask the browser for none
+    /// Read all text from the picture, and ask the browser or the desktop for none
     #[arg(long)]
     pixels_only: bool,
 }
@@ -89,6 +89,9 @@ pub struct Running {
     /// The longest that the run may take [default: 600]
     #[arg(long, value_name = "SECONDS", value_parser = seconds)]
     timeout: Option<Duration>,
+    /// How long to wait for a person who has taken over the desktop [default: 300]
+    #[arg(long, value_name = "SECONDS", value_parser = seconds)]
+    hand_back: Option<Duration>,
     /// Recall nothing from earlier runs, and learn nothing from this one
     #[arg(long)]
     no_memory: bool,
@@ -126,6 +129,7 @@ impl Running {
         (options.samples, options.max_tokens) = (large.samples, large.max_tokens);
         options.max_steps = self.max_steps.unwrap_or(options.max_steps);
         options.timeout = self.timeout.unwrap_or(options.timeout);
+        options.hand_back = self.hand_back.unwrap_or(options.hand_back);
         options.home = self.home.unwrap_or(options.home);
         options.viewport = browser.viewport.unwrap_or(options.viewport);
         (options.cdp, options.browser, options.browser_args) =

@@ -1,5 +1,6 @@
 //! The gate: plain rules that every action must pass. `docs/safety.md` states them.
 
+mod clock;
 mod deed;
 mod grave;
 mod origin;
@@ -7,10 +8,11 @@ mod rules;
 
 use std::path::PathBuf;
 use std::sync::Arc;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use crate::domain::{Action, Author, Candidate, Intent, Plan, Risk, Ruling, Screen, Step, Verb, Verdict};
-use crate::surface::Frame;
+use crate::surface::{Frame, Program};
+pub use clock::Clock;
 use deed::Deed;
 pub use origin::Origins;
 pub use rules::Policy;
@@ -22,7 +24,10 @@ pub struct Gate {
     pub files: Vec<PathBuf>,
     pub most_steps: usize,
     pub time: Duration,
-    pub began: Instant,
+    pub clock: Clock,
+    pub on_desktop: bool,
+    /// On a desktop, the program that was launched or was active at the start.
+    pub program: Option<Program>,
 }
 
 /// A candidate that is about to be taken, and where.
@@ -42,7 +47,7 @@ impl Attempt<'_> {
 
 impl Gate {
     pub fn time_left(&self) -> Duration {
-        self.time.saturating_sub(self.began.elapsed())
+        self.clock.left()
     }
 
     pub fn out_of_time(&self) -> String {
@@ -77,6 +82,9 @@ impl Gate {
 
     fn out_of_bounds(&self, candidate: &Candidate) -> Option<String> {
         candidate.actions.iter().find_map(|action| match action {
+            Action::Navigate { url } if self.on_desktop => {
+                Some(format!("A desktop task cannot go to {url}. Start it in a browser with --url"))
+            }
             Action::Navigate { url } if !self.origins.allows(url) => Some(self.origins.refusal(url)),
             Action::ChooseFile { path } if !self.files.contains(path) => {
                 Some(format!("{} may not be uploaded. To allow it, pass it with --file", path.display()))
@@ -92,6 +100,16 @@ impl Gate {
             Some(location) if self.origins.allows(location) => None,
             Some(location) => Some(format!("{rule}. {}", self.origins.refusal(location))),
             None => Some(format!("{rule}, and that of the focused field is unknown")),
+        }
+    }
+
+    /// The same on a desktop, where the run's program stands for its origin.
+    pub fn refusal_to_type_a_secret_into(&self, focused: Option<&Program>) -> Option<String> {
+        let rule = "A secret is typed only into the program that was launched, or was active at the start";
+        match (&self.program, focused) {
+            (Some(own), Some(focused)) if own.is(focused) => None,
+            (_, Some(other)) => Some(format!("{rule}, and the keyboard is with another: {}", other.name)),
+            (_, None) => Some(format!("{rule}, and no program has the keyboard")),
         }
     }
 }

@@ -1,14 +1,19 @@
 //! Capture and input. A surface shows pixels and takes actions, and knows nothing of targets.
 
 mod browser;
+mod desktop;
+mod window;
 
 use std::sync::Arc;
 use std::time::Duration;
 
 use async_trait::async_trait;
 use image::RgbImage;
+use tokio::sync::watch;
 
 pub use self::browser::{Browser, BrowserOptions, browser_version, find_browser};
+pub use self::desktop::{Desktop, DesktopOptions, STOP_KEY};
+pub use self::window::{Program, Role, Window, WindowId};
 use crate::domain::{Action, Rect, Result, Secrets, Word};
 
 #[async_trait]
@@ -17,7 +22,7 @@ pub trait Surface: Send {
     async fn capture(&mut self) -> Result<Frame>;
 
     /// Returns once the input has been delivered, or has opened a dialog.
-    async fn perform(&mut self, action: &Action, secrets: &Secrets) -> Result<()>;
+    async fn perform(&mut self, action: &Action, secrets: &Secrets) -> Result<Delivery>;
 
     /// Waits until no work is pending and the picture is at rest, for `limit` at most.
     /// Tells what happened since the last call.
@@ -28,9 +33,34 @@ pub trait Surface: Send {
         Ok(vec![Testimony::default(); boxes.len()])
     }
 
+    /// The text that the last action left selected in the active window. It is a witness too.
+    async fn selection(&mut self) -> Result<Option<String>> {
+        Ok(None)
+    }
+
     /// The address of the document that keys would go to, which may be an embedded frame's.
     async fn keyboard_location(&mut self) -> Result<Option<String>> {
         Ok(None)
+    }
+
+    /// The program that keys may go to, on a desktop.
+    async fn keyboard_program(&mut self) -> Result<Option<Program>> {
+        Ok(None)
+    }
+
+    /// Who has the mouse and the keyboard. None where no person can take them.
+    fn control(&self) -> Option<watch::Receiver<Control>> {
+        None
+    }
+
+    /// A person is about to be asked something, and what they touch in answering is no take-over.
+    async fn lend(&mut self) -> Result<()> {
+        Ok(())
+    }
+
+    /// Lets input go out again after a hand-back or a question, to the program that had the focus before.
+    async fn take_back(&mut self) -> Result<()> {
+        Ok(())
     }
 
     /// Lets the next action's pop-up load from any origin.
@@ -38,6 +68,21 @@ pub trait Surface: Send {
 
     /// Ends what the surface started, and leaves alone what it only attached to.
     async fn close(&mut self);
+}
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub enum Delivery {
+    Made,
+    /// All or the rest of the input was held back, for this reason.
+    Withheld(String),
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Control {
+    Agent,
+    Person,
+    /// The person has done, and the agent has yet to take back.
+    HandedBack,
 }
 
 /// One screenshot, with what the picture cannot show.
@@ -49,6 +94,8 @@ pub struct Frame {
     pub location: Option<String>,
     /// The titles of the open tabs, in the order in which they opened.
     pub tabs: Vec<String>,
+    /// A desktop's windows, the top one last. Tooltips are left out.
+    pub windows: Vec<Window>,
     pub dialog: Option<Dialog>,
     /// A list drawn by the system is open. It takes keys, and clicks fall through it.
     pub native_list_open: bool,
@@ -75,8 +122,14 @@ pub enum DialogKind {
 
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
 pub struct Activity {
-    /// A new document was loaded.
+    /// A new document was loaded, or another window has become the active one.
     pub navigated: bool,
+    /// The titles of the windows that opened. Menus do not count.
+    pub opened: Vec<String>,
+    /// The titles of the windows that closed.
+    pub closed: Vec<String>,
+    /// The new titles of the windows whose title changed.
+    pub retitled: Vec<String>,
     /// A tab opened or closed, and the surface now shows another.
     pub switched_tab: bool,
     /// The page sent data: a request other than GET, HEAD or OPTIONS.
@@ -96,6 +149,9 @@ impl Activity {
     pub fn absorb(&mut self, later: Self) {
         *self = Self {
             navigated: self.navigated || later.navigated,
+            opened: [std::mem::take(&mut self.opened), later.opened].concat(),
+            closed: [std::mem::take(&mut self.closed), later.closed].concat(),
+            retitled: [std::mem::take(&mut self.retitled), later.retitled].concat(),
             switched_tab: self.switched_tab || later.switched_tab,
             sent: self.sent || later.sent,
             failure: self.failure.take().or(later.failure),

@@ -7,10 +7,13 @@ use super::yaml::{Node, Shape};
 use super::{Task, yaml_file};
 use crate::domain::Result;
 
-const KEYS: [&str; 7] = ["name", "url", "vars", "secrets", "do", "extract", "check"];
+const KEYS: [&str; 10] =
+    ["name", "url", "desktop", "launch", "virtual", "vars", "secrets", "do", "extract", "check"];
 
 pub fn read(path: &Path) -> Result<Task> {
-    Ok(Task { file: std::path::absolute(path).ok(), ..of(&yaml_file::read(path, "task")?)? })
+    let file = std::path::absolute(path).ok();
+    let launch_folder = file.as_deref().and_then(Path::parent).map(Path::to_owned);
+    Ok(Task { file, launch_folder, ..of(&yaml_file::read(path, "task")?)? })
 }
 
 pub fn of(root: &Node) -> Result<Task> {
@@ -21,6 +24,9 @@ pub fn of(root: &Node) -> Result<Task> {
             known if KEYS.contains(&known) && matches!(value.shape, Shape::Empty) => {}
             "name" => task.name = Some(value.text()?.to_owned()),
             "url" => task.url = Some(value.clone()),
+            "desktop" => task.desktop = is_true(value)?,
+            "launch" => task.launch = Some(value.clone()),
+            "virtual" => task.is_virtual = is_true(value)?,
             "vars" => task.vars = texts_by_name(value)?,
             "secrets" => task.secrets = texts_by_name(value)?,
             "do" => task.steps = value.items().to_vec(),
@@ -37,6 +43,10 @@ pub fn of(root: &Node) -> Result<Task> {
         return Err(no_steps());
     }
     Ok(task)
+}
+
+fn is_true(node: &Node) -> Result<bool> {
+    node.text()?.parse().map_err(|_| node.error("This is neither true nor false", "Write one of the two"))
 }
 
 fn texts_by_name(node: &Node) -> Result<BTreeMap<String, String>> {

@@ -1,6 +1,7 @@
 //! Tasks, from words or from a file. `docs/tasks.md` describes the format.
 
 mod again;
+mod desktop;
 mod file;
 mod read_step;
 mod template;
@@ -12,6 +13,7 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 pub use again::intent_of;
+pub use desktop::OnDesktop;
 pub use read_step::plain_verb;
 pub use template::Span;
 pub use write_step::{line, to_steps, to_yaml};
@@ -30,8 +32,13 @@ pub struct Task {
     vars: BTreeMap<String, String>,
     /// From each secret's name to its environment variable.
     secrets: BTreeMap<String, String>,
+    desktop: bool,
+    is_virtual: bool,
+    /// The task file's folder, where its own command starts.
+    launch_folder: Option<PathBuf>,
     // These stay as written, with their lines, because their meaning depends on the variables.
     url: Option<Node>,
+    launch: Option<Node>,
     steps: Vec<Node>,
     extract: Vec<(String, Node)>,
     checks: Vec<Node>,
@@ -42,6 +49,8 @@ pub struct Task {
 pub struct Resolved {
     pub name: Option<String>,
     pub url: Option<String>,
+    /// None for a task in a browser.
+    pub desktop: Option<OnDesktop>,
     pub steps: Vec<TaskStep>,
     /// Each field of the answer, with the words for it.
     pub extract: Vec<(String, String)>,
@@ -113,6 +122,7 @@ impl Task {
         Ok(Resolved {
             name: self.name.clone(),
             url: self.url.as_ref().map(|url| names.address(url)).transpose()?,
+            desktop: self.on_desktop(&names)?,
             steps: self.steps.iter().map(|step| read_task_step(step, &names)).collect::<Result<_>>()?,
             extract: extract.collect::<Result<_>>()?,
             checks: checks.collect::<Result<_>>()?,

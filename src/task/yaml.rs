@@ -44,6 +44,11 @@ impl Node {
         Self { shape: Shape::Text(text), place: None }
     }
 
+    /// Other text at the same place.
+    pub fn with_text(&self, text: String) -> Self {
+        Self { shape: Shape::Text(text), ..self.clone() }
+    }
+
     pub fn of_json(json: &Json) -> Self {
         let shape = match json {
             Json::Null => Shape::Empty,

@@ -9,6 +9,7 @@ use crate::domain::{
     Ruling, Secrets, State, Text, Then, Verdict,
 };
 use crate::llm::Usage;
+use crate::surface::{Role, Window};
 use crate::task;
 
 impl stored::Tokens {
@@ -22,6 +23,25 @@ pub struct Scrubber(pub Secrets);
 impl Scrubber {
     pub fn text(&self, text: &str) -> String {
         self.0.scrub(text)
+    }
+
+    pub fn window(&self, window: &Window) -> stored::Window {
+        let (role, owner) = match window.role {
+            Role::Ordinary => ("ordinary", None),
+            Role::Dialog { modal, owner } => (if modal { "modal" } else { "dialog" }, owner),
+            Role::Popup => ("popup", None),
+            Role::Panel => ("panel", None),
+        };
+        stored::Window {
+            id: window.id.0,
+            title: self.text(&window.title),
+            program: self.text(&window.program.name),
+            bounds: window.bounds.rounded(),
+            client: window.client.rounded(),
+            active: window.active,
+            role: role.into(),
+            owner: owner.map(|owner| owner.0),
+        }
     }
 
     pub fn texts(&self, texts: &[String]) -> Vec<String> {

@@ -138,6 +138,9 @@ pub struct Step {
     pub image: String,
     /// The screenshot's width and height.
     pub size: [u32; 2],
+    /// A desktop's windows, the top one last.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub windows: Vec<Window>,
     /// What was seen, in reading order.
     pub elements: Vec<Element>,
     /// What could be done, by proposer, each one's best first.
@@ -156,6 +159,30 @@ pub struct Step {
     /// Whether the run was resumed from before it, because its page was gone.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub undone: bool,
+}
+
+/// A window on a desktop.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Window {
+    /// The same in every step, for as long as it is open.
+    pub id: u32,
+    /// As its title bar shows it.
+    pub title: String,
+    /// Its program's name.
+    pub program: String,
+    /// Left, top, right and bottom of its frame, in the screenshot's pixels.
+    #[serde(rename = "box")]
+    pub bounds: [i32; 4],
+    /// The same of the part that its program draws.
+    pub client: [i32; 4],
+    /// Whether it has the keyboard's focus.
+    pub active: bool,
+    /// `ordinary`, `dialog`, `modal`, `popup` or `panel`.
+    pub role: String,
+    /// The window that a dialog belongs to.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub owner: Option<u32>,
 }
 
 /// What a step's actions set off in the application.

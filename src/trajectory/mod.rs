@@ -11,13 +11,13 @@ mod settings;
 
 pub use format::{
     Aftermath, Aim, Call, Candidate, Effect, Element, Ending, Fact, Intent, Part, Plan, PromptPart, Proposal,
-    Revision, Ruling, Start, Step, Tokens, Trajectory,
+    Revision, Ruling, Start, Step, Tokens, Trajectory, Window,
 };
 pub(crate) use images::{crop, picture};
 pub(crate) use past::{Past, name_of};
 pub(crate) use recorder::{Exchange, Recorder};
 pub use report::write_report;
-pub use settings::Settings;
+pub use settings::{Desktop, Settings};
 
 use std::fmt::Display;
 use std::path::Path;

@@ -14,6 +14,7 @@ use super::format::{self, Aftermath, Line, PromptPart, Tokens, VERSION};
 use super::{FILE, Settings, images, unwritable};
 use crate::domain::{Effect, Error, Intent, Plan, Rect, Result, Ruling, Screen, Secrets, Status, Step};
 use crate::llm::{Fault, Part, Prompt, Reply};
+use crate::surface::Window;
 
 /// Each line reaches the system before its call returns, and so survives a kill.
 pub struct Recorder {
@@ -158,6 +159,7 @@ impl Recorder {
         image: &RgbImage,
         masks: &[Rect],
         location: Option<&str>,
+        windows: &[Window],
         rulings: &[Ruling],
     ) -> Result<()> {
         let scrubber = &self.scrubber;
@@ -169,6 +171,7 @@ impl Recorder {
             location: location.map(|location| scrubber.text(location)),
             image: name,
             size: image.dimensions().into(),
+            windows: windows.iter().map(|window| scrubber.window(window)).collect(),
             elements: self.elements(&step.screen, masks),
             candidates: step.candidates.iter().map(|candidate| scrubber.candidate(candidate)).collect(),
             taken: step.taken,

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf, absolute};
 use serde::{Deserialize, Serialize};
 
 use crate::domain::Result;
-use crate::task::{Check, Resolved, Task};
+use crate::task::{Check, OnDesktop, Resolved, Task};
 
 /// A task's surroundings, and the gate's.
 #[derive(Debug, Clone, PartialEq, Default, Serialize, Deserialize)]
@@ -26,6 +26,24 @@ pub struct Settings {
     pub policy: Option<PathBuf>,
     /// The files that may be uploaded.
     pub files: Vec<PathBuf>,
+    /// None for a run in a browser.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub desktop: Option<Desktop>,
+}
+
+/// Where a desktop run took place.
+#[derive(Debug, Clone, PartialEq, Default, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Desktop {
+    /// The command that it launched, word by word. Empty where it launched none.
+    pub launch: Vec<String>,
+    /// Where that command started.
+    pub folder: Option<PathBuf>,
+    /// Whether the display was its own.
+    #[serde(rename = "virtual")]
+    pub is_virtual: bool,
+    /// The name of the program that was launched, or was active at the start.
+    pub program: Option<String>,
 }
 
 impl Resolved {
@@ -50,6 +68,12 @@ impl Resolved {
             allow: allow.to_vec(),
             policy: policy.map(whole),
             files: files.iter().map(|file| whole(file)).collect(),
+            desktop: self.desktop.as_ref().map(|desktop| Desktop {
+                launch: desktop.launch.iter().map(scrub).collect(),
+                folder: desktop.folder.clone(),
+                is_virtual: desktop.is_virtual,
+                program: None,
+            }),
         }
     }
 
@@ -67,6 +91,8 @@ impl Resolved {
         };
         let (vars, folder, checks) =
             (settings.vars.clone(), settings.folder.clone(), settings.checks.iter().map(check).collect());
-        Ok(Self { url, vars, folder, checks, ..task.resolve()? })
+        let desktop = (settings.desktop.clone())
+            .map(|Desktop { launch, folder, is_virtual, .. }| OnDesktop { launch, folder, is_virtual });
+        Ok(Self { url, desktop, vars, folder, checks, ..task.resolve()? })
     }
 }

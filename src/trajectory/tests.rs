@@ -48,6 +48,7 @@ fn record(home: &Path, secret: &str, words: &str) -> Recorder {
                 &RgbImage::from_pixel(320, 200, WHITE),
                 &[mask],
                 Some(words),
+                &[],
                 &[domain::Ruling::new(domain::Verdict::Deny, words)],
             )
             .unwrap();

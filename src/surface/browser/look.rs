@@ -86,6 +86,7 @@ impl Browser {
             scale: self.picture.scale.0,
             location: Some(tab.url),
             tabs,
+            windows: Vec::new(),
             dialog: tab.dialog,
             native_list_open: self.picture.native_list_open,
             password_boxes: self.picture.password_boxes.clone(),

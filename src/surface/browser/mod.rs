@@ -39,7 +39,7 @@ use self::look::Picture;
 use self::origin::MayLoad;
 use self::page::{Page, until};
 use self::state::{Scope, State};
-use super::{Activity, Frame, Surface, Testimony};
+use super::{Activity, Delivery, Frame, Surface, Testimony};
 use crate::domain::{Action, Error, Point, Rect, Result, Secrets};
 
 #[derive(Debug, Clone)]
@@ -152,15 +152,8 @@ impl Browser {
         let tab = self.state.borrow().front_tab()?.clone();
         Ok(Page { cdp: self.cdp.clone(), state: self.state.clone(), tab })
     }
-}
 
-#[async_trait]
-impl Surface for Browser {
-    async fn capture(&mut self) -> Result<Frame> {
-        self.take_frame().await
-    }
-
-    async fn perform(&mut self, action: &Action, secrets: &Secrets) -> Result<()> {
+    async fn carry_out(&mut self, action: &Action, secrets: &Secrets) -> Result<()> {
         let page = self.page()?;
         let waits = matches!(action, Action::Wait { .. });
         if page.tab.dialog.is_some()
@@ -202,6 +195,17 @@ impl Surface for Browser {
             }
         };
         Ok(input::deliver(&page, strokes).await?)
+    }
+}
+
+#[async_trait]
+impl Surface for Browser {
+    async fn capture(&mut self) -> Result<Frame> {
+        self.take_frame().await
+    }
+
+    async fn perform(&mut self, action: &Action, secrets: &Secrets) -> Result<Delivery> {
+        self.carry_out(action, secrets).await.map(|()| Delivery::Made)
     }
 
     async fn settle(&mut self, limit: Duration) -> Result<Activity> {

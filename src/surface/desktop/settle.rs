@@ -1,0 +1,82 @@
+//! Waits until the programs have done what an action set off.
+
+use std::collections::BTreeSet;
+use std::time::{Duration, Instant};
+
+use super::operator::{Operator, active};
+use super::process;
+use crate::domain::Result;
+use crate::surface::{Activity, Role, Window};
+
+/// The desktop is at rest after this many polls in a row in which nothing happened,
+const CALM_POLLS: u32 = 5;
+/// which last this long. A caret blinks far more slowly, so rest is found between its blinks.
+const CALM_TIME: Duration = Duration::from_millis(70);
+/// Drawing that goes on for longer is decoration.
+const MOTION_PATIENCE: Duration = Duration::from_secs(2);
+/// Work that draws nothing for longer than this is no animation.
+const SLOWEST_ANIMATION: Duration = Duration::from_millis(250);
+/// A program that works for longer is left to it.
+const WORK_PATIENCE: Duration = Duration::from_secs(10);
+
+impl Operator {
+    pub fn settle(&mut self, limit: Duration) -> Result<Activity> {
+        let pending = !self.rest(limit)?;
+        let windows = self.system.windows()?;
+        let before = std::mem::replace(&mut self.settled, windows);
+        Ok(Activity { pending, ..changes(&before, &self.settled) })
+    }
+
+    /// False if a program was still at work at the end.
+    pub fn rest(&mut self, limit: Duration) -> Result<bool> {
+        let (mut calm_polls, mut calm_since, mut last_stall) = (0, Instant::now(), Instant::now());
+        let mut programs = BTreeSet::from_iter(self.focus.program().and_then(|meant| meant.process));
+        let (manager, mut pinged, mut last_drawn) = (self.system.window_manager(), None, Instant::now());
+        let (mut at_work, mut moves, mut works) = (Vec::new(), true, false);
+        let rested = self.until(limit.min(WORK_PATIENCE), |operator| {
+            if moves && let Some(window) = active(&operator.system.windows()?) {
+                programs.extend(window.program.process);
+                if pinged.replace(window.id) != Some(window.id) {
+                    operator.system.ping(window.id)?;
+                }
+            }
+            moves = operator.system.redrawn()?;
+            // A program may be waiting for one that it started.
+            let families = programs.iter().flat_map(|&program| process::family(program));
+            at_work = families.chain(manager).filter(|&id| process::is_at_work(id)).collect();
+            operator.restless.retain(|id| process::is_at_work(*id));
+            works = operator.system.is_behind()? || at_work.iter().any(|id| !operator.restless.contains(id));
+            if moves {
+                last_drawn = Instant::now();
+            } else if works && last_drawn.elapsed() > SLOWEST_ANIMATION {
+                last_stall = Instant::now();
+            }
+            if (moves || works) && last_stall.elapsed() <= MOTION_PATIENCE {
+                (calm_polls, calm_since) = (0, Instant::now());
+            } else {
+                calm_polls += 1;
+            }
+            Ok((calm_polls >= CALM_POLLS && calm_since.elapsed() >= CALM_TIME).then_some(()))
+        })?;
+        if rested.is_none() && limit >= WORK_PATIENCE {
+            self.restless = at_work;
+        }
+        Ok(rested.is_some() || !works)
+    }
+}
+
+fn changes(before: &[Window], after: &[Window]) -> Activity {
+    let titles = |these: &[Window], those: &[Window], differs: fn(&Window, Option<&Window>) -> bool| {
+        let lasting = these.iter().filter(|window| window.role != Role::Popup);
+        let changed =
+            lasting.filter(|window| differs(window, those.iter().find(|other| other.id == window.id)));
+        changed.map(|window| window.title.clone()).collect()
+    };
+    Activity {
+        navigated: active(before).map(|window| window.id) != active(after).map(|window| window.id),
+        opened: titles(after, before, |_, old| old.is_none()),
+        closed: titles(before, after, |_, new| new.is_none()),
+        retitled: titles(after, before, |new, old| old.is_some_and(|old| old.title != new.title)),
+        ..Activity::default()
+    }
+}
