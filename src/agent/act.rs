@@ -161,10 +161,11 @@ impl Run<'_> {
         Ok(self.gate.refusal_to_type_a_secret(location.as_deref()))
     }
 
-    /// The text that the last action left selected, where witnesses are allowed.
-    #[expect(dead_code, reason = "no skill reads a selection yet")]
-    pub async fn selection(&mut self) -> Result<Option<String>> {
-        if self.agent.options.pixels_only { Ok(None) } else { self.surface.selection().await }
+    /// The text that a reading back has selected, where witnesses are allowed.
+    async fn selection(&mut self, chosen: &Candidate) -> Result<Option<String>> {
+        let only_selects = chosen.actions.iter().all(|action| action.typed().is_none());
+        let reads_back = matches!(chosen.expect, Expect::Reads { .. }) && only_selects;
+        if reads_back && !self.agent.options.pixels_only { self.surface.selection().await } else { Ok(None) }
     }
 
     fn block(&self, step: &Step, refusal: String) -> Result<Ending> {
@@ -184,12 +185,13 @@ impl Run<'_> {
         loop {
             activity.absorb(self.surface.settle(self.gate.time_left()).await?);
             self.view = self.eye.look(self.surface, Some(&self.view)).await?;
-            let after = &self.view;
+            let (selection, after) = (self.selection(chosen).await?, &self.view);
             let seen = Aftermath {
                 before: &before.screen,
                 after: &after.screen,
                 activity: &activity,
                 dialog: after.frame.dialog.as_ref(),
+                selection: selection.as_deref(),
                 moved_on: before.frame.location != after.frame.location,
                 restyled: &|area| differ(&before.frame.image, &after.frame.image, area),
             };

@@ -33,8 +33,15 @@ impl Eye {
     /// A picture that is the same as the `last` is not looked at again.
     pub async fn look(&self, surface: &mut dyn Surface, last: Option<&View>) -> Result<View> {
         let frame = surface.capture().await?;
-        if let Some(last) = last.filter(|last| last.frame.image == frame.image) {
+        if let Some(last) =
+            last.filter(|last| last.frame.image == frame.image && last.frame.windows == frame.windows)
+        {
             return Ok(View { frame, screen: last.screen.clone() });
+        }
+        if frame.is_desktop() {
+            let (desktop, last) = (frame.clone(), last.map(|last| last.screen.clone()));
+            let look = move |sight: &Sight, _: &RgbImage| sight.look_at_the_front(&desktop, last.as_deref());
+            return Ok(View { screen: Arc::new(self.off_thread(&frame, look).await?), frame });
         }
         let scale = frame.scale;
         let glimpse = self.off_thread(&frame, move |sight, image| sight.glimpse(image, scale)).await?;

@@ -76,11 +76,8 @@ fn thousandths(values: &[f32]) -> Vec<i16> {
 
 fn part_of(whole: &Screen, [left, top, right, bottom]: [f32; 4]) -> Screen {
     let bounds = Rect::new(left, top, right, bottom);
-    let inside = whole.elements.iter().filter(|element| bounds.contains(element.bounds.centre()));
-    Screen {
-        bounds,
-        elements: inside.enumerate().map(|(id, element)| Element { id, ..element.clone() }).collect(),
-    }
+    let elements = whole.within(bounds).enumerate().map(|(id, element)| Element { id, ..element.clone() });
+    Screen { bounds, elements: elements.collect(), front: None }
 }
 
 impl Asked {

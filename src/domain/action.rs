@@ -101,6 +101,17 @@ pub enum Modifier {
 impl Modifier {
     /// The modifier of this system's shortcuts.
     pub const PRIMARY: Self = if cfg!(target_os = "macos") { Self::Meta } else { Self::Control };
+
+    /// `name` is in lower case.
+    pub fn named(name: &str) -> Option<Self> {
+        Some(match name {
+            "ctrl" | "control" => Self::Control,
+            "shift" => Self::Shift,
+            "alt" | "option" => Self::Alt,
+            "meta" | "cmd" | "command" | "super" | "win" => Self::Meta,
+            _ => return None,
+        })
+    }
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -139,23 +150,13 @@ impl FromStr for Chord {
         let lower = written.trim().to_lowercase();
         let (mut holding, mut rest) = (Vec::new(), lower.as_str());
         while let Some((first, after)) = rest.split_once(['+', '-'])
-            && let Some(modifier) = modifier_named(first.trim())
+            && let Some(modifier) = Modifier::named(first.trim())
         {
             holding.push(modifier);
             rest = after.trim();
         }
         Ok(Self { holding, key: key_named(rest).ok_or_else(unknown)? })
     }
-}
-
-fn modifier_named(name: &str) -> Option<Modifier> {
-    Some(match name {
-        "ctrl" | "control" => Modifier::Control,
-        "shift" => Modifier::Shift,
-        "alt" | "option" => Modifier::Alt,
-        "meta" | "cmd" | "command" | "super" | "win" => Modifier::Meta,
-        _ => return None,
-    })
 }
 
 fn key_named(name: &str) -> Option<Key> {

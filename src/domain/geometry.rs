@@ -86,6 +86,10 @@ impl Rect {
         Self::new(self.left - x, self.top - y, self.right + x, self.bottom + y)
     }
 
+    pub fn moved(self, x: f32, y: f32) -> Self {
+        Self::new(self.left + x, self.top + y, self.right + x, self.bottom + y)
+    }
+
     pub fn scaled(self, factor: f32) -> Self {
         Self::new(self.left * factor, self.top * factor, self.right * factor, self.bottom * factor)
     }

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use super::{Chord, Piece, Point, Text};
+use super::{Chord, Modifier, Piece, Point, Text};
 
 /// An index into a plan's intents.
 pub type IntentId = usize;
@@ -12,6 +12,8 @@ pub struct Intent {
     pub verb: Verb,
     pub target: Target,
     pub value: Option<Value>,
+    /// The keys that are held during its click.
+    pub holding: Vec<Modifier>,
     /// The clause that it came from, with secrets by name.
     pub said: String,
     /// Applies only if its target shows: "if a banner appears, close it".
@@ -47,6 +49,7 @@ impl Intent {
             verb,
             target,
             value: None,
+            holding: Vec::new(),
             said: String::new(),
             optional: false,
             progress: Progress::Pending,

@@ -20,6 +20,6 @@ pub use intent::{Author, Direction, Intent, IntentId, Pointed, Progress, Risk, S
 pub use plan::{Fact, Ledger, OF_A_RECORD, Part, Plan};
 pub use proposal::{Proposal, Then};
 pub use ruling::{Ruling, Verdict};
-pub use screen::{Colour, Element, ElementId, Kind, Screen, State, Word};
+pub use screen::{Colour, Element, ElementId, Front, Kind, Screen, State, Word};
 pub use secret::{Piece, Secrets, Text};
 pub use step::{Aim, Candidate, Effect, Expect, Purpose, Source, Status, Step};

@@ -2,7 +2,7 @@
 
 use std::hash::{DefaultHasher, Hash, Hasher};
 
-use super::words::{bare, fold, same_name};
+use super::words::{bare, fold, mentions, same_name};
 use super::{Point, Rect};
 
 /// An index into [`Screen::elements`].
@@ -13,6 +13,27 @@ pub struct Screen {
     pub bounds: Rect,
     /// In reading order.
     pub elements: Vec<Element>,
+    /// None in a browser.
+    pub front: Option<Front>,
+}
+
+/// The desktop window that has the keyboard. A screen's elements are its own, and those of its open menus.
+#[derive(Debug, Clone, Default)]
+pub struct Front {
+    /// None where no window has it, and the screen is of the whole desktop.
+    pub id: Option<u32>,
+    pub title: String,
+    pub is_dialog: bool,
+    /// The innermost last.
+    pub menus: Vec<Rect>,
+}
+
+impl Front {
+    /// Whether its title bears the mark of changes that are not saved.
+    pub fn is_unsaved(&self) -> bool {
+        let marked = |word: &str| word.starts_with(['*', '•', '●']) || word.ends_with('*');
+        self.title.split_whitespace().any(marked) || mentions(&self.title, "modified|edited")
+    }
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Default)]
@@ -195,6 +216,26 @@ impl Element {
 }
 
 impl Screen {
+    pub fn is_desktop(&self) -> bool {
+        self.front.is_some()
+    }
+
+    pub fn is_dialog(&self) -> bool {
+        self.front.as_ref().is_some_and(|front| front.is_dialog)
+    }
+
+    pub fn menus(&self) -> &[Rect] {
+        self.front.as_ref().map_or(&[], |front| &front.menus)
+    }
+
+    pub fn window(&self) -> Option<u32> {
+        self.front.as_ref()?.id
+    }
+
+    pub fn within(&self, area: Rect) -> impl Iterator<Item = &Element> {
+        self.elements.iter().filter(move |element| area.contains(element.bounds.centre()))
+    }
+
     /// The nearest element on the same line that ends before this one starts.
     pub fn left_of(&self, element: &Element) -> Option<&Element> {
         let line = element.first_line();

@@ -214,7 +214,8 @@ impl Step {
             aim.element = elements.iter().position(|element| Some(element.id) == id);
         }
         elements.iter_mut().enumerate().for_each(|(id, element)| element.id = id);
-        self.screen = Arc::new(Screen { bounds: self.screen.bounds, elements });
+        self.screen =
+            Arc::new(Screen { bounds: self.screen.bounds, elements, front: self.screen.front.clone() });
         (self.taken, self.candidates) = (self.taken.map(|_| 0), taken.into_iter().collect());
     }
 

@@ -25,6 +25,12 @@ pub fn same_name(one: &str, other: &str) -> bool {
     !one.trim().is_empty() && bare(one).replace(' ', "") == bare(other).replace(' ', "")
 }
 
+/// What is left of a text when the letters that a reader cannot tell apart are made one, and the spaces are gone.
+pub fn shape(text: &str) -> String {
+    let letters = fold(&text.replace(['I', '1', '|'], "l")).replace('0', "o").replace('i', "l");
+    letters.chars().filter(|mark| !matches!(mark, ' ' | '_')).collect()
+}
+
 /// The words that carry meaning, each cut to a stem that its plural and tenses share.
 pub fn stems(text: &str) -> Vec<String> {
     const FILLERS: [&str; 12] = ["the", "a", "an", "of", "to", "in", "on", "for", "as", "by", "my", "s"];

@@ -7,7 +7,7 @@ use super::reading::Reading;
 use super::records::Records;
 use super::source::Source;
 use super::words::Word;
-use super::{login, route, terms, values};
+use super::{held, login, route, terms, values};
 use crate::domain::words::mentions;
 use crate::domain::{Intent, Plan, Target, Text, Value, Verb};
 
@@ -18,6 +18,13 @@ pub fn compose(clauses: &[Clause], words: &[Word], source: &Source, mut records:
     let (mut lists, first) = (values::Lists::default(), plan.intents.len());
     for (index, clause) in clauses.iter().enumerate() {
         let reading = Reading { clause, words, source };
+        if let Some(chord) = held::shortcut(&reading.said()).filter(|_| is_an_aside(clause, words))
+            && let Some(opener) = opener_in_this_sentence(&mut plan.intents[first..])
+        {
+            *opener =
+                Intent { said: opener.said.clone(), ..Intent::new(Verb::Press(chord), Target::default()) };
+            continue;
+        }
         if clause.act == Act::Keep {
             plan.constraints.push(reading.said());
             continue;
@@ -47,6 +54,13 @@ pub fn compose(clauses: &[Clause], words: &[Word], source: &Source, mut records:
                     if !plan.intents.iter().any(|earlier| earlier.verb == Verb::Note) {
                         refer_to_record(&mut intent, records.latest());
                     }
+                    let picks_an_item = intent.target.record.is_some()
+                        || intent.target.quoted
+                        || intent.target.noun.is_some()
+                        || reading.says("click");
+                    if matches!(intent.verb, Verb::Click | Verb::DoubleClick) && picks_an_item {
+                        intent.holding = held::modifiers(clause, words);
+                    }
                     records.learn_from(&intent);
                     plan.intents.push(Intent { said: reading.said(), optional: clause.optional, ..intent });
                 }
@@ -59,6 +73,14 @@ pub fn compose(clauses: &[Clause], words: &[Word], source: &Source, mut records:
     if reads > 1 {
         name_answers(&mut plan.intents);
     }
+}
+
+/// The click that a shortcut stands for. Values for its dialog may have been given since.
+fn opener_in_this_sentence(intents: &mut [Intent]) -> Option<&mut Intent> {
+    let last = intents.iter_mut().rfind(|intent| intent.verb != Verb::Set)?;
+    matches!(last.verb, Verb::Click | Verb::Submit)
+        .then_some(last)
+        .filter(|it| it.target.record.is_none() || it.verb == Verb::Submit)
 }
 
 /// "In the order list," before an order only says where it is to be done.
@@ -125,7 +147,7 @@ fn intents(reading: Reading, unnamed: &Target, around: &Around) -> Option<Vec<In
         Act::Note => values::note(reading, unnamed),
         Act::Read => aimed(Verb::Read { field: None }, reading, unnamed),
         Act::Login => Some(log_in(reading, around)),
-        Act::Submit => one(Verb::Submit, target),
+        Act::Submit => save_as(reading).or_else(|| one(Verb::Submit, target)),
         Act::Confirm => one(Verb::Confirm, target),
         Act::Dismiss => one(Verb::Dismiss, target),
         Act::Key => press(reading),
@@ -159,11 +181,42 @@ pub fn aimed(verb: Verb, reading: Reading, unnamed: &Target) -> Option<Vec<Inten
     }
     let mut intents: Vec<Intent> =
         targets.into_iter().map(|target| Intent::new(verb.clone(), target)).collect();
-    if is_named && verb == Verb::Click {
-        intents
-            .extend(reading.values().into_iter().map(|(_, value)| values::setting(Target::default(), value)));
+    let mut values = reading.values().into_iter().map(|(_, value)| value);
+    match &mut intents[..] {
+        _ if is_named && verb == Verb::Click => {
+            intents.extend(values.map(|value| values::setting(Target::default(), value)))
+        }
+        [every] => every.value = values.find(|value| matches!(value, Value::Fitting { .. })),
+        // Only the end of a menu's path is ticked.
+        [path @ .., _]
+            if reading.clause.all(Role::Name).count() == 1 && matches!(verb, Verb::Check | Verb::Uncheck) =>
+        {
+            path.iter_mut().for_each(|stop| stop.verb = Verb::Click)
+        }
+        _ => {}
     }
     Some(intents)
+}
+
+/// "Save it as notes.txt in Documents" is a whole dialog's worth of steps.
+fn save_as(reading: Reading) -> Option<Vec<Intent>> {
+    let has_an_extension = |name: &str| {
+        name.rsplit_once('.')
+            .is_some_and(|(_, end)| (1..=8).contains(&end.len()) && end.chars().all(char::is_alphanumeric))
+    };
+    let name = reading.clause.first(Role::Value).filter(|name| has_an_extension(&reading.prose(name)))?;
+    let folder = reading
+        .first(Role::Place)
+        .map(|folder| Intent::new(Verb::Open, Target { record: Some(folder), ..Target::default() }));
+    let naming =
+        values::setting(Target::named("name"), Value::Given(reading.source.text(name.bytes.clone())));
+    let steps = [
+        Some(Intent::new(Verb::Click, Target::named("save as"))),
+        folder,
+        Some(naming),
+        Some(Intent::new(Verb::Submit, Target::named("save"))),
+    ];
+    Some(steps.into_iter().flatten().collect())
 }
 
 fn locate(reading: Reading, mut target: Target, around: &Around) -> Option<Vec<Intent>> {

@@ -4,6 +4,7 @@ mod clause;
 mod compose;
 mod decode;
 mod guard;
+mod held;
 mod login;
 mod passwords;
 mod reading;

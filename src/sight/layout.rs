@@ -8,7 +8,7 @@ pub fn arrange(mut elements: Vec<Element>, bounds: Rect) -> Screen {
     elements
         .sort_by(|one, other| one.row.cmp(&other.row).then(one.bounds.left.total_cmp(&other.bounds.left)));
     elements.iter_mut().enumerate().for_each(|(id, element)| element.id = id);
-    let mut screen = Screen { bounds, elements };
+    let mut screen = Screen { bounds, elements, front: None };
     let text = |element: Option<&Element>| element.map(|element| element.text.clone());
     let found: Vec<_> = (screen.elements.iter())
         .map(|element| {

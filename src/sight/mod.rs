@@ -9,6 +9,7 @@ mod outline;
 pub mod picture;
 mod pixels;
 mod reader;
+mod window;
 
 use image::RgbImage;
 

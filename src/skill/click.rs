@@ -22,7 +22,7 @@ pub fn click(offers: &mut Offers) -> Result<()> {
             return Ok(());
         }
     }
-    if form_is_open(situation)? {
+    if form_is_open(situation)? || is_saving_as(situation) {
         offers.unaimed(Purpose::Act, "its form is open", Vec::new());
         return Ok(());
     }
@@ -101,6 +101,11 @@ fn form_is_open(situation: &Situation) -> Result<bool> {
     }))
 }
 
+/// "Save it as notes.txt" may be said with the dialog open already.
+fn is_saving_as(situation: &Situation) -> bool {
+    situation.screen.is_dialog() && situation.intent().target.name.as_deref() == Some("save as")
+}
+
 /// The name may be only the sort of control, as in `a "textarea" widget`.
 fn by_sort(offers: &mut Offers) -> Result<()> {
     let situation = offers.situation;
@@ -139,13 +144,16 @@ pub fn offer<'a>(offers: &mut Offers<'a>, mut found: Found<'a>) {
     let name = intent.target.name.as_deref().unwrap_or_default();
     let bounds = if element.kind.is_text() { element.bounds_of(name) } else { element.bounds };
     let at = bounds.centre();
-    let pointer = |button, count| vec![Action::Click { at, button, count, holding: Vec::new() }];
+    let pointer = |button, count| vec![Action::Click { at, button, count, holding: intent.holding.clone() }];
     match intent.verb {
         Verb::Hover => _ = offers.aimed(Purpose::Act, "point at", found, vec![Action::Hover { at }]),
         Verb::RightClick => _ = offers.aimed(Purpose::Act, "right-click", found, pointer(Button::Right, 1)),
         Verb::DoubleClick => {
             offers.aimed(Purpose::Act, "double-click", found, pointer(Button::Left, 2)).risk =
                 risk_of_clicking(element);
+        }
+        _ if !intent.holding.is_empty() => {
+            offers.click_at(Purpose::Act, found, bounds).actions = pointer(Button::Left, 1)
         }
         // Words beyond a select's own name are those of one of its options.
         _ if element.kind == Kind::Select && stems(name).len() > stems(element.name()).len() + 1 => {

@@ -15,7 +15,10 @@ const MOST_DISMISSED: usize = 2;
 pub fn lift(situation: &Situation, chosen: Option<&Candidate>) -> Result<Vec<Candidate>> {
     let (screen, image, mut offers) = (situation.screen, &situation.frame.image, Offers::new(situation));
     let is_its_business = matches!(situation.intent().verb, Verb::Dismiss | Verb::Confirm | Verb::Goal);
-    if is_its_business || situation.steps_to(Purpose::Dismiss).count() >= MOST_DISMISSED {
+    if is_its_business
+        || screen.is_desktop()
+        || situation.steps_to(Purpose::Dismiss).count() >= MOST_DISMISSED
+    {
         return Ok(Vec::new());
     }
     let whole = screen.bounds;

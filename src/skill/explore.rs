@@ -1,7 +1,7 @@
 //! What to try when the target does not show. None of it commits anything.
 
 use super::offer::{Offers, says_it_commits, settled, trusted};
-use super::{Situation, dialog, record, scroll};
+use super::{Situation, desktop, dialog, record, scroll};
 use crate::domain::words::{bare, mentions, number, same_name, stems};
 use crate::domain::{
     Action, Author, Element, Intent, Key, Kind, Purpose, Rect, Result, Risk, Screen, Step, Verb,
@@ -22,6 +22,8 @@ pub fn explore(offers: &mut Offers) -> Result<()> {
         [to_the_log_in, visit_place, record::approach, look_further, unfold, record::seek_own];
     if offers.situation.intent().optional {
         return Ok(());
+    } else if offers.situation.screen.is_desktop() {
+        return desktop::explore(offers);
     }
     // What has been entered would go with the page, so the target is looked for on it, unless the task says where else.
     let Situation { plan, steps, .. } = offers.situation;
@@ -59,6 +61,9 @@ fn to_the_log_in(offers: &mut Offers) -> Result<()> {
 /// Clears away what covers the page, and scrolls.
 pub fn look_further(offers: &mut Offers) -> Result<()> {
     let situation = offers.situation;
+    if situation.screen.is_desktop() {
+        return desktop::explore(offers);
+    }
     let after_typing = situation.last_action().is_some_and(|step| step.edited().is_some() && !step.navigated);
     if after_typing && !situation.has_tried(Purpose::Dismiss) && situation.fresh().len() > 1 {
         dialog::clear_away(offers)?;

@@ -1,7 +1,7 @@
 //! Typing into a field, and what to do when it does not take the text.
 
 use super::offer::{Offers, best, settled};
-use super::{calendar, dialog, explore, moment, option, slider};
+use super::{calendar, desktop, dialog, explore, moment, option, slider};
 use crate::domain::words::{mentions, number};
 use crate::domain::{
     Action, Element, Expect, Key, Kind, Point, Purpose, Result, Risk, Screen, Step, Target, Text, Value, Verb,
@@ -22,12 +22,16 @@ pub fn searches(screen: &Screen, field: &Element) -> bool {
         .any(|element| element.shows_icon("search") || mentions(element.name(), "search|find"))
 }
 
-pub fn typing_over(field: &Element, text: &Text) -> Vec<Action> {
-    // The left end is clear of icons, and is where a date's first part stands.
+/// The left end is clear of icons, and is where a date's first part stands.
+pub fn start_of(field: &Element) -> Point {
     let line = field.first_line();
     let x =
         field.words.first().map_or(line.left + (line.width() / 2.0).min(40.0), |word| word.bounds.left + 4.0);
-    let mut actions = vec![Action::click(Point::new(x, line.centre().y))];
+    Point::new(x, line.centre().y)
+}
+
+pub fn typing_over(field: &Element, text: &Text) -> Vec<Action> {
+    let mut actions = vec![Action::click(start_of(field))];
     if !field.value().is_empty() || !field.state.exact {
         actions.push(Action::select_all());
     }
@@ -47,7 +51,13 @@ pub fn enter(offers: &mut Offers, found: Found, value: &Text) {
         .iter()
         .find(|next| next.verb != Verb::Set)
         .is_some_and(|next| matches!(next.verb, Verb::Click | Verb::Submit | Verb::Press(_)));
-    if searches(situation.screen, field) && !sent_later && situation.next_intent().is_some() {
+    let key_follows = situation.next_intent().is_some_and(|next| matches!(next.verb, Verb::Press(_)));
+    // In a dialog, Enter presses its main button.
+    if situation.screen.is_dialog() {
+        // A spin box takes its number only on being left.
+        actions
+            .extend((number(&text.to_string()).is_some() && !key_follows).then(|| Action::press(Key::Tab)));
+    } else if searches(situation.screen, field) && !sent_later && situation.next_intent().is_some() {
         actions.push(Action::press(Key::Enter));
     }
     let takes_a_suggestion = matches!(situation.intent().value, Some(Value::Fitting { .. }));
@@ -116,13 +126,17 @@ pub fn mend(offers: &mut Offers, first: &Step, field: &Element, value: &Text) ->
         now.filter(|now| option::fits(situation, now.value()) || reads_as(now, &wanted) && attempts > 1)
     {
         offers.already("keep", settled(now));
+    } else if situation.screen.is_desktop() && attempts == 1 && !value.has_secret() {
+        desktop::check_by_selecting(offers, now.unwrap_or(field), value);
     } else if let Some(now) = now.filter(|now| number(now.value()).is_some() && number(&wanted).is_some()) {
         slider::step(offers, now, value);
     } else if !calendar::pick(offers, field, &wanted) {
         if !situation.has_tried(Purpose::Dismiss) {
             dialog::clear_away(offers)?;
         }
-        if let Some(now) = now.filter(|_| attempts < MOST_ATTEMPTS && !offers.suffice()) {
+        if let Some(now) = now.filter(|_| {
+            attempts < MOST_ATTEMPTS + usize::from(situation.screen.is_desktop()) && !offers.suffice()
+        }) {
             enter(offers, settled(now), value);
         }
     }

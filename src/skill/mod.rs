@@ -3,6 +3,7 @@
 mod calendar;
 mod click;
 mod cover;
+mod desktop;
 mod dialog;
 mod explore;
 mod field;
@@ -90,6 +91,9 @@ pub fn inaction(situation: &Situation, summary: &str) -> Candidate {
 
 fn by_words(offers: &mut Offers) -> Result<()> {
     let situation = offers.situation;
+    if situation.screen.is_desktop() && desktop::advance(offers)? {
+        return Ok(());
+    }
     match &situation.intent().verb {
         Verb::Click | Verb::DoubleClick | Verb::RightClick | Verb::Hover => click::click(offers),
         Verb::Submit => click::submit(offers),

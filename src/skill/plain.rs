@@ -39,7 +39,19 @@ pub fn carry_out(offers: &mut Offers, verb: &Verb) -> Result<()> {
                 format!("press {chord}"),
                 vec![Action::Press { chord: chord.clone() }],
             );
+            let on_a_desktop = situation.screen.is_desktop();
+            let in_a_document =
+                on_a_desktop && !situation.screen.is_dialog() && situation.next_intent().is_some();
             match chord.key {
+                // A new line at the end of a text has nothing to show.
+                Key::Enter if in_a_document => {
+                    (candidate.risk, candidate.expect) = (Risk::Commits, Expect::Nothing)
+                }
+                Key::Character('v' | 'q' | 'w') | Key::Function(4)
+                    if on_a_desktop && !chord.holding.is_empty() =>
+                {
+                    candidate.risk = Risk::Commits
+                }
                 Key::Enter | Key::Delete | Key::Character('s') => candidate.risk = Risk::Commits,
                 _ => candidate.expect = Expect::Nothing,
             }

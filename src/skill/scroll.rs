@@ -42,7 +42,8 @@ pub fn onwards(offers: &mut Offers) {
 /// A point in each thing that may scroll, with its height. The first is the page.
 fn panes(screen: &Screen) -> Vec<(Point, f32)> {
     let whole = screen.bounds;
-    let spots = [0.6, 0.7, 0.5, 0.8, 0.95].map(|share| Point::new(share * whole.right, 0.6 * whole.bottom));
+    let spots = [0.6, 0.7, 0.5, 0.8, 0.95]
+        .map(|share| Point::new(whole.left + share * whole.width(), whole.top + 0.6 * whole.height()));
     let free = |spot: &Point| {
         !screen.elements.iter().any(|element| element.kind.is_input() && element.bounds.contains(*spot))
     };

@@ -17,7 +17,9 @@ pub fn search(offers: &mut Offers) -> Result<()> {
     // With a button or more criteria to come, this is one field of a form.
     let more_follows = situation.next_intent().is_some_and(|next| {
         let presses_search = next.target.name.as_deref().is_some_and(|name| mentions(name, "search|go|find"));
-        next.verb == Verb::Click && presses_search || matches!(next.verb, Verb::Press(_))
+        next.verb == Verb::Click && presses_search
+            || matches!(next.verb, Verb::Press(_))
+            || situation.screen.is_dialog()
     });
     if more_follows {
         boxes(situation, true)?.into_iter().for_each(|found| field::enter(offers, found, &words));

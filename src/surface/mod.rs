@@ -103,6 +103,17 @@ pub struct Frame {
     pub password_boxes: Vec<Rect>,
 }
 
+impl Frame {
+    /// A browser always has a tab.
+    pub fn is_desktop(&self) -> bool {
+        self.tabs.is_empty()
+    }
+
+    pub fn active_window(&self) -> Option<&Window> {
+        self.windows.iter().find(|window| window.active && window.role != Role::Panel)
+    }
+}
+
 /// A question of the system's that blocks the page until it is answered.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub struct Dialog {

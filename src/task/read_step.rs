@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use super::template::Names;
 use super::yaml::{Node, Shape};
-use crate::domain::{Direction, Error, Intent, Result, Side, Target, Value, Verb};
+use crate::domain::{Direction, Error, Intent, Modifier, Result, Side, Target, Value, Verb};
 
 const LONGEST_WAIT_SECONDS: f64 = 86_400.0;
 
@@ -97,8 +97,18 @@ fn intent(word: &str, argument: &Node, names: &Names) -> Result<Intent> {
     let target = target(&mut keys, if verb == Verb::WaitToSee { "see" } else { "name" })?;
     let value = keys.take("value").map(|given| value(given, names)).transpose()?;
     let optional = keys.flag("optional")?;
+    let holding = keys.take("holding").map(|held| modifiers(held, names)).transpose()?.unwrap_or_default();
     keys.refuse_the_rest()?;
-    Ok(Intent { value, optional, ..Intent::new(verb, target) })
+    Ok(Intent { value, holding, optional, ..Intent::new(verb, target) })
+}
+
+fn modifiers(node: &Node, names: &Names) -> Result<Vec<Modifier>> {
+    let written = names.plain(node)?;
+    let held: Option<_> =
+        written.to_lowercase().split('+').map(|name| Modifier::named(name.trim())).collect();
+    held.ok_or_else(|| {
+        node.error(format!("`{written}` cannot be held"), "Write Ctrl, Shift, Alt or Meta, or several with +")
+    })
 }
 
 fn verb(word: &str, keys: &mut Keys) -> Result<Verb> {

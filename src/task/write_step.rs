@@ -60,7 +60,12 @@ fn step(intent: &Intent) -> (String, Form) {
     }
     let (verb, own_keys) = verb(&intent.verb);
     let name_key = if intent.verb == Verb::WaitToSee { "see" } else { "name" };
-    let last_keys = [("value", intent.value.as_ref().map(value)), ("optional", flag(intent.optional))];
+    let held: Vec<String> = intent.holding.iter().map(|modifier| format!("{modifier:?}")).collect();
+    let last_keys = [
+        ("value", intent.value.as_ref().map(value)),
+        ("holding", (!held.is_empty()).then(|| text(&held.join("+")))),
+        ("optional", flag(intent.optional)),
+    ];
     let mut keys = given(target(&intent.target, name_key).into_iter().chain(own_keys).chain(last_keys));
     let only_label_and_value = keys.iter().map(|(key, _)| key).eq(["name", "value"]);
     let label = intent.target.name.as_ref().filter(|label| label.len() <= LONGEST_LABEL_BYTES);

@@ -1,6 +1,6 @@
 //! Checks what an action did against what was expected of it.
 
-use super::{message, reads_as};
+use super::{desktop, message, reads_as};
 use crate::domain::words::same_name;
 use crate::domain::{Candidate, Effect, Element, Expect, Kind, Rect, Risk, Screen, Secrets, Step};
 use crate::surface::{Activity, Dialog, DialogKind};
@@ -13,6 +13,8 @@ pub struct Aftermath<'a> {
     pub after: &'a Screen,
     pub activity: &'a Activity,
     pub dialog: Option<&'a Dialog>,
+    /// The exact text that the actions selected, from a witness.
+    pub selection: Option<&'a str>,
     /// The address changed.
     pub moved_on: bool,
     /// Whether the pixels in a box changed.
@@ -22,6 +24,9 @@ pub struct Aftermath<'a> {
 pub fn effect(candidate: &Candidate, seen: &Aftermath, secrets: &Secrets) -> Effect {
     if let Some(words) = seen.activity.invalid_form.as_ref().or(seen.activity.failure.as_ref()) {
         return Effect::Rejected(words.clone());
+    }
+    if let Some(effect) = desktop::effect(candidate, seen, secrets) {
+        return effect;
     }
     match (seen.dialog, &candidate.expect) {
         (Some(Dialog { kind: DialogKind::Alert, message }), _) if message::refuses(message) => {

@@ -1,6 +1,6 @@
 //! Whether a run whose actions have all been taken may claim `done`.
 
-use super::message;
+use super::{desktop, message};
 use crate::domain::words::{mentions, stems};
 use crate::domain::{Effect, Element, Plan, Progress, Purpose, Risk, Screen, Status, Step, Verb};
 
@@ -35,6 +35,7 @@ pub fn stops_short(plan: &Plan, steps: &[Step], screen: &Screen) -> bool {
 
 fn more_to_do(plan: &Plan, steps: &[Step], screen: &Screen) -> Option<String> {
     (still_asking(plan, steps, screen))
+        .or_else(|| desktop::left_open(plan, steps, screen))
         .or_else(|| unsent_edit(plan, steps))
         .or_else(|| lost_edit(plan, steps))
         .or_else(|| only_followed_a_link(plan, steps))
@@ -60,7 +61,9 @@ fn last_to_act(steps: &[Step]) -> Option<&Step> {
 
 fn still_asking(plan: &Plan, steps: &[Step], screen: &Screen) -> Option<String> {
     let last = last_to_act(steps).filter(|step| step.committed())?;
-    let fresh = screen.new_since(&last.screen);
+    // When a dialog closes, all of the window behind it is new, and none of it asks anything.
+    let mut fresh = screen.new_since(&last.screen);
+    fresh.retain(|_| screen.is_dialog() || screen.window() == last.screen.window());
     let question = message::pending_question(&fresh).filter(|_| message::success(&fresh).is_none())?;
     let said = &plan.intents[last.action()?.intent].said;
     Some(format!(

@@ -2,6 +2,7 @@
 
 mod claim;
 mod demand;
+mod desktop;
 mod effect;
 mod evidence;
 mod message;
@@ -10,6 +11,7 @@ mod verifier;
 
 pub use claim::{Case, Claim, as_foreseen, weigh};
 pub use demand::names_a_change;
+pub use desktop::edits_in_the_window;
 pub use effect::{Aftermath, effect, suggestion, was_announced};
 pub use evidence::{conclude, edit_at_stake, stops_short};
 pub use value::reads_as;

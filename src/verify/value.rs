@@ -1,7 +1,7 @@
 //! Whether an input shows the value that was entered.
 
 use crate::domain::calendar::{self, Order};
-use crate::domain::words::{fold, number};
+use crate::domain::words::{fold, number, shape};
 use crate::domain::{Element, Kind};
 
 pub fn reads_as(input: &Element, wanted: &str) -> bool {
@@ -46,7 +46,6 @@ fn same_under_a_mask(shown: &str, wanted: &str) -> bool {
 
 /// Allows for letters that look alike, and for a value longer than its box.
 fn same_to_the_eye(input: &Element, wanted: &str) -> bool {
-    let shape = |text: &str| fold(&text.replace(['I', '1', '|'], "l")).replace('0', "o").replace(' ', "");
     let (shown, wanted) = (shape(&input.text), shape(wanted));
     let used: f32 = input.words.iter().map(|word| word.bounds.width()).sum();
     let inner: String = shown.chars().skip(1).take(shown.chars().count().saturating_sub(2)).collect();

@@ -44,7 +44,7 @@ def arguments() -> argparse.Namespace:
     add("--minutes", type=float, default=90, help="finish sooner on a busy machine, after this long by the clock")
     add("--rate", type=float, default=4e-4, help="the encoder's peak learning rate; a fifth of this suits resuming")
     add("--recombined", type=int, default=1200, help="examples made of several lines' clauses, in each epoch")
-    add("--favour", metavar="NAME", help="fill corpus/NAME.txt eight times as often, for a short run")
+    add("--favour", metavar="NAME", nargs="+", default=[], help="give these corpus files eight more fills between them")
     add("--seed", type=int, default=0)
     return parser.parse_args()
 
@@ -55,7 +55,7 @@ def epoch(generator: Generator, files: dict[str, list[str]], number: int, option
     examples = [generator.recombined(random.getrandbits(48)) for _ in range(options.recombined)]
     for name, lines in files.items():
         # Templates are short and full of alternatives, so they get more fills.
-        fills = (1 if name in VOICES else 2) * (8 if name == options.favour else 1)
+        fills = (1 if name in VOICES else 2) * (1 + 8 // len(options.favour) if name in options.favour else 1)
         examples += [generator.as_written(line, random.getrandbits(48)) for line in lines * fills]
     random.shuffle(examples)
     return examples

@@ -1,0 +1,106 @@
+//! Typing where a program has put the caret: in a document, or in the one field of a dialog.
+
+use crate::domain::words::mentions;
+use crate::domain::{
+    Action, Chord, Element, Expect, Intent, Key, Kind, Modifier, Purpose, Result, Risk, Side, Text, Verb,
+};
+use crate::ground::{Query, Want};
+use crate::skill::offer::{Offers, settled, trusted};
+use crate::skill::{Situation, field};
+
+const TYPING: &str = "type|typing|write|enter|put|add|append|insert|key in|input|overwrite|call|called|name|named|\
+    rename|replace|change";
+/// These name no field: they are words for the document, or for what goes into it.
+const DOCUMENT: &str =
+    "editor|document|text|line|lines|page|file|note|body|end|window|formula|expression|sum";
+
+pub fn types(intent: &Intent) -> bool {
+    intent.verb == Verb::Type || intent.verb == Verb::Set && mentions(&intent.said, TYPING)
+}
+
+fn is_a_line(situation: &Situation, field: &Element) -> bool {
+    field.bounds.height() < 56.0 * situation.frame.scale
+}
+
+pub fn enter(offers: &mut Offers) -> Result<bool> {
+    let (situation, screen) = (offers.situation, offers.situation.screen);
+    let intent = situation.intent();
+    let (Some(text), Verb::Set | Verb::Type) = (situation.value(), &intent.verb) else { return Ok(false) };
+    if let Some(first) = situation
+        .own_steps()
+        .iter()
+        .find(|step| step.edited().is_some() || step.action().is_some_and(|it| it.risk == Risk::Edits))
+    {
+        let at_the_caret = first.aimed_at().is_none();
+        if at_the_caret {
+            check_what_was_typed(offers, &text);
+        }
+        return Ok(at_the_caret);
+    }
+    let fields: Vec<&Element> = screen.of_kind(Kind::Field).collect();
+    let lines: Vec<&Element> = fields.iter().copied().filter(|field| is_a_line(situation, field)).collect();
+    let named = match &intent.target.name {
+        Some(_) => trusted(&situation.find(&Query::new(Want::Enter, intent.target.clone()))?, Risk::Edits),
+        None => None,
+    };
+    let in_the_document = intent.target.name.as_deref().is_none_or(|name| mentions(name, DOCUMENT));
+    let renaming = situation.earlier_intents().next().is_some_and(|last| {
+        mentions(&last.said, "rename")
+            || matches!(last.verb, Verb::Press(Chord { key: Key::Function(2), .. }))
+    });
+    match lines[..] {
+        _ if named.is_some_and(|named| is_a_line(situation, named.element)) => {}
+        _ if !types(intent) && intent.target.name.is_none() => {}
+        [only] if screen.is_dialog() && types(intent) && intent.verb == Verb::Set => {
+            field::enter(offers, settled(only), &text)
+        }
+        _ if screen.is_dialog() && !fields.is_empty() && intent.verb == Verb::Set => {}
+        _ if renaming => at_the_caret(offers, vec![Action::select_all()], &text),
+        _ if in_the_document && types(intent) => {
+            let at_the_end = intent.target.side == Some(Side::Bottom)
+                && !mentions(&intent.said, "in the line|box|field")
+                || mentions(&intent.said, "append|the end|after the last|new line");
+            let mut keys = Vec::from_iter(at_the_end.then(Action::to_the_end_of_the_text));
+            keys.extend(
+                mentions(&intent.said, "new line|new last line|own line").then(|| Action::press(Key::Enter)),
+            );
+            at_the_caret(offers, keys, &text);
+        }
+        _ => {}
+    }
+    Ok(offers.suffice())
+}
+
+fn at_the_caret(offers: &mut Offers, mut actions: Vec<Action>, text: &Text) {
+    let at = offers.situation.screen.bounds;
+    actions.push(Action::Type { text: text.clone() });
+    let candidate = offers.unaimed(Purpose::Act, format!("type \"{text}\""), actions);
+    (candidate.risk, candidate.expect) = (Risk::Edits, Expect::Reads { at, value: text.clone() });
+}
+
+/// The pixels did not bear the text out. Selected, it is given exactly by the witness, and is never typed twice.
+fn check_what_was_typed(offers: &mut Offers, text: &Text) {
+    let situation = offers.situation;
+    match situation.steps_to(Purpose::Adjust).next() {
+        None if !text.has_secret() => {
+            let back = Action::Press { chord: Chord { holding: vec![Modifier::Shift], key: Key::Left } };
+            let letters = text.to_string().chars().count();
+            offers.unaimed(Purpose::Adjust, "select what was typed", vec![back; letters]).expect =
+                Expect::Reads { at: situation.screen.bounds, value: text.clone() };
+        }
+        Some(check) if check.took_effect() && situation.steps_to(Purpose::Act).count() == 1 => {
+            let candidate =
+                offers.unaimed(Purpose::Act, "put the caret back", vec![Action::press(Key::Right)]);
+            candidate.expect = Expect::Nothing;
+        }
+        _ => {}
+    }
+}
+
+/// The same for a field, which may hold more than it shows.
+pub fn check_by_selecting(offers: &mut Offers, field: &Element, text: &Text) {
+    let actions = vec![Action::click(field::start_of(field)), Action::select_all()];
+    let candidate = offers.aimed(Purpose::Act, "read back", settled(field), actions);
+    (candidate.risk, candidate.expect) =
+        (Risk::Edits, Expect::Reads { at: field.bounds, value: text.clone() });
+}

@@ -1,0 +1,196 @@
+//! Files, folders and the other items of lists, trees and icon views. One click selects an item, and two open it.
+
+use super::captioned;
+use crate::domain::words::{fold, mentions, same_name};
+use crate::domain::{
+    Action, Button, Element, Expect, Kind, Modifier, Purpose, Result, Risk, Screen, Step, Value, Verb,
+};
+use crate::skill::offer::{Offers, settled};
+use crate::skill::{Situation, explore, option, scroll};
+
+const SORTS: &str = "file|files|folder|folders|directory|document|item|items|entry|picture|photo|track|node";
+
+/// Each text with the lines that it wraps onto under an icon.
+fn captions(screen: &Screen) -> Vec<(&Element, String)> {
+    let texts =
+        || screen.elements.iter().filter(|element| element.kind.is_text() || element.kind == Kind::Button);
+    let below = |upper: &&Element| {
+        texts().find(|lower| {
+            let gap = (lower.bounds.top - upper.bounds.bottom) / lower.bounds.height();
+            let centred = (lower.bounds.centre().x - upper.bounds.centre().x).abs() < 4.0;
+            (-0.3..0.3).contains(&gap) && centred && lower.id > upper.id
+        })
+    };
+    let wrapped: Vec<usize> = texts().filter_map(|text| below(&text)).map(|line| line.id).collect();
+    let whole =
+        |first| std::iter::successors(Some(first), below).map(|line| line.text.as_str()).collect::<String>();
+    texts().filter(|text| !wrapped.contains(&text.id)).map(|first| (first, whole(first))).collect()
+}
+
+/// A list comes before the bar that shows the path, and an underscore is often too faint to read.
+pub fn named<'a>(situation: &Situation<'a>, name: &str) -> Option<&'a Element> {
+    let plain = |text: &str| text.replace('_', " ");
+    let mut bearers = captions(situation.screen);
+    bearers
+        .retain(|(first, whole)| [&first.text, whole].iter().any(|it| same_name(&plain(it), &plain(name))));
+    // A name that goes on in a second line is another's, unless that line is a row of its own.
+    bearers
+        .sort_by_key(|(first, whole)| (!same_name(&plain(whole), &plain(name)), first.kind == Kind::Button));
+    let tried = situation.history().tried;
+    bearers.into_iter().map(|(first, _)| first).find(|first| !tried.contains(&first.id))
+}
+
+/// The name of the item that the intent is about, where it is about nothing else.
+fn sought(situation: &Situation) -> Option<String> {
+    let intent = situation.intent();
+    let target = &intent.target;
+    let of_a_sort = target.noun.as_deref().is_some_and(|noun| mentions(noun, SORTS));
+    let is_a_file =
+        |name: &&String| name.rsplit_once('.').is_some_and(|(_, end)| (1..=8).contains(&end.len()));
+    let just_made = || {
+        let named = |earlier: &crate::domain::Intent| match &earlier.value {
+            Some(Value::Given(name)) if earlier.verb == Verb::Set => Some(name.to_string()),
+            _ => None,
+        };
+        situation.earlier_intents().find_map(named).filter(|_| mentions(&intent.said, "new|that|it"))
+    };
+    let spoken_of_as_new = |name: &String| mentions(name, "new") && (of_a_sort || mentions(name, SORTS));
+    match (&target.record, &target.name) {
+        (Some(name), None) | (None, Some(name))
+            if spoken_of_as_new(name) && !target.quoted && intent.verb != Verb::Click =>
+        {
+            just_made()
+        }
+        (None, Some(name)) if spoken_of_as_new(name) && opens(situation) => just_made(),
+        (None, None) if of_a_sort && !target.every && target.ordinal.is_none() => just_made(),
+        (Some(record), None) => Some(record.clone()),
+        (None, Some(name)) if of_a_sort || intent.verb != Verb::Click || !intent.holding.is_empty() => {
+            Some(name.clone())
+        }
+        (None, name) => name.as_ref().filter(is_a_file).cloned(),
+        _ => None,
+    }
+}
+
+fn opens(situation: &Situation) -> bool {
+    let intent = situation.intent();
+    let own = intent.said.replace(intent.target.name.as_deref().unwrap_or("\0"), "");
+    matches!(intent.verb, Verb::Open | Verb::DoubleClick)
+        || mentions(&own, "open|enter|go|inside|into|navigate")
+}
+
+pub fn pick(offers: &mut Offers) -> Result<bool> {
+    let situation = offers.situation;
+    let intent = situation.intent();
+    if !matches!(intent.verb, Verb::Click | Verb::DoubleClick | Verb::RightClick | Verb::Open | Verb::Find) {
+        return Ok(false);
+    }
+    if matches!(intent.value, Some(Value::Fitting { .. })) {
+        select_all_that_fit(offers);
+        return Ok(true);
+    }
+    let Some(name) = sought(situation) else { return Ok(false) };
+    let went_there =
+        |step: &Step| step.aimed_at().is_some_and(|it| same_name(&it.text, &name)) && step.took_effect();
+    let title = situation.screen.front.as_ref().map_or("", |front| &front.title);
+    let is_open = same_name(title, &name) || situation.last_action().is_some_and(went_there);
+    go_to_the_folder(offers);
+    match named(situation, &name) {
+        _ if offers.suffice() => {}
+        _ if is_open
+            && opens(situation)
+            && intent.verb != Verb::DoubleClick
+            && !situation.screen.is_dialog() =>
+        {
+            offers.unaimed(Purpose::Act, "it is open", Vec::new());
+        }
+        Some(item) if intent.verb == Verb::Find => _ = offers.already("see", settled(item)),
+        Some(item) => press(offers, item),
+        // A name may be that of a control after all, but a record is never guessed at.
+        None if intent.target.record.is_none() => return Ok(false),
+        None => {
+            let ways: [fn(&mut Offers) -> Result<()>; 3] =
+                [scroll, explore::unfold, super::window::try_another];
+            ways.into_iter().try_for_each(|way| if offers.suffice() { Ok(()) } else { way(offers) })?;
+        }
+    }
+    Ok(true)
+}
+
+/// In "open a.txt from Documents", the folder stands in a side bar.
+fn go_to_the_folder(offers: &mut Offers) {
+    let situation = offers.situation;
+    let Some(place) = situation.intent().target.place.as_deref().filter(|_| situation.own_steps().is_empty())
+    else {
+        return;
+    };
+    let folder = place.trim_end_matches(" folder").trim_end_matches(" directory");
+    let title = situation.screen.front.as_ref().map_or("", |front| &front.title);
+    let mut texts: Vec<&Element> = situation.screen.elements.iter().filter(|it| it.kind.is_text()).collect();
+    texts.sort_by(|one, other| one.bounds.left.total_cmp(&other.bounds.left));
+    if let Some(door) = captioned(&texts, folder).filter(|_| !same_name(title, folder)) {
+        offers.click(Purpose::Visit, settled(door)).expect = Expect::Nothing;
+    }
+}
+
+fn press(offers: &mut Offers, item: &Element) {
+    let situation = offers.situation;
+    let intent = situation.intent();
+    // A side bar opens a place at one click, and a file dialog's own button may be the task's next step.
+    let in_a_side_bar = situation.screen.is_dialog()
+        && item.bounds.centre().x < situation.screen.bounds.left + 0.2 * situation.screen.bounds.width();
+    let opened_next = situation.screen.is_dialog()
+        && situation.next_intent().is_some_and(|next| {
+            next.verb != Verb::Open
+                && next
+                    .target
+                    .name
+                    .as_deref()
+                    .is_some_and(|name| ["open", "ok"].contains(&fold(name).as_str()))
+        });
+    let (verb, button, count) = match intent.verb {
+        Verb::RightClick => ("right-click", Button::Right, 1),
+        Verb::DoubleClick => ("double-click", Button::Left, 2),
+        _ if opens(situation) && !in_a_side_bar && !opened_next => ("double-click", Button::Left, 2),
+        _ => ("click", Button::Left, 1),
+    };
+    let click = Action::Click { at: item.bounds.centre(), button, count, holding: intent.holding.clone() };
+    let candidate = offers.aimed(Purpose::Act, verb, settled(item), vec![click]);
+    // An item that is selected already has nothing more to show.
+    if verb == "click" && intent.holding.is_empty() && item.colour.is_some() {
+        candidate.expect = Expect::Nothing;
+    }
+}
+
+/// Only where all the items show, since one that was missed would go unnoticed.
+fn select_all_that_fit(offers: &mut Offers) {
+    let situation = offers.situation;
+    let mut fitting = captions(situation.screen);
+    fitting.retain(|(item, name)| item.kind.is_text() && option::fits(situation, name));
+    if situation.own_steps().is_empty() {
+        scroll::onwards(offers);
+    } else if let ([wheel], [(first, _), ..]) = (situation.own_steps(), &fitting[..])
+        && !wheel.took_effect()
+    {
+        let click = |(index, (item, _)): (usize, &(&Element, String))| Action::Click {
+            at: item.bounds.centre(),
+            button: Button::Left,
+            count: 1,
+            holding: if index == 0 { Vec::new() } else { vec![Modifier::PRIMARY] },
+        };
+        let verb = format!("select {} items, from", fitting.len());
+        offers
+            .aimed(Purpose::Act, &verb, settled(first), fitting.iter().enumerate().map(click).collect())
+            .risk = Risk::None;
+    }
+}
+
+/// The wheel changes a combo box, a spin box or the tabs that it is over, so a dialog of such controls is left alone.
+pub fn scroll(offers: &mut Offers) -> Result<()> {
+    let screen = offers.situation.screen;
+    let inputs = screen.elements.iter().filter(|element| element.kind.is_input()).count();
+    if inputs < 4 || !screen.is_dialog() {
+        scroll::onwards(offers);
+    }
+    Ok(())
+}

@@ -1,0 +1,52 @@
+//! The habits of desktop programs. Where none applies, the skills that also serve a page take over.
+
+mod caret;
+mod cell;
+mod grid;
+mod item;
+mod menu;
+mod outcome;
+mod window;
+
+use super::offer::Offers;
+use crate::domain::words::{same_name, shape, stems};
+use crate::domain::{Element, Result, Verb};
+pub use caret::check_by_selecting;
+
+/// True if the intent is this module's alone, whether or not it found a way.
+pub fn advance(offers: &mut Offers) -> Result<bool> {
+    let ways: [fn(&mut Offers) -> Result<bool>; 7] =
+        [outcome::recall, window::switch, menu::choose, window::close, cell::work, item::pick, caret::enter];
+    for way in ways {
+        if way(offers)? {
+            return Ok(true);
+        }
+    }
+    Ok(false)
+}
+
+/// What to try when the target does not show. None of it commits anything.
+pub fn explore(offers: &mut Offers) -> Result<()> {
+    let is_a_command = matches!(
+        offers.situation.intent().verb,
+        Verb::Click | Verb::Submit | Verb::Check | Verb::Uncheck | Verb::Set | Verb::Find
+    );
+    let ways: [fn(&mut Offers) -> Result<()>; 5] = [
+        super::explore::visit_place,
+        if is_a_command { menu::walk } else { |_| Ok(()) },
+        super::explore::unfold,
+        item::scroll,
+        window::try_another,
+    ];
+    ways.into_iter().try_for_each(|way| if offers.suffice() { Ok(()) } else { way(offers) })
+}
+
+/// The one that bears the caption: just so, in another form of its words, or but for letters that look alike.
+fn captioned<'a>(among: &[&'a Element], caption: &str) -> Option<&'a Element> {
+    let fits: [&dyn Fn(&str) -> bool; 3] = [
+        &|text| same_name(text, caption),
+        &|text| !text.is_empty() && stems(text) == stems(caption),
+        &|text| same_name(&shape(text), &shape(caption)),
+    ];
+    fits.into_iter().find_map(|fits| among.iter().copied().find(|element| fits(&element.text)))
+}
