@@ -121,6 +121,18 @@ impl Run<'_> {
             Some(Effect::Rejected(_)) => Progress::Dropped,
             _ => intent.progress.after(step),
         };
+        // Keys go wherever the focus is, so on a desktop nothing may follow a step that is in doubt.
+        if let Some(Effect::Missing(seen)) = &step.effect
+            && intent.progress == Progress::Unconfirmed
+            && step.screen.is_desktop()
+            && !has_planner
+            && self.task.checks.is_empty()
+        {
+            return Ok(Some(Ending::new(
+                Status::Unverified,
+                format!("\"{}\" was carried out, but {seen}", intent.said),
+            )));
+        }
         // The rest of a model's or an episode's plan counted on this effect.
         if intent.progress == Progress::Dropped
             || intent.progress == Progress::Unconfirmed && intent.author != Author::Task

@@ -145,7 +145,10 @@ fn intents(reading: Reading, unnamed: &Target, around: &Around) -> Option<Vec<In
         Act::Search => values::search(reading, target),
         Act::Set => values::set(reading, unnamed, around),
         Act::Note => values::note(reading, unnamed),
-        Act::Read => aimed(Verb::Read { field: None }, reading, unnamed),
+        Act::Read => aimed(Verb::Read { field: None }, reading, unnamed).or_else(|| {
+            one(Verb::Read { field: None }, Target::named("result"))
+                .filter(|_| reading.says("gives get shows comes says"))
+        }),
         Act::Login => Some(log_in(reading, around)),
         Act::Submit => save_as(reading).or_else(|| one(Verb::Submit, target)),
         Act::Confirm => one(Verb::Confirm, target),

@@ -6,6 +6,7 @@ use super::words::Word;
 pub fn overrule(clauses: &mut [Clause], words: &[Word]) {
     let (mut before, mut free) = (None, 0);
     for clause in clauses {
+        leave_out_the_purpose(clause, words);
         if clause.act.is_order() {
             let link = &words[free..clause.words.start];
             let also_forbidden = before == Some(Act::Keep) && link.iter().any(|word| word.is_any("or nor"));
@@ -20,6 +21,22 @@ pub fn overrule(clauses: &mut [Clause], words: &[Word]) {
             clause.words.start = negation.unwrap_or(clause.words.start);
         }
         (before, free) = (Some(clause.act), clause.words.end);
+    }
+}
+
+/// What follows "so that" or "because" is a reason, and names neither a record nor a value.
+fn leave_out_the_purpose(clause: &mut Clause, words: &[Word]) {
+    let opens_a_reason = |at: &usize| {
+        words[*at].is_any("because")
+            || words[*at].is_any("so") && words.get(at + 1).is_some_and(|next| next.is_any("that"))
+    };
+    let is_free = |at: &usize| !clause.parts.iter().any(|part| part.words.contains(at));
+    match clause.words.clone().filter(is_free).find(opens_a_reason) {
+        Some(at) if at == clause.words.start && clause.act == Act::Unclear => clause.act = Act::Info,
+        Some(at) if at > clause.words.start && clause.act.is_order() => {
+            clause.parts.retain(|part| part.words.start < at)
+        }
+        _ => {}
     }
 }
 

@@ -100,12 +100,14 @@ fn put_off(plan: &mut Plan, at: usize, reached: usize) {
 fn implied_sending(intents: &[Intent]) -> Option<Intent> {
     let fills = |intent: &Intent| matches!(intent.verb, Verb::Set | Verb::Check | Verb::Uncheck);
     let form = intents.iter().rposition(|intent| !fills(intent)).map_or(0, |opener| opener + 1);
-    let opener = intents[..form].last().filter(|opener| opener.verb == Verb::Click && !opener.target.quoted);
+    let opener = intents[..form]
+        .last()
+        .filter(|opener| matches!(opener.verb, Verb::Click | Verb::Press(_)) && !opener.target.quoted);
     let first_word = |intent: &Intent| intent.said.split(' ').next().unwrap_or_default().to_owned();
     let (said, name) = match opener {
         _ if mentions(&first_word(intents.get(form)?), "search") => (&intents[form].said, "search"),
         Some(opener) if mentions(&first_word(opener), "reply|forward") => (&opener.said, "send"),
-        Some(opener) if mentions(&first_word(opener), "add|create") => (&opener.said, "save"),
+        Some(opener) if mentions(&first_word(opener), "add|create|make") => (&opener.said, "save"),
         Some(opener) if opener.states_a_deed() && mentions(&opener.said, "a|an") => (&opener.said, "submit"),
         _ => return None,
     };

@@ -13,6 +13,10 @@ pub fn queries(situation: &Situation, want: Want) -> Vec<Query> {
     match &target.record {
         // Inside the record, or in a menu opened from it, its name need not show.
         Some(record) if situation.is_open(record) || in_its_menu(situation) => vec![about(None)],
+        // A toolbar acts on the item that has been selected.
+        Some(_) if situation.screen.is_desktop() && situation.has_tried(Purpose::OpenRecord) => {
+            vec![about(None)]
+        }
         Some(record)
             if target.name.is_none()
                 && target.noun.as_deref().and_then(kinds_named).is_none()

@@ -3,7 +3,9 @@
 use super::offer::{Offers, best, settled, trusted};
 use super::{Situation, explore, field, option, read, record, select, slider, toggle, upload};
 use crate::domain::words::stems;
-use crate::domain::{Element, ElementId, Kind, Purpose, Result, Risk, Step, Target, Text, Value, Verb};
+use crate::domain::{
+    Author, Element, ElementId, Kind, Purpose, Result, Risk, Step, Target, Text, Value, Verb,
+};
 use crate::ground::{self, Query, Want, kinds_named};
 use crate::verify::Found;
 
@@ -30,6 +32,7 @@ pub fn set(offers: &mut Offers) -> Result<()> {
         .as_deref()
         .and_then(kinds_named)
         .is_some_and(|sort| sort.covers(Kind::Field) || sort.covers(Kind::Slider));
+    by_the_clause_s_words(offers, &value)?;
     let ways: &[fn(&mut Offers, &Text) -> Result<()>] = match (&intent.target.name, wants_an_input) {
         (Some(_), _) if !names_an_input(situation) => {
             &[among_toggles, among_words, into_named_input, into_fitting_input]
@@ -40,6 +43,35 @@ pub fn set(offers: &mut Offers) -> Result<()> {
     };
     ways.iter().try_for_each(|way| if offers.suffice() { Ok(()) } else { way(offers, &value) })?;
     if situation.has_tried(Purpose::Act) { Ok(()) } else { explore::explore(offers) }
+}
+
+/// In "replace with Bo" the field's label was taken for the verb. It must be the only one that the clause spells out.
+fn by_the_clause_s_words(offers: &mut Offers, value: &Text) -> Result<()> {
+    let situation = offers.situation;
+    let intent = situation.intent();
+    // A structured step has its keys for words.
+    let own = if intent.said.contains(": {") {
+        Vec::new()
+    } else {
+        stems(&intent.said.replace(&value.to_string(), " "))
+    };
+    let fields =
+        || situation.screen.of_kind(Kind::Field).filter_map(|field| Some((field, field.label.as_deref()?)));
+    let is_named = intent.target.name.as_deref().is_some_and(|name| {
+        fields().any(|(_, label)| stems(label).iter().any(|stem| stems(name).contains(stem)))
+    });
+    let mut spelt = fields().filter(|(_, label)| stems(label).iter().all(|stem| own.contains(stem)));
+    if let (Some((field, label)), None, false) = (spelt.next(), spelt.next(), is_named)
+        && intent.author == Author::Task
+        && (intent.target.record.is_none()
+            && !intent.target.quoted
+            && !intent.target.every
+            && intent.target.ordinal.is_none())
+        && !situation.history().filled.contains(&field.id)
+    {
+        offer_input(offers, situation.judge(&Query::named(Want::Enter, label), field)?, value);
+    }
+    Ok(())
 }
 
 /// False where the name stands on the screen but labels no input, as the heading of a list of filters does.

@@ -5,7 +5,8 @@ use std::time::Duration;
 
 use crate::domain::words::same_name;
 use crate::domain::{
-    Element, Intent, IntentId, Ledger, Plan, Progress, Purpose, Rect, Result, Screen, Step, Text, Value, Verb,
+    Action, Element, Intent, IntentId, Ledger, Plan, Progress, Purpose, Rect, Result, Screen, Step, Text,
+    Value, Verb,
 };
 use crate::ground::{Query, record};
 use crate::surface::Frame;
@@ -98,7 +99,12 @@ impl<'a> Situation<'a> {
     /// Whether the run went into this record, and has not gone elsewhere since.
     pub fn is_open(&self, record: &str) -> bool {
         let opens = |step: &Step| {
-            let named = step.aimed_at().is_some_and(|element| {
+            // On a desktop, one click only selects.
+            let only_selects = step.screen.is_desktop()
+                && step
+                    .action()
+                    .is_some_and(|taken| !matches!(taken.actions[..], [Action::Click { count: 2, .. }]));
+            let named = step.aimed_at().filter(|_| !only_selects).is_some_and(|element| {
                 let row = step.screen.elements.iter().filter(|other| other.row == element.row);
                 let by_row = step.action().is_some_and(|taken| {
                     taken.purpose == Purpose::OpenRecord

@@ -1,44 +1,13 @@
 //! Files, folders and the other items of lists, trees and icon views. One click selects an item, and two open it.
 
+use super::caption::{self, Caption};
 use super::captioned;
 use crate::domain::words::{fold, mentions, same_name};
-use crate::domain::{
-    Action, Button, Element, Expect, Kind, Modifier, Purpose, Result, Risk, Screen, Step, Value, Verb,
-};
+use crate::domain::{Button, Element, Expect, Intent, Modifier, Purpose, Result, Step, Value, Verb};
 use crate::skill::offer::{Offers, settled};
 use crate::skill::{Situation, explore, option, scroll};
 
 const SORTS: &str = "file|files|folder|folders|directory|document|item|items|entry|picture|photo|track|node";
-
-/// Each text with the lines that it wraps onto under an icon.
-fn captions(screen: &Screen) -> Vec<(&Element, String)> {
-    let texts =
-        || screen.elements.iter().filter(|element| element.kind.is_text() || element.kind == Kind::Button);
-    let below = |upper: &&Element| {
-        texts().find(|lower| {
-            let gap = (lower.bounds.top - upper.bounds.bottom) / lower.bounds.height();
-            let centred = (lower.bounds.centre().x - upper.bounds.centre().x).abs() < 4.0;
-            (-0.3..0.3).contains(&gap) && centred && lower.id > upper.id
-        })
-    };
-    let wrapped: Vec<usize> = texts().filter_map(|text| below(&text)).map(|line| line.id).collect();
-    let whole =
-        |first| std::iter::successors(Some(first), below).map(|line| line.text.as_str()).collect::<String>();
-    texts().filter(|text| !wrapped.contains(&text.id)).map(|first| (first, whole(first))).collect()
-}
-
-/// A list comes before the bar that shows the path, and an underscore is often too faint to read.
-pub fn named<'a>(situation: &Situation<'a>, name: &str) -> Option<&'a Element> {
-    let plain = |text: &str| text.replace('_', " ");
-    let mut bearers = captions(situation.screen);
-    bearers
-        .retain(|(first, whole)| [&first.text, whole].iter().any(|it| same_name(&plain(it), &plain(name))));
-    // A name that goes on in a second line is another's, unless that line is a row of its own.
-    bearers
-        .sort_by_key(|(first, whole)| (!same_name(&plain(whole), &plain(name)), first.kind == Kind::Button));
-    let tried = situation.history().tried;
-    bearers.into_iter().map(|(first, _)| first).find(|first| !tried.contains(&first.id))
-}
 
 /// The name of the item that the intent is about, where it is about nothing else.
 fn sought(situation: &Situation) -> Option<String> {
@@ -48,7 +17,7 @@ fn sought(situation: &Situation) -> Option<String> {
     let is_a_file =
         |name: &&String| name.rsplit_once('.').is_some_and(|(_, end)| (1..=8).contains(&end.len()));
     let just_made = || {
-        let named = |earlier: &crate::domain::Intent| match &earlier.value {
+        let named = |earlier: &Intent| match &earlier.value {
             Some(Value::Given(name)) if earlier.verb == Verb::Set => Some(name.to_string()),
             _ => None,
         };
@@ -82,12 +51,19 @@ fn opens(situation: &Situation) -> bool {
 pub fn pick(offers: &mut Offers) -> Result<bool> {
     let situation = offers.situation;
     let intent = situation.intent();
-    if !matches!(intent.verb, Verb::Click | Verb::DoubleClick | Verb::RightClick | Verb::Open | Verb::Find) {
-        return Ok(false);
-    }
-    if matches!(intent.value, Some(Value::Fitting { .. })) {
+    let of_files = intent.target.name.iter().chain(&intent.target.noun).any(|words| mentions(words, SORTS));
+    if matches!(intent.value, Some(Value::Fitting { .. })) && (intent.verb == Verb::Click || of_files) {
         select_all_that_fit(offers);
         return Ok(true);
+    } else if !matches!(
+        intent.verb,
+        Verb::Click | Verb::DoubleClick | Verb::RightClick | Verb::Open | Verb::Find
+    ) {
+        return Ok(false);
+    } else if let (Some(record), Some(_), Verb::Click) =
+        (&intent.target.record, &intent.target.name, &intent.verb)
+    {
+        return ask_for_its_menu(offers, record);
     }
     let Some(name) = sought(situation) else { return Ok(false) };
     let went_there =
@@ -95,7 +71,7 @@ pub fn pick(offers: &mut Offers) -> Result<bool> {
     let title = situation.screen.front.as_ref().map_or("", |front| &front.title);
     let is_open = same_name(title, &name) || situation.last_action().is_some_and(went_there);
     go_to_the_folder(offers);
-    match named(situation, &name) {
+    match caption::bearing(situation, &name) {
         _ if offers.suffice() => {}
         _ if is_open
             && opens(situation)
@@ -104,8 +80,8 @@ pub fn pick(offers: &mut Offers) -> Result<bool> {
         {
             offers.unaimed(Purpose::Act, "it is open", Vec::new());
         }
-        Some(item) if intent.verb == Verb::Find => _ = offers.already("see", settled(item)),
-        Some(item) => press(offers, item),
+        Some(item) if intent.verb == Verb::Find => _ = offers.already("see", settled(item.line)),
+        Some(item) => press(offers, &item),
         // A name may be that of a control after all, but a record is never guessed at.
         None if intent.target.record.is_none() => return Ok(false),
         None => {
@@ -113,6 +89,32 @@ pub fn pick(offers: &mut Offers) -> Result<bool> {
                 [scroll, explore::unfold, super::window::try_another];
             ways.into_iter().try_for_each(|way| if offers.suffice() { Ok(()) } else { way(offers) })?;
         }
+    }
+    Ok(true)
+}
+
+/// A command for an item is in its context menu. The bar's would act on whatever is selected.
+fn ask_for_its_menu(offers: &mut Offers, name: &str) -> Result<bool> {
+    let situation = offers.situation;
+    let names_a_control =
+        situation.intent().target.noun.as_deref().is_some_and(|noun| mentions(noun, "button|icon"));
+    match caption::bearing(situation, name) {
+        _ if situation.has_tried(Purpose::OpenRecord) => return Ok(false),
+        _ if situation.has_tried(Purpose::Visit) => {}
+        // "It" may be said of a file that has been opened, or whose dialog is up.
+        _ if situation.screen.is_dialog()
+            || situation.is_open(name) && !mentions(&situation.intent().said, "menu") =>
+        {
+            return Ok(false);
+        }
+        Some(item) if names_a_control => {
+            item.offer(offers, Purpose::OpenRecord, "click", vec![item.click(Button::Left, 1, &[])]).expect =
+                Expect::Nothing;
+        }
+        Some(item) => {
+            _ = item.offer(offers, Purpose::Visit, "right-click", vec![item.click(Button::Right, 1, &[])])
+        }
+        None => scroll(offers)?,
     }
     Ok(true)
 }
@@ -133,7 +135,7 @@ fn go_to_the_folder(offers: &mut Offers) {
     }
 }
 
-fn press(offers: &mut Offers, item: &Element) {
+fn press(offers: &mut Offers, item: &Caption) {
     let situation = offers.situation;
     let intent = situation.intent();
     // A side bar opens a place at one click, and a file dialog's own button may be the task's next step.
@@ -154,10 +156,9 @@ fn press(offers: &mut Offers, item: &Element) {
         _ if opens(situation) && !in_a_side_bar && !opened_next => ("double-click", Button::Left, 2),
         _ => ("click", Button::Left, 1),
     };
-    let click = Action::Click { at: item.bounds.centre(), button, count, holding: intent.holding.clone() };
-    let candidate = offers.aimed(Purpose::Act, verb, settled(item), vec![click]);
+    let candidate = item.offer(offers, Purpose::Act, verb, vec![item.click(button, count, &intent.holding)]);
     // An item that is selected already has nothing more to show.
-    if verb == "click" && intent.holding.is_empty() && item.colour.is_some() {
+    if verb == "click" && intent.holding.is_empty() && item.line.colour.is_some() {
         candidate.expect = Expect::Nothing;
     }
 }
@@ -165,23 +166,18 @@ fn press(offers: &mut Offers, item: &Element) {
 /// Only where all the items show, since one that was missed would go unnoticed.
 fn select_all_that_fit(offers: &mut Offers) {
     let situation = offers.situation;
-    let mut fitting = captions(situation.screen);
-    fitting.retain(|(item, name)| item.kind.is_text() && option::fits(situation, name));
+    let mut fitting = caption::all(situation.screen);
+    fitting.retain(|item| {
+        item.line.kind.is_text() && item.readings().iter().any(|name| option::fits(situation, name))
+    });
     if situation.own_steps().is_empty() {
         scroll::onwards(offers);
-    } else if let ([wheel], [(first, _), ..]) = (situation.own_steps(), &fitting[..])
+    } else if let ([wheel], [first, others @ ..]) = (situation.own_steps(), &fitting[..])
         && !wheel.took_effect()
     {
-        let click = |(index, (item, _)): (usize, &(&Element, String))| Action::Click {
-            at: item.bounds.centre(),
-            button: Button::Left,
-            count: 1,
-            holding: if index == 0 { Vec::new() } else { vec![Modifier::PRIMARY] },
-        };
-        let verb = format!("select {} items, from", fitting.len());
-        offers
-            .aimed(Purpose::Act, &verb, settled(first), fitting.iter().enumerate().map(click).collect())
-            .risk = Risk::None;
+        let added = others.iter().map(|item| item.click(Button::Left, 1, &[Modifier::PRIMARY]));
+        let clicks = [first.click(Button::Left, 1, &[])].into_iter().chain(added).collect();
+        first.offer(offers, Purpose::Act, &format!("select {} items, from", fitting.len()), clicks);
     }
 }
 

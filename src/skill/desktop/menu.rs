@@ -1,9 +1,9 @@
 //! Menu bars, their menus and submenus, and context menus.
 
-use super::{captioned, item};
+use super::{captioned, caret};
 use crate::domain::words::{bare, fold, mentions, same_name, stems};
 use crate::domain::{
-    Action, Button, Element, Expect, Key, Kind, Purpose, Rect, Result, Risk, Screen, Step, Verb, Word,
+    Action, Element, Expect, Key, Kind, Purpose, Rect, Result, Risk, Screen, Step, Text, Verb, Word,
 };
 use crate::ground::{Query, Want};
 use crate::skill::Situation;
@@ -12,7 +12,6 @@ use crate::skill::offer::{Offers, settled, trusted};
 /// A menu bar stands this near the top of its window, under a bar of the program's own at most.
 const BAR_REACH: f32 = 80.0;
 const USUAL_MENUS: &str = "file|edit|view|help|tools|settings|options";
-const CONTEXT_MENU: &str = "context|right click|rightclick|shortcut menu|pop up menu";
 
 /// The titles of the menu bar, left to right. Neighbours may have been seen as one line.
 fn bar<'a>(situation: &Situation<'a>) -> Vec<(&'a Element, &'a Word)> {
@@ -51,8 +50,9 @@ fn without_menu(words: &str) -> String {
 /// The words that the wanted entry bears.
 fn sought(situation: &Situation) -> Option<String> {
     let intent = situation.intent();
-    let is_plain = |value: &crate::domain::Text| !value.has_secret();
+    let is_plain = |value: &Text| !value.has_secret();
     match intent.verb {
+        Verb::Set if caret::types(intent) && !mentions(&intent.said, "change") => None,
         Verb::Set => situation.value().filter(is_plain).map(|value| value.to_string()),
         Verb::Click | Verb::Submit | Verb::Check | Verb::Uncheck | Verb::Hover => intent.target.name.clone(),
         Verb::Open => intent.target.name.clone().or(intent.target.record.clone()),
@@ -152,15 +152,6 @@ fn open_the_one_named(offers: &mut Offers, sought: Option<&str>) -> bool {
     } else if let Some(title) = place.and_then(titled).filter(|title| !is_dropped(situation.screen, title.1))
     {
         open(offers, Purpose::Visit, title);
-    } else if situation.screen.menus().is_empty()
-        && mentions(&intent.said, CONTEXT_MENU)
-        && intent.verb != Verb::RightClick
-        && !situation.has_tried(Purpose::Visit)
-        && let Some(owner) = intent.target.record.as_deref().and_then(|name| item::named(situation, name))
-    {
-        let click =
-            Action::Click { at: owner.bounds.centre(), button: Button::Right, count: 1, holding: Vec::new() };
-        offers.aimed(Purpose::Visit, "right-click", settled(owner), vec![click]);
     }
     offers.suffice()
 }
@@ -224,7 +215,7 @@ fn open_a_submenu(offers: &mut Offers) -> bool {
 /// Opens the bar's menus one by one, those that the task speaks of first.
 pub fn walk(offers: &mut Offers) -> Result<()> {
     let situation = offers.situation;
-    let mut titles = bar(situation);
+    let mut titles = if situation.intent().target.record.is_none() { bar(situation) } else { Vec::new() };
     titles.retain(|(_, title)| !was_opened(situation, title.bounds));
     titles.sort_by_key(|(_, title)| !is_spoken_of(situation, &format!("{} menu", title.text)));
     if let Some(title) =

@@ -1,5 +1,6 @@
 //! The habits of desktop programs. Where none applies, the skills that also serve a page take over.
 
+mod caption;
 mod caret;
 mod cell;
 mod grid;
@@ -15,8 +16,16 @@ pub use caret::check_by_selecting;
 
 /// True if the intent is this module's alone, whether or not it found a way.
 pub fn advance(offers: &mut Offers) -> Result<bool> {
-    let ways: [fn(&mut Offers) -> Result<bool>; 7] =
-        [outcome::recall, window::switch, menu::choose, window::close, cell::work, item::pick, caret::enter];
+    let ways: [fn(&mut Offers) -> Result<bool>; 8] = [
+        outcome::recall,
+        window::switch,
+        menu::choose,
+        window::close,
+        window::finish_the_prompt,
+        cell::work,
+        item::pick,
+        caret::enter,
+    ];
     for way in ways {
         if way(offers)? {
             return Ok(true);

@@ -3,7 +3,7 @@
 use super::captioned;
 use crate::domain::words::{mentions, stems};
 use crate::domain::{
-    Action, Aim, Chord, Element, Key, Kind, Modifier, Point, Purpose, Rect, Result, Risk, Side, Verb,
+    Action, Aim, Chord, Element, Key, Kind, Modifier, Point, Purpose, Rect, Result, Risk, Side, Value, Verb,
 };
 use crate::skill::offer::{Offers, settled};
 use crate::skill::{Situation, click};
@@ -154,4 +154,25 @@ fn names_it(situation: &Situation) -> bool {
         situation.steps.first().is_some_and(|first| first.screen.window() != situation.screen.window());
     opened_by_the_run
         && stems(&situation.intent().said).iter().any(|word| word.len() > 3 && title.contains(word))
+}
+
+/// After "make a folder named Scans", the task goes on as if the dialog that asked for the name had been answered.
+pub fn finish_the_prompt(offers: &mut Offers) -> Result<bool> {
+    let (situation, screen) = (offers.situation, offers.situation.screen);
+    let intent = situation.intent();
+    let buttons: Vec<&Element> = screen.of_kind(Kind::Button).collect();
+    let is_a_prompt =
+        screen.is_dialog() && screen.elements.len() < 10 && screen.of_kind(Kind::Field).count() == 1;
+    let is_about_it = match intent.verb {
+        Verb::Set => !matches!(intent.value, Some(Value::Fitting { .. })),
+        Verb::Click => intent.target.name.as_deref().is_some_and(|name| screen.shows(name)),
+        Verb::Open | Verb::Find | Verb::DoubleClick | Verb::RightClick => false,
+        _ => true,
+    };
+    let was_filled = situation.own_steps().is_empty() && verify::edits_in_the_window(situation.steps, screen);
+    let agreement = ["ok", "create", "rename"].iter().find_map(|name| captioned(&buttons, name));
+    if let Some(button) = agreement.filter(|_| is_a_prompt && was_filled && !is_about_it) {
+        offers.click(Purpose::Dismiss, settled(button)).risk = Risk::Commits;
+    }
+    Ok(offers.suffice())
 }
