@@ -10,6 +10,7 @@ use crate::domain::{
     Action, Author, Candidate, Effect, Error, Expect, Purpose, Result, Ruling, Status, Step, Text, Verb,
     Verdict,
 };
+use crate::ground::record;
 use crate::policy::{Gate, Origins};
 use crate::surface::{Activity, Delivery, Surface};
 use crate::task::Resolved;
@@ -66,19 +67,26 @@ impl Run<'_> {
     /// Looks again just before acting. True if the target has moved, or a missing one may since have come.
     pub async fn look_is_stale(&mut self, step: &Step) -> Result<bool> {
         let seen = self.view.frame.image.clone();
-        let (area, patience) = match step.action() {
+        let (areas, patience) = match step.action() {
             Some(Candidate { aim: Some(aim), actions, .. }) if !actions.is_empty() => {
-                (aim.bounds, Duration::ZERO)
+                // Every row has the same controls, so only its name shows that another record has moved there.
+                let name = step.action().and_then(|it| self.plan.intents[it.intent].target.record.as_deref());
+                let names = name.into_iter().flat_map(|name| record::mentions(&step.screen, name));
+                (names.map(|name| name.bounds).chain([aim.bounds]).collect(), Duration::ZERO)
             }
             None if self.view.frame.dialog.is_none() => {
-                (Default::default(), PATIENCE.saturating_sub(self.last_action.elapsed()))
+                (Vec::new(), PATIENCE.saturating_sub(self.last_action.elapsed()))
             }
             _ => return Ok(false),
         };
         let began = Instant::now();
         loop {
             let now = self.surface.capture().await?.image;
-            if if step.taken.is_some() { differ(&seen, &now, area) } else { now != seen } {
+            if if step.taken.is_some() {
+                areas.iter().any(|area| differ(&seen, &now, *area))
+            } else {
+                now != seen
+            } {
                 self.view = self.eye.look(self.surface, None).await?;
                 return Ok(true);
             } else if began.elapsed() >= patience {

@@ -11,6 +11,9 @@ use crate::verify::{self, is_trusted};
 
 impl Run<'_> {
     pub fn next_intent(&mut self) -> Result<Option<IntentId>> {
+        if self.plan.current().is_none() && verify::stops_short(&self.plan, &self.steps, &self.view.screen) {
+            self.change_route(self.plan.intents.len() - 1)?;
+        }
         match self.unfinished_route().filter(|_| self.dialog_to_close().is_none()) {
             Some(last) => self.revise(last, &[], false).map(Some),
             None => Ok(self.plan.current().or_else(|| self.dialog_to_close())),
@@ -37,11 +40,16 @@ impl Run<'_> {
 
     /// Also gives the intent that is current afterwards, since a model may have replaced it.
     pub async fn decide(&mut self, mut id: IntentId) -> Result<(Step, IntentId)> {
+        self.note_the_setting_out(id);
         let mut step = self.poll(id, self.free, None).await?;
         if self.look_is_stale(&step).await? {
             step = self.poll(id, self.free, None).await?;
         }
-        if step.taken.is_none() && self.take_the_task_s_own_route(id)? {
+        if step.taken.is_none()
+            && self.excuse(id).is_none()
+            && let Some(first) = self.change_route(id)?
+        {
+            id = first;
             step = self.poll(id, self.free, None).await?;
         }
         let free = step.taken;
@@ -56,18 +64,6 @@ impl Run<'_> {
             self.drop_if_overtaken(&mut step).await?;
         }
         Ok((step, id))
-    }
-
-    /// For a part whose remembered route fits not even with its first step.
-    fn take_the_task_s_own_route(&mut self, id: IntentId) -> Result<bool> {
-        let part = self.plan.intents[id].part;
-        let own = std::mem::take(&mut self.plan.parts[part].set_aside);
-        if own.is_empty() || self.plan.intents.iter().filter(|intent| intent.part == part).count() > 1 {
-            return Ok(false);
-        }
-        self.plan.intents.splice(id..=id, own.into_iter().map(|intent| Intent { part, ..intent }));
-        self.plan.parts[part].known = false;
-        self.recorder.revision(self.steps.len() + 1, id, &self.plan.intents[id..]).map(|()| true)
     }
 
     /// Asks each proposer that is wanted. The first trusted candidate of the last one to have any is chosen.

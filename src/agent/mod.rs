@@ -2,6 +2,7 @@
 
 mod act;
 mod decide;
+mod detour;
 mod ending;
 mod eye;
 mod large;

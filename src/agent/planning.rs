@@ -2,8 +2,10 @@
 
 use super::Planner;
 use crate::domain::words::mentions;
-use crate::domain::{Error, Intent, Part, Plan, Result, Secrets, Target, Verb};
+use crate::domain::{Author, Error, Intent, Part, Plan, Result, Secrets, Target, Verb};
 use crate::language::Language;
+use crate::memory::episodic::Recollection;
+use crate::propose::kindred::{self, Reading};
 use crate::task::{Resolved, Span, TaskStep};
 
 pub struct Job {
@@ -14,24 +16,24 @@ pub struct Job {
 }
 
 impl Job {
-    /// `planner` is `Local` where there is no model. `is_known` tells whether memory has a route for some words.
+    /// `planner` is `Local` where there is no model.
     pub fn new(
         language: &Language,
         mut task: Resolved,
         planner: Planner,
-        is_known: &dyn Fn(&str) -> bool,
+        memory: Option<&Recollection>,
     ) -> Result<Self> {
-        let mut plan = Plan::default();
+        let (mut plan, memory) = (Plan::default(), memory.filter(|_| planner != Planner::Model));
         for (index, step) in task.steps.iter().enumerate() {
             let (first, unclear) = (plan.intents.len(), plan.unclear.len());
-            let part = match step {
+            let mut part = match step {
                 TaskStep::Intents(intents) => {
                     plan.intents.extend(intents.iter().cloned());
                     structured(intents)
                 }
                 TaskStep::Words(spans) | TaskStep::Goal(spans) => {
-                    let remarks = plan.background.len();
-                    let part = in_words(
+                    let (remarks, constraints) = (plan.background.len(), plan.constraints.len());
+                    let mut part = in_words(
                         &language.understand(spans, &mut task.secrets, &mut plan)?,
                         &plan.intents[first..],
                     );
@@ -39,29 +41,52 @@ impl Job {
                         doubt_the_remarks(&mut plan, remarks);
                         doubt_the_outcome(&mut plan, &part);
                     }
-                    if matches!(step, TaskStep::Goal(_))
-                        || !plan.unclear.is_empty() && planner != Planner::Local
-                    {
-                        leave_to_the_model(&mut plan, first, &part);
+                    let is_a_goal = matches!(step, TaskStep::Goal(_));
+                    let reading = Reading {
+                        words: &part.words,
+                        orders: &part.orders,
+                        intents: &plan.intents[first..],
+                        unclear: if is_a_goal {
+                            std::slice::from_ref(&part.words)
+                        } else {
+                            &plan.unclear[unclear..]
+                        },
+                        constraints: &plan.constraints[constraints..],
+                        background: &plan.background[remarks..],
+                    };
+                    let states_a_route = reading.unclear.is_empty();
+                    match memory.and_then(|memory| kindred::route_for(&reading, memory, &task.secrets)) {
+                        Some(route) if states_a_route => part.set_aside = route,
+                        Some(route) => {
+                            plan.intents.splice(first.., route);
+                            plan.unclear.truncate(unclear);
+                        }
+                        None if is_a_goal || !plan.unclear.is_empty() && planner != Planner::Local => {
+                            leave_to_the_model(&mut plan, first, &part);
+                        }
+                        None => {}
                     }
                     part
                 }
             };
-            let known = planner != Planner::Model && is_known(&part.words);
-            if known {
-                let was_a_route = plan.unclear.len() == unclear
-                    && plan.intents[first..].iter().all(|it| it.verb != Verb::Goal);
-                let set_aside = plan
-                    .intents
-                    .splice(first.., [Intent::goal(&part.words)])
-                    .filter(|_| was_a_route)
-                    .collect();
-                plan.unclear.truncate(unclear);
-                plan.close_part(first, Part { known, set_aside, ..part });
-                plan.parts.last_mut().into_iter().for_each(|part| part.is_a_goal = !was_a_route);
-            } else {
+            let remembered =
+                memory.and_then(|memory| memory.route(&part.words)).and_then(|(route, values)| {
+                    match route.stated {
+                        true => route.intents(&values, &task.secrets),
+                        false => Some(vec![Intent::goal(&part.words)]),
+                    }
+                });
+            let Some(remembered) = remembered else {
                 plan.close_part(first, part);
-            }
+                continue;
+            };
+            let is_its_own = |intent: &Intent| intent.verb != Verb::Goal && intent.author == Author::Task;
+            let was_a_route = plan.unclear.len() == unclear && plan.intents[first..].iter().all(is_its_own);
+            part.known = remembered.iter().any(|intent| intent.verb == Verb::Goal);
+            part.set_aside = plan.intents.splice(first.., remembered).filter(|_| was_a_route).collect();
+            plan.unclear.truncate(unclear);
+            plan.close_part(first, part);
+            plan.parts.last_mut().into_iter().for_each(|part| part.is_a_goal = !was_a_route);
         }
         if planner == Planner::Model && !plan.parts.is_empty() {
             make_one_goal(&mut plan);

@@ -35,6 +35,8 @@ pub struct Run<'a> {
     pub recorder: &'a Recorder,
     pub report: &'a mut (dyn FnMut(Event) + Send),
     pub last_action: Instant,
+    /// The part in hand, and the address at which it began, once logged in.
+    pub setting_out: Option<(usize, Option<String>)>,
 }
 
 impl Run<'_> {

@@ -96,9 +96,7 @@ impl Agent {
 
     pub(super) fn job(&self, task: Resolved, memory: Option<&Recollection>) -> Result<Job> {
         let planner = if self.large.planner.is_some() { self.options.planner } else { Planner::Local };
-        Job::new(&self.language, task, planner, &|words| {
-            memory.is_some_and(|memory| memory.route(words).is_some())
-        })
+        Job::new(&self.language, task, planner, memory)
     }
 
     /// An application is known by its program's name, or by its host, since a local one's port may change.
@@ -202,6 +200,7 @@ impl Agent {
                 recorder,
                 report,
                 last_action,
+                setting_out: None,
             };
             run.pick_up(location.as_deref())?;
             run.finish(&mut answer).await

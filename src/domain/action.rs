@@ -79,6 +79,13 @@ impl Action {
         Self::Press { chord: Chord { holding: vec![Modifier::PRIMARY], key } }
     }
 
+    pub fn to_the_end_of_the_line() -> Self {
+        match cfg!(target_os = "macos") {
+            true => Self::Press { chord: Chord { holding: vec![Modifier::Meta], key: Key::Right } },
+            false => Self::press(Key::End),
+        }
+    }
+
     pub fn select_all() -> Self {
         Self::Press { chord: Chord { holding: vec![Modifier::PRIMARY], key: Key::Character('a') } }
     }

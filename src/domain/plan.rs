@@ -33,7 +33,7 @@ pub struct Part {
     pub is_a_goal: bool,
     /// An episode has a route for these very words.
     pub known: bool,
-    /// Its own route, for when the remembered one does not fit.
+    /// Its other route, for when the first does not fit: its own or a remembered one.
     pub set_aside: Vec<Intent>,
     /// The field of the answer that it fills.
     pub field: Option<String>,

@@ -51,6 +51,16 @@ pub fn named_in(words: &str) -> impl Iterator<Item = Kind> {
     GRAVE.iter().filter(|grave| mentions(words, grave.captions)).map(|grave| grave.kind)
 }
 
+/// Whether the caption says that it pays or deletes.
+pub fn is_grave(caption: &str) -> bool {
+    named_in(caption).any(|kind| kind != Kind::Send)
+}
+
+/// Whether two tasks agree on asking to pay and to delete. Words for sending are too common to tell tasks apart.
+pub fn ask_alike(one: &str, other: &str) -> bool {
+    GRAVE.iter().all(|grave| grave.kind == Kind::Send || requests(one, grave) == requests(other, grave))
+}
+
 /// An icon in a table goes by its picture here, and not by its column's heading.
 pub fn caption(control: &Element) -> &str {
     control

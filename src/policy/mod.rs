@@ -14,6 +14,7 @@ use crate::domain::{Action, Author, Candidate, Intent, Plan, Risk, Ruling, Scree
 use crate::surface::{Frame, Program};
 pub use clock::Clock;
 use deed::Deed;
+pub use grave::{ask_alike, is_grave};
 pub use origin::Origins;
 pub use rules::Policy;
 

@@ -2,6 +2,7 @@
 
 mod counsel;
 mod follow;
+pub mod kindred;
 mod point;
 mod reason;
 mod recall;

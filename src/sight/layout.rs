@@ -57,7 +57,10 @@ fn continues(elements: &[Element], upper: &Element, lower: &Element) -> bool {
         })
     };
     let Some(next) = beside().map(|other| other.bounds.left).reduce(f32::min) else { return false };
-    let has_one_line = beside().filter(|other| other.bounds.left < next + 12.0).count() == 1;
+    // Numbers are set flush right, and the cells of two rows may each have a neighbour that begins elsewhere.
+    let nearest = beside().find(|other| other.bounds.left == next).map_or(both, |other| other.bounds);
+    let has_one_line =
+        beside().filter(|other| other.bounds.left < nearest.right.max(next + 12.0)).count() == 1;
     has_one_line && last.bounds.right + first.bounds.width() > next - 2.0 * below.height()
 }
 

@@ -10,7 +10,7 @@ mod value;
 mod verifier;
 
 pub use claim::{Case, Claim, as_foreseen, weigh};
-pub use demand::names_a_change;
+pub use demand::{asks, names_a_change, stores};
 pub use desktop::edits_in_the_window;
 pub use effect::{Aftermath, effect, suggestion, was_announced};
 pub use evidence::{conclude, edit_at_stake, stops_short};

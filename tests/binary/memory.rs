@@ -109,6 +109,48 @@ fn a_task_heals_when_the_application_changes() {
 }
 
 #[test]
+fn the_demo_task_heals_when_the_site_is_rebuilt() {
+    let site = include_str!("../../assets/demo/index.html");
+    let plan = site.lines().find(|line| line.contains("<span>Plan</span>")).unwrap();
+    let changes = [
+        (plan, ""),
+        (
+            "<button>Save</button>",
+            &format!("{}<button>Save changes</button>", plan.replace(">Plan<", ">Membership plan<")),
+        ),
+        ("<a href=\"#members\">Members</a>", ""),
+        ("</header>", "<a href=#members style='margin-left: auto'>All members</a></header>"),
+        (
+            "</style>",
+            ":root { color-scheme: dark } body, table, input, select { background: #14181d; color: #e6e9ee } a { color: #8cc4ff } \
+            .notice { background: #17402a } dialog::backdrop { background: #000a }</style>",
+        ),
+        (
+            "<main></main>",
+            "<main></main><dialog id=news><p>We have a new look.<p><button onclick=news.close()>Not now</button></dialog>\
+            <script>news.showModal()</script>",
+        ),
+    ];
+    let rebuilt = changes.iter().fold(site.to_owned(), |page, (old, new)| {
+        assert!(page.contains(old), "{old}");
+        page.replacen(old, new, 1)
+    });
+    let (home, before, after) = (Home::new(), Site::new(site, ""), Site::new(&rebuilt, ""));
+    let run = |site: &Site, who: &str, plan: &str| {
+        let task = format!(
+            "Open Members, search for {who} and open the record. Set Plan to {plan}, untick Paper statements and save."
+        );
+        let ended = home.run(&task, site, &[]);
+        ended.is("done", &format!("{who} was saved: {plan} plan, joined 2024-03-15, statements by email"));
+        ended
+    };
+    run(&before, "Dev Okafor", "Annual");
+    let healed = run(&after, "Noor Quill", "Life").json;
+    assert!(healed["recalled_steps"].as_u64() < healed["steps"].as_u64(), "{healed}");
+    is_recalled_whole(&run(&after, "Bruno Lindqvist", "Annual"));
+}
+
+#[test]
 fn a_step_learned_in_one_task_shortens_the_search_in_another() {
     let page = format!("<div style='height: 1500px'></div>{FORM}");
     let (home, site) = (Home::new(), Site::new(&page, "The locker was saved."));
@@ -123,6 +165,36 @@ fn a_step_learned_in_one_task_shortens_the_search_in_another() {
         "{}",
         other.progress
     );
+}
+
+#[test]
+fn a_route_serves_other_words_whose_own_route_fails() {
+    let site = Site::answering(|path, posted| match (path, posted) {
+        (_, Some(_)) => dressed("The locker was saved."),
+        ("/", _) => dressed("<h1>Club</h1><p><a href=/boats>Boats</a><p><a href=/lockers>Lockers</a>"),
+        ("/lockers", _) => dressed(FORM),
+        _ => dressed(BERTHS),
+    });
+    let home = Home::new();
+    home.run("Click Lockers, set Holder to Ada Quill, set Floor to Attic and click Save", &site, &[])
+        .is("done", "");
+    let reworded = |who: &str| {
+        format!(
+            "Click Boats, click Moorings and click Lockers. Set the floor to Cellar, set the holder to {who} and save"
+        )
+    };
+    home.run(&reworded("Bo Tran"), &site, &["--no-memory"]).is("failed", "Moorings");
+    home.run(&reworded("Bo Tran"), &site, &[]).is("done", "");
+    is_recalled_whole(&home.run(&reworded("Cy Marsh"), &site, &[]));
+    assert_eq!(site.posts()[1..], ["holder=Bo+Tran&floor=Cellar", "holder=Cy+Marsh&floor=Cellar"]);
+}
+
+#[test]
+fn a_goal_in_other_words_needs_no_model_either() {
+    let site = Site::new(FORM, "The locker was saved.");
+    let home = taught(&site);
+    is_recalled_whole(&home.run("Bo Tran must get the locker. Its floor has to be cellar.", &site, &[]));
+    assert_eq!(site.posts()[1..], ["holder=Bo+Tran&floor=Cellar"]);
 }
 
 #[test]

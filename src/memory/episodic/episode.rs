@@ -18,7 +18,7 @@ pub struct Episode {
     pub meaning: Bytes,
     /// Why the run failed. None for a run that was done.
     pub warning: Option<String>,
-    /// One for each part of the task that its own words did not spell out.
+    /// One for each part of the task that took several steps, or a model.
     pub routes: Vec<Route>,
     pub moves: Vec<Move>,
 }
@@ -28,8 +28,17 @@ pub struct Route {
     pub words: Template,
     /// Structured steps, with the slots of `words`.
     pub steps: Vec<Json>,
+    /// The clause that stated each step, with slots.
+    #[serde(default)]
+    pub said: Vec<String>,
     /// False where a step depended on what the application held at the time. It then only informs a model.
     pub replayable: bool,
+    /// Its steps were stated in words, and not planned by a model. Their own effects are then the evidence.
+    #[serde(default)]
+    pub stated: bool,
+    /// It was stated in another wording than `words`.
+    #[serde(default)]
+    pub borrowed: bool,
     /// Texts that showed the outcome, with slots.
     pub evidence: Vec<String>,
     pub answer: Option<Anchor>,

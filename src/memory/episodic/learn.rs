@@ -6,7 +6,7 @@ use super::episode::{Bytes, Episode, Move, Route};
 use super::look::{Gist, Look};
 use super::route::strings_used;
 use super::template::{Template, Values, literal};
-use crate::domain::{Author, Plan, Progress, Purpose, Result, Status, Step, Verb};
+use crate::domain::{Author, Intent, Plan, Progress, Purpose, Result, Status, Step, Verb};
 use crate::onnx::Encoder;
 use crate::trajectory::{self, Past, Trajectory};
 
@@ -44,9 +44,20 @@ pub fn episode_of(run_dir: &Path, app: &str, encoder: &Encoder) -> Result<Option
             .filter(|last| plan.intents[last.intent].verb == Verb::Goal);
         let evidence = last.map(|last| last.proposal.as_ref().map_or(&[][..], |claim| &claim.evidence));
         episode.routes.extend(evidence.and_then(|evidence| Route::of(&part.words, &plan, &own, evidence)));
+        let met: Vec<&Intent> = plan
+            .intents
+            .iter()
+            .filter(|it| it.part == index && (it.progress == Progress::Met || it.optional))
+            .collect();
+        if evidence.is_none()
+            && met.len() > 1
+            && met.iter().all(|it| it.author != Author::Model && it.verb != Verb::Goal)
+        {
+            episode.routes.extend(Route::stated(&part.words, &met));
+        }
     }
     // A replay that only the task's checks bore out must not take the place of the route that it followed.
-    if episode.routes.iter().filter(|route| route.replayable).count()
+    if episode.routes.iter().filter(|route| route.replayable && !route.stated).count()
         < plan.parts.iter().filter(|part| part.known).count()
         && plan.intents.iter().all(|intent| intent.author != Author::Model)
     {

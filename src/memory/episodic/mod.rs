@@ -14,4 +14,4 @@ pub use learn::episode_of;
 pub use look::Look;
 pub use retrieve::Recollection;
 pub use store::Store;
-pub use template::fill;
+pub use template::{Sort, fill, literal};

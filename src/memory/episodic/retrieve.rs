@@ -17,6 +17,8 @@ const MOVES_A_WORDING: usize = 24;
 /// Cosines. Recall that is only loosely related does harm.
 const ALIKE_INTENT: f32 = 0.55;
 const RELATED_TASK: f32 = 0.7;
+const REWORDED_TASK: f32 = 0.4;
+const ROUTES_EXAMINED: usize = 12;
 const EPISODES_TOLD: usize = 3;
 const CROPS_SHOWN: usize = 3;
 
@@ -52,15 +54,31 @@ impl Recollection {
         })
     }
 
-    /// The latest route for these very words, with this run's values for its slots.
+    /// The latest route for these very words, with this run's values for its slots. One that they state needs no recalling.
     pub fn route(&self, words: &str) -> Option<(&Route, Vec<String>)> {
         let routes =
             self.telling.iter().flat_map(|(id, episode)| episode.routes.iter().map(move |route| (id, route)));
         let (id, route, values) = routes
-            .filter(|(_, route)| route.replayable)
+            .filter(|(_, route)| route.replayable && (route.borrowed || !route.stated))
             .find_map(|(id, route)| Some((id, route, route.words.values_in(words)?)))?;
         self.mark([*id]);
         Some((route, values))
+    }
+
+    /// The first of the closest tasks' routes that `adapt` takes. A borrowed one is not lent on, so that meanings cannot drift.
+    pub fn route_like<T>(&self, words: &str, adapt: impl Fn(&Route) -> Option<T>) -> Option<T> {
+        let meaning = self.telling.first().and_then(|_| self.meaning(words))?;
+        let scored =
+            self.telling.iter().map(|(id, episode)| (episode.meaning.cosine(&meaning), *id, episode));
+        let mut alike: Vec<_> = scored.filter(|(cosine, ..)| *cosine >= REWORDED_TASK).collect();
+        alike.sort_by(|one, other| other.0.total_cmp(&one.0));
+        let routes = alike
+            .into_iter()
+            .flat_map(|(_, id, episode)| episode.routes.iter().map(move |route| (id, route)));
+        let mut lent = routes.filter(|(_, route)| route.replayable && !route.borrowed).take(ROUTES_EXAMINED);
+        let (id, adapted) = lent.find_map(|(id, route)| Some((id, adapt(route)?)))?;
+        self.mark([id]);
+        Some(adapted)
     }
 
     pub fn moves(&self, wording: &str, screen: &Screen) -> Recalled {

@@ -1,4 +1,4 @@
-//! The way by which a goal was reached, as steps that take another run's values.
+//! The way by which a part of a task was done, as steps that take another run's values.
 
 use serde_json::{Value as Json, json};
 
@@ -46,17 +46,49 @@ impl Route {
             && fact.is_some() == answer.is_some()
             && (answer.is_some() || !intents.is_empty());
         let steps = task::to_steps(&intents).as_array()?.clone();
-        // A value that no step uses would be passed over in silence.
-        let used = json!([steps, answer]).to_string();
-        let all_used = (1..=spelt.len())
-            .all(|slot| used.contains(&format!("‹{slot}›")) || used.contains(&format!("‹{slot}l›")));
+        let all_used = uses_all(spelt.len(), &json!([steps, answer]));
         let replayable = replayable && all_used && !mentions(&literal(&template.text), COMPARING);
-        Some(Self { words: template, steps, replayable, evidence, answer })
+        Some(Self {
+            words: template,
+            steps,
+            said: Vec::new(),
+            replayable,
+            stated: false,
+            borrowed: false,
+            evidence,
+            answer,
+        })
+    }
+
+    /// For a part whose intents were all met with no goal after them.
+    pub fn stated(words: &str, intents: &[&Intent]) -> Option<Self> {
+        // A route that was given up for another left nothing behind but its log-in.
+        let author = intents.last()?.author;
+        let (given_up, kept) =
+            intents.split_at(intents.iter().rposition(|it| it.author != author).map_or(0, |last| last + 1));
+        let log_in = given_up.iter().filter(|intent| intent.logs_in() && !kept.iter().any(|it| it.logs_in()));
+        let mut intents: Vec<Intent> = log_in.chain(kept).map(|intent| (*intent).clone()).collect();
+        let (template, values) = Template::of(words, &strings_used(words, intents.iter(), None));
+        intents.iter_mut().flat_map(Intent::texts_mut).for_each(|text| *text = values.slotted(text));
+        let steps = task::to_steps(&intents).as_array()?.clone();
+        let replayable = uses_all(template.sorts().len(), &json!(steps));
+        let (said, borrowed) =
+            (intents.into_iter().map(|intent| intent.said).collect(), author == Author::Memory);
+        Some(Self {
+            words: template,
+            steps,
+            said,
+            replayable,
+            stated: true,
+            borrowed,
+            evidence: Vec::new(),
+            answer: None,
+        })
     }
 
     /// None where a step cannot be read, as when it needs a secret that this run lacks.
     pub fn intents(&self, values: &[String], secrets: &Secrets) -> Option<Vec<Intent>> {
-        let intent = |step: &Json| {
+        let intent = |(index, step): (usize, &Json)| {
             let mut intent =
                 task::intent_of(step, &secrets.names()).ok().filter(|intent| intent.verb != Verb::Goal)?;
             let in_an_address = matches!(intent.verb, Verb::Visit { .. });
@@ -67,10 +99,20 @@ impl Route {
                 false => value.to_owned(),
             };
             intent.texts_mut().into_iter().for_each(|text| *text = fill(text, values, spell));
-            Some(Intent { said: task::line(&intent), author: Author::Memory, ..intent })
+            let said = self
+                .said
+                .get(index)
+                .map_or_else(|| task::line(&intent), |said| fill(said, values, str::to_owned));
+            Some(Intent { said, author: Author::Memory, ..intent })
         };
-        self.steps.iter().map(intent).collect()
+        self.steps.iter().enumerate().map(intent).collect()
     }
+}
+
+/// A value that no step uses would be passed over in silence.
+fn uses_all(slots: usize, steps: &Json) -> bool {
+    let used = steps.to_string();
+    (1..=slots).all(|slot| used.contains(&format!("‹{slot}›")) || used.contains(&format!("‹{slot}l›")))
 }
 
 /// The intents that were met, each with its first step on its target. Of one that was not, only the way that it went.

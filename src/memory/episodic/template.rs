@@ -22,7 +22,7 @@ pub struct Template {
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
-enum Sort {
+pub enum Sort {
     Quoted,
     Date,
     Number,
@@ -34,7 +34,8 @@ enum Sort {
 }
 
 impl Sort {
-    fn of(value: &str) -> Option<Self> {
+    /// None for words that would have to be quoted.
+    pub fn of(value: &str) -> Option<Self> {
         let words = value.split_whitespace().count();
         Some(match value {
             _ if calendar::date(value, Some(Order::DayFirst)).is_some() => Self::Date,
@@ -76,6 +77,10 @@ impl Template {
             }
         }
         (template, Values(values))
+    }
+
+    pub fn sorts(&self) -> &[Sort] {
+        &self.slots
     }
 
     /// The values in other words, if those differ from these in nothing else.

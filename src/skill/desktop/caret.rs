@@ -2,7 +2,8 @@
 
 use crate::domain::words::mentions;
 use crate::domain::{
-    Action, Chord, Element, Expect, Intent, Key, Kind, Modifier, Purpose, Result, Risk, Side, Text, Verb,
+    Action, Chord, Element, Expect, Intent, Key, Kind, Modifier, Purpose, Rect, Result, Risk, Side, Text,
+    Verb,
 };
 use crate::ground::{Query, Want};
 use crate::skill::offer::{Offers, settled, trusted};
@@ -56,6 +57,10 @@ pub fn enter(offers: &mut Offers) -> Result<bool> {
         }
         _ if screen.is_dialog() && !fields.is_empty() && intent.verb == Verb::Set => {}
         _ if renaming => at_the_caret(offers, vec![Action::select_all()], &text),
+        _ if let Some(line) = line_to_extend(situation) => {
+            let keys = vec![Action::click(line.centre()), Action::to_the_end_of_the_line()];
+            at_the_caret(offers, keys, &text);
+        }
         _ if in_the_document && types(intent) => {
             let at_the_end = intent.target.side == Some(Side::Bottom)
                 && !mentions(&intent.said, "in the line|box|field")
@@ -69,6 +74,19 @@ pub fn enter(offers: &mut Offers) -> Result<bool> {
         _ => {}
     }
     Ok(offers.suffice())
+}
+
+/// The one line of a document that "at the end of the Total line" or "after Total" speaks of.
+fn line_to_extend(situation: &Situation) -> Option<Rect> {
+    let intent = situation.intent();
+    let words = intent.target.name.as_ref().or(intent.target.place.as_ref())?.trim_end_matches(" line");
+    let mut lines = situation
+        .screen
+        .elements
+        .iter()
+        .filter(|line| !line.kind.is_toggle() && line.span_of(words).is_some());
+    let is_meant = mentions(&intent.said, "end of|after|behind") && !mentions(words, DOCUMENT);
+    lines.next().filter(|_| is_meant && lines.next().is_none()).map(|line| line.bounds_of(words))
 }
 
 fn at_the_caret(offers: &mut Offers, mut actions: Vec<Action>, text: &Text) {
