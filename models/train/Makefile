@@ -1,15 +1,21 @@
 # Trains the models again. README.md says what each target needs and how long it takes.
 PYTHON ?= work/venv/bin/python
+# Debian's own Python, which has the toolkits' bindings.
+TOOLKIT_PYTHON ?= /usr/bin/python3
 FONTS_AND_WORDS := fonts-dejavu-core fonts-liberation fonts-crosextra-carlito fonts-wqy-microhei fonts-freefont-ttf \
 	wamerican wfrench wngerman wspanish tango-icon-theme
 export OMP_NUM_THREADS := 1
 
-.PHONY: pages sight grounding binary evaluate
+.PHONY: pages galleries sight grounding binary evaluate evaluate-desktop
 
 work/sources: package.json
 	$(shell [ "$$(id -u)" = 0 ] || echo sudo) apt-get install -y -qq --no-install-recommends $(FONTS_AND_WORDS)
 	npm install --ignore-scripts --legacy-peer-deps --no-audit --no-fund
 	mkdir -p work && touch $@
+
+work/toolkits: desktop/fetch.sh | work/sources
+	desktop/fetch.sh
+	touch $@
 
 work/venv/bin/python:
 	python3 -m venv work/venv
@@ -19,6 +25,10 @@ pages: work/sources | $(PYTHON)
 	$(PYTHON) -m pages.render train 5600
 	$(PYTHON) -m pages.render icons 50
 	$(PYTHON) -m pages.render ground 300
+
+galleries: work/toolkits
+	$(TOOLKIT_PYTHON) -m desktop.render desktop 480
+	$(TOOLKIT_PYTHON) -m desktop.icon_sheets
 
 sight:
 	$(PYTHON) -m detector.train
@@ -35,4 +45,8 @@ grounding: binary
 
 evaluate: work/sources binary | $(PYTHON)
 	$(PYTHON) -m pages.render held-out 60
-	$(PYTHON) -m evaluate
+	$(PYTHON) -m evaluate held-out
+
+evaluate-desktop: work/toolkits binary | $(PYTHON)
+	$(TOOLKIT_PYTHON) -m desktop.render desktop-held-out 48
+	$(PYTHON) -m evaluate desktop-held-out

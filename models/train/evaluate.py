@@ -1,5 +1,6 @@
-"""Measures sight, through `handeye see`, on pages whose fonts and CSS frameworks were kept out of training."""
+"""Measures sight, through `handeye see`, on pages or windows whose fonts and styles were kept out of training."""
 
+import argparse
 import json
 import subprocess
 import sys
@@ -11,7 +12,8 @@ from common.paths import BINARY
 
 KINDS = ["button", "field", "select", "list", "checkbox", "radio", "tab", "slider"]
 LOOKALIKES = str.maketrans("‘’“”−", "''\"\"-")
-LEAST = {"controls found": 0.95, "characters read": 0.99}
+LEAST = {"held-out": {"controls found": 0.95, "characters read": 0.99}, "desktop-held-out": {}}
+SHORT_LINE = 3
 
 
 def area(box: list[float]) -> float:
@@ -69,17 +71,34 @@ def tally(truth: Any, seen: list[Any], right: Counter[str], total: Counter[str])
             count("characters read, missed lines included", letters_right, len(wanted))
             if over:
                 count("characters read", letters_right, len(wanted))
+            if len(wanted) <= SHORT_LINE:
+                count("short lines read exactly", wanted in read.split() or wanted == read)
+            if over and not any(shared(line["box"], box) for box in real):
+                count("bare lines put in no control", all(element["kind"] not in KINDS for element in over))
+    for icon in truth["marked"]:
+        # An icon in a control is reported as part of it.
+        if icon.get("icon") and icon["whole"] and not any(shared(icon["box"], box) for box in real):
+            over = [
+                it for it in seen if it["kind"] in ("icon", "button") and shared(it["box"], icon["box"]) > 0.3 * area(icon["box"])
+            ]
+            names = {element["icon"] for element in over} - {None}
+            count("bare icons found", bool(over))
+            count("bare icons named right", icon["icon"].split(",")[0] in names)
+            count("bare icons named wrongly", bool(names) and icon["icon"].split(",")[0] not in names)
 
 
 def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__, epilog="Further options go to `handeye see`.")
+    parser.add_argument("split", choices=LEAST)
+    chosen, options = parser.parse_known_args()
     right, total = Counter[str](), Counter[str]()
-    for page in images.pages("held-out"):
-        command = [str(BINARY), "see", str(page.with_suffix(".png")), "--json", *sys.argv[1:]]
+    for page in images.pages(chosen.split):
+        command = [str(BINARY), "see", str(page.with_suffix(".png")), "--json", *options]
         seen = json.loads(subprocess.run(command, capture_output=True, check=True).stdout)["elements"]
         tally(json.loads(page.read_text()), seen, right, total)
     for name in total:
         print(f"{right[name] / total[name]:7.2%} of {total[name]:6}  {name}")
-    short = [name for name, least in LEAST.items() if right[name] < least * total[name]]
+    short = [name for name, least in LEAST[chosen.split].items() if right[name] < least * total[name]]
     sys.exit(f"Below the target: {', '.join(short)}" if short else 0)
 
 

@@ -47,4 +47,8 @@ def resume(model: torch.nn.Module, path: Path) -> None:
     if missing:
         raise SystemExit(f"{path} lacks {missing[0]}: it is from another architecture. Train without --resume.")
     state = {name: torch.tensor(stored[name]) for name in model.state_dict() if name in stored}
+    for name, fresh in model.named_parameters():
+        # A head may have gained classes at its end.
+        if name.startswith("head"):
+            state[name] = torch.cat([state[name], fresh.detach()[len(state[name]) :]])
     model.load_state_dict(state, strict=False)

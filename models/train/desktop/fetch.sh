@@ -11,7 +11,7 @@ ICONS="adwaita-icon-theme gnome-icon-theme tango-icon-theme mate-icon-theme bree
   papirus-icon-theme numix-icon-theme lxde-icon-theme gnome-icon-theme-gartoon gnome-icon-theme-nuovo
   gnome-brave-icon-theme gnome-accessibility-themes elementary-xfce-icon-theme faenza-icon-theme yaru-theme-icon"
 FONTS="fonts-cantarell fonts-open-sans fonts-roboto-unhinted fonts-inter fonts-lato fonts-oxygen fonts-hack fonts-noto-core
-  fonts-karla fonts-cabin fonts-paratype"
+  fonts-karla fonts-cabin"
 
 as_root=$([ "$(id -u)" = 0 ] || echo sudo)
 # shellcheck disable=SC2086

@@ -1,6 +1,5 @@
 """Sheets of the desktop themes' icons, with their meanings, for the icon namer."""
 
-import argparse
 import json
 from random import Random
 
@@ -10,6 +9,7 @@ from common.paths import WORK
 from desktop import icon_sets, looks
 from pages.pictures import OTHER
 
+FOLDER = WORK / "desktop-icons"
 CELL, COLUMNS = 44, 28
 SIZES = [16, 24, 32]
 OTHERS_A_SET = 45
@@ -17,7 +17,7 @@ GROUNDS = [((246, 245, 244), (46, 52, 54)), ((255, 255, 255), (0, 0, 0)), ((218,
 GROUNDS += [((53, 53, 53), (238, 238, 236))]
 
 
-def draw(split: str, icon_set: str) -> None:
+def draw(icon_set: str) -> None:
     rng, named = Random(icon_set), dict(icon_sets.by_meaning(icon_set))
     others = named.get(OTHER, [])
     named[OTHER] = rng.sample(others, min(len(others), OTHERS_A_SET))
@@ -31,18 +31,11 @@ def draw(split: str, icon_set: str) -> None:
         sheet.paste(icon, (left, top), icon)
         if icon.getbbox():
             marked.append({"kind": "icon", "icon": meaning, "box": [left, top, left + size, top + size], "whole": True})
-    (WORK / split).mkdir(exist_ok=True)
-    sheet.save(WORK / split / f"{icon_set}.png", compress_level=1)
-    (WORK / split / f"{icon_set}.json").write_text(json.dumps({"lines": [], "marked": marked, "ignored": []}))
-
-
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("split", choices=["desktop-icons", "desktop-icons-held-out"])
-    split = parser.parse_args().split
-    for icon_set in sorted(set(looks.HELD_OUT_ICON_SETS if split.endswith("held-out") else looks.ICON_SETS)):
-        draw(split, icon_set)
+    sheet.save(FOLDER / f"{icon_set}.png", compress_level=1)
+    (FOLDER / f"{icon_set}.json").write_text(json.dumps({"lines": [], "marked": marked, "ignored": []}))
 
 
 if __name__ == "__main__":
-    main()
+    FOLDER.mkdir(exist_ok=True)
+    for name in sorted(set(looks.ICON_SETS)):
+        draw(name)

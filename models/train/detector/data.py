@@ -1,6 +1,7 @@
-"""Crops of generated pages, with the planes that the detector should give for them."""
+"""Crops of generated pages and windows, with the planes that the detector should give for them."""
 
 from collections.abc import Iterator
+from math import ceil
 from random import Random
 from typing import Any
 
@@ -13,7 +14,9 @@ from detector.model import CONTROL_STATES, DISTANCE_UNIT, FIRST_KIND, FIRST_STAT
 
 Planes = NDArray[np.float32]
 WIDTH, HEIGHT = 288, 192
-CROPS_A_PAGE = 6
+PIXELS_A_CROP = 90_000
+"""A picture gives one crop for each so many pixels of it, so that a menu counts for less than a page."""
+DESKTOP_SHARE = 0.55
 TALLEST_CORE = 40
 """A tall box is marked by a band at its top, since its blank middle looks like the page."""
 FARTHEST_SIDE = 40
@@ -105,9 +108,16 @@ def draw_carets(page: Image.Image, truth: Any, rng: Random) -> None:
             ImageDraw.Draw(page).line([x, top + 0.2 * height, x, top + 0.8 * height], "#111")
 
 
+def at_least(page: Image.Image, width: int, height: int) -> Image.Image:
+    """Pads a small window by repeating its last row and column, as src/sight/detector.rs does."""
+    lacking = [(0, max(height - page.height, 0)), (0, max(width - page.width, 0)), (0, 0)]
+    return Image.fromarray(np.pad(np.asarray(page), lacking, "edge")) if np.any(lacking) else page
+
+
 def crop(page: Image.Image, truth: Any, rng: Random) -> tuple[Planes, Targets]:
     zoom = rng.uniform(0.75, 1.3) if rng.random() < 0.25 else 1
     width, height = WIDTH / zoom, HEIGHT / zoom
+    page = at_least(page, ceil(width), ceil(height))
     things = truth["marked"] or [{"kind": "", "box": [0, 0, 0, 0]}]
     box = rng.choices(things, [RARE.get(thing["kind"], 0.6) for thing in things])[0]["box"]
     # Anywhere on its outline, since the far end of a wide box looks unlike its start.
@@ -128,13 +138,20 @@ def crop(page: Image.Image, truth: Any, rng: Random) -> tuple[Planes, Targets]:
     return pixels.astype(np.float32), targets(truth, left, top, zoom)
 
 
-def crops(seed: int) -> Iterator[tuple[Planes, Targets]]:
-    rng, pool = Random(seed), list[tuple[Planes, Targets]]()
+def crops_of(split: str, rng: Random) -> Iterator[tuple[Planes, Targets]]:
+    pool = list[tuple[Planes, Targets]]()
     while True:
-        pages = images.pages("train")
-        for path in rng.sample(pages, min(len(pages), 300)):
+        pages = images.pages(split)
+        for path in rng.sample(pages, len(pages)):
             page, truth = images.load(path)
             draw_carets(page, truth, rng)
-            pool += [crop(page, truth, rng) for _ in range(CROPS_A_PAGE)]
-            while len(pool) > 100:
+            pool += [crop(page, truth, rng) for _ in range(ceil(page.width * page.height / PIXELS_A_CROP))]
+            while len(pool) > 200:
                 yield pool.pop(rng.randrange(len(pool)))
+
+
+def crops(seed: int) -> Iterator[tuple[Planes, Targets]]:
+    rng = Random(seed)
+    web, desktop = crops_of("train", rng), crops_of("desktop", rng)
+    while True:
+        yield next(desktop if rng.random() < DESKTOP_SHARE else web)

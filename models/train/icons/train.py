@@ -13,6 +13,7 @@ from common.layers import convolution
 from pages.pictures import NAMES, OTHER
 
 SIDE = 24
+LUMA = [0.299, 0.587, 0.114]
 MEANINGS = [OTHER, *NAMES]
 
 
@@ -33,25 +34,29 @@ def prepared(page: Image.Image, box: list[float], rng: Random) -> NDArray[np.flo
     """A square about the box, with the ground at 0 and the ink positive, as src/sight/icons.rs makes it."""
     half = (box[2] - box[0]) * rng.uniform(0.45, 0.68)
     x, y = ((box[axis] + box[axis + 2]) / 2 + rng.gauss(0, 0.09 * half) for axis in (0, 1))
-    picture = page.crop(images.whole_pixels([x - half, y - half, x + half, y + half]))
-    if rng.random() < 0.2:
+    across, down = (half * rng.uniform(0.93, 1.07) for _ in range(2))
+    picture = page.crop(images.whole_pixels([x - across, y - down, x + across, y + down]))
+    if rng.random() < 0.15:
         picture = images.through_jpeg(picture, rng)
-    pixels = np.asarray(picture.resize((SIDE, SIDE), Image.Resampling.BILINEAR), np.float32)
+    # Themes paint one shape in many colours, and there are few themes to learn that from.
+    weights = np.array(LUMA if rng.random() < 0.5 else [rng.random() + 0.01 for _ in LUMA], np.float32)
+    pixels = np.asarray(picture.resize((SIDE, SIDE), Image.Resampling.BILINEAR), np.float32) @ (weights / weights.sum())
     pixels = pixels - np.median(np.concatenate([pixels[0], pixels[-1], pixels[:, 0], pixels[:, -1]]))
     ink: NDArray[np.float32] = pixels / max(np.abs(pixels).max(), 16) * (1 if pixels.sum() >= 0 else -1)
-    return ink
+    return np.sign(ink) * np.abs(ink) ** np.float32(rng.uniform(0.6, 1.6)) if rng.random() < 0.3 else ink
+
+
+def examples(split: str) -> list[tuple[Image.Image, list[float], int]]:
+    sheets = (images.load(path) for path in images.pages(split))
+    return [(page, it["box"], MEANINGS.index(it["icon"])) for page, truth in sheets for it in truth["marked"] if it["whole"]]
 
 
 def main() -> None:
     chosen = loop.options("icons", minutes=5, rate=0.003)
-    rng, model, examples = Random(chosen.seed), Namer(), []
-    for path in images.pages("icons"):
-        page, truth = images.load(path)
-        grey = page.convert("L")
-        examples += [(grey, icon["box"], MEANINGS.index(icon["icon"])) for icon in truth["marked"] if icon["whole"]]
+    rng, model, sources = Random(chosen.seed), Namer(), [examples("icons"), examples("desktop-icons")]
 
     def losses() -> dict[str, torch.Tensor]:
-        batch = rng.sample(examples, 96)
+        batch = [example for source in sources for example in rng.sample(source, 48)]
         scores = model(torch.from_numpy(np.stack([prepared(page, box, rng) for page, box, _ in batch]))[:, None])
         return {
             "meaning": nn.functional.cross_entropy(scores, torch.tensor([label for *_, label in batch]), label_smoothing=0.02)
