@@ -87,6 +87,20 @@ pub fn by_testimony(controls: &mut Vec<Control>, lines: &[Line]) {
     });
 }
 
+/// A button has one caption. A box with several that stand apart on one line is a bar, and each of them is a target.
+pub fn bars(controls: &mut Vec<Control>, lines: &[Line]) {
+    controls.retain(|control| {
+        let within = lines.iter().filter(|line| line.bounds.share_inside(control.bounds) > 0.7);
+        let worded =
+            within.flat_map(|line| &line.words).filter(|word| word.text.contains(char::is_alphabetic));
+        let mut words: Vec<Rect> = worded.map(|word| word.bounds).collect();
+        words.sort_by(|one, other| one.left.total_cmp(&other.left));
+        let stand_apart =
+            |pair: &&[Rect]| pair[0].level_with(pair[1]) && pair[1].left - pair[0].right > pair[0].height();
+        control.kind != Kind::Button || words.windows(2).filter(stand_apart).count() < 2
+    });
+}
+
 /// Whether what was read may be no text at all.
 fn is_doubtful(line: &Line) -> bool {
     let letters: String = line.words.iter().map(|word| word.text.as_str()).collect();

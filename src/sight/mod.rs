@@ -76,6 +76,7 @@ impl Sight {
             line.confidence *= reading.confidence;
         }
         mend::by_testimony(&mut controls, &lines);
+        mend::bars(&mut controls, &lines);
         let mut icons = self.icons.name(image, &icons)?;
         let guesses = self.icons.name(image, &mend::icons_in_words(image, &lines))?;
         mend::icons_or_words(&mut icons, guesses, &mut lines);
