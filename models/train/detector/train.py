@@ -1,5 +1,7 @@
 """Trains the detector."""
 
+from pathlib import Path
+
 import numpy as np
 import torch
 from torch.nn.functional import binary_cross_entropy_with_logits as cross_entropy
@@ -11,6 +13,11 @@ from detector.model import FIRST_KIND, FIRST_STATE, KINDS, Detector
 BATCH = 6
 SCORES = list(range(0, FIRST_KIND, 5))
 SIDES = [plane for plane in range(FIRST_KIND) if plane not in SCORES]
+
+
+def export(model: Detector, path: Path) -> None:
+    axes = {"image": {2: "height", 3: "width"}, "planes": {2: "rows", 3: "columns"}}
+    checkpoint.export(model, path, {"image": torch.zeros(1, 3, 64, 64)}, ["planes"], axes, {"kinds": " ".join(KINDS)})
 
 
 def main() -> None:
@@ -32,12 +39,7 @@ def main() -> None:
             "state": cross_entropy(planes[:, states], values[:, states], weights[:, states], reduction="sum"),
         }
 
-    def save() -> None:
-        axes = {"image": {2: "height", 3: "width"}, "planes": {2: "rows", 3: "columns"}}
-        example = {"image": torch.zeros(1, 3, 64, 64)}
-        checkpoint.export(model, chosen.out, example, ["planes"], axes, {"kinds": " ".join(KINDS)})
-
-    loop.fit(model, losses, save, chosen)
+    loop.fit(model, losses, lambda: export(model, chosen.out), chosen)
 
 
 if __name__ == "__main__":
