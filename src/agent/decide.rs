@@ -81,6 +81,7 @@ impl Run<'_> {
             since_last_action: self.last_action.elapsed(),
         };
         let mut step = begun.unwrap_or_else(|| Step::new(self.steps.len() + 1, self.view.screen.clone()));
+        step.location.clone_from(&self.view.frame.location);
         for proposer in proposers {
             if proposer.is_wanted(&situation, step.action()) {
                 proposer

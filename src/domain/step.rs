@@ -144,6 +144,8 @@ pub struct Step {
     pub screen: Arc<Screen>,
     /// The whole screen's fingerprint.
     pub print: u64,
+    /// The page's address.
+    pub location: Option<String>,
     /// In the order in which they would be tried.
     pub candidates: Vec<Candidate>,
     /// An index into `candidates`. None where nothing was trusted.
@@ -168,6 +170,7 @@ impl Step {
             number,
             print: screen.print(),
             screen,
+            location: None,
             candidates,
             taken,
             effect,

@@ -128,7 +128,7 @@ impl Trajectory {
 fn step_of(stored: &stored::Step) -> Option<Step> {
     let bounds = Rect::new(0.0, 0.0, stored.size[0] as f32, stored.size[1] as f32);
     let screen = Screen { bounds, elements: stored.elements.iter().map(element).collect(), front: None };
-    let mut step = Step::new(stored.number, Arc::new(screen));
+    let mut step = Step { location: stored.location.clone(), ..Step::new(stored.number, Arc::new(screen)) };
     let Some(taken) = stored.carried_out() else { return Some(step) };
     let taken = candidate(taken)?;
     step.effect = Some(match stored.effect.clone() {

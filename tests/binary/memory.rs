@@ -63,6 +63,24 @@ fn an_answer_is_read_from_the_same_place_and_never_remembered() {
 }
 
 #[test]
+fn a_row_that_a_model_called_by_its_id_is_remembered_by_the_task_s_value() {
+    let rows = [("io7", "Ines Okafor"), ("bt2", "Bruno Tran"), ("cm5", "Cyril Marsh")]
+        .map(|(id, name)| format!("<tr><td><input type=checkbox name=who value={id}><td>{id}<td>{name}"));
+    let page = format!(
+        "<form method=post><table cellpadding=8><tr><th><th>User<th>Name{}</table><button>Suspend</button></form>",
+        rows.concat()
+    );
+    let site = Site::new(&page, "The account was updated.");
+    let model = Model::saying(&[plan(&[json!({ "do": "tick", "record": "bt2" }), click("Suspend")], "done")]);
+    let home = Home::new();
+    let goal =
+        |who: &str| home.file("task.yaml", format!("do: [goal: The account of {who} should be suspended]"));
+    model.run(&home, &goal("Bruno Tran"), &site, &["--samples", "1"]).is("done", "");
+    is_recalled_whole(&home.run(&goal("Cyril Marsh"), &site, &[]));
+    assert_eq!(site.posts(), ["who=bt2", "who=cm5"]);
+}
+
+#[test]
 fn a_route_that_depended_on_the_data_only_briefs_the_model() {
     let page = "<form method=post><table cellpadding=8><tr><th>Bill<th>Due<th>\
         <tr><td>N-204<td>May<td><button name=chase value=204>Chase</button><tr><td>N-377<td>March<td><button name=chase value=377>Chase</button></table></form>";

@@ -33,8 +33,15 @@ enum Place {
 }
 
 impl Anchor {
-    /// None unless reading the old screen by it gives the old answer.
-    pub fn of(answer: &Fact, screen: &Screen, values: &Values, spelt: &[String]) -> Option<Self> {
+    /// None unless reading the old screen by it gives the old answer. A record that the route has just opened may have
+    /// its name scrolled out of sight.
+    pub fn of(
+        answer: &Fact,
+        screen: &Screen,
+        values: &Values,
+        spelt: &[String],
+        inside_a_record: bool,
+    ) -> Option<Self> {
         let element = screen.under(answer.bounds.centre())?;
         let slots = (1..=spelt.len()).map(|slot| format!("‹{slot}›"));
         let about: Vec<String> =
@@ -51,7 +58,8 @@ impl Anchor {
         let mut anchors =
             after.into_iter().chain(cells).chain(beside).map(|place| Self { place, about: about.clone() });
         anchors.find(|anchor| {
-            let tied = !anchor.about.is_empty() || spelt.is_empty() && element.column.is_none();
+            let is_single = element.column.is_none() || element.label.is_some();
+            let tied = !anchor.about.is_empty() || (spelt.is_empty() || inside_a_record) && is_single;
             tied && anchor.read(screen, spelt).is_some_and(|(read, _)| same_name(&read, &answer.value))
         })
     }

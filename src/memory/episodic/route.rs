@@ -4,7 +4,7 @@ use serde_json::{Value as Json, json};
 
 use super::anchor::Anchor;
 use super::episode::Route;
-use super::template::{Template, Values, fill, literal};
+use super::template::{Sort, Template, Values, fill, literal};
 use crate::domain::words::{mentions, stems};
 use crate::domain::{
     Author, Element, Intent, Kind, Piece, Plan, Progress, Purpose, Secrets, Step, Target, Text, Value, Verb,
@@ -23,17 +23,29 @@ impl Route {
     pub fn of(words: &str, plan: &Plan, steps: &[&Step], evidence: &[String]) -> Option<Self> {
         let (met, before) = steps.split_last()?;
         let taken = intents_behind(plan, before);
-        let (template, values) =
-            Template::of(words, &strings_used(words, taken.iter().map(|(intent, _)| intent), Some(met)));
+        let mut used = strings_used(words, taken.iter().map(|(intent, _)| intent), Some(met));
+        let rows =
+            taken.iter().filter(|(intent, _)| intent.target.record.is_some()).filter_map(|(_, step)| *step);
+        used.extend(rows.flat_map(names_in_the_row));
+        let (template, values) = Template::of(words, &used);
         let spelt = template.values_in(words)?;
         let mut general =
             General { values: &values, task: stems(&literal(&template.text)), replayable: true };
         let intents: Vec<Intent> =
             taken.into_iter().map(|(intent, step)| general.intent(intent, step)).collect();
         let fact = met.action()?.fact.as_ref();
+        let mut ways = intents.iter().rev().filter(|intent| !matches!(intent.verb, Verb::Scroll { .. }));
+        let inside_a_record = ways.next().is_some_and(|last| {
+            let opens = matches!(last.verb, Verb::Open | Verb::Click);
+            opens
+                && [&last.target.record, &last.target.name]
+                    .into_iter()
+                    .flatten()
+                    .any(|name| name.contains('‹'))
+        });
         let answer = fact
             .filter(|fact| fact.step == met.number)
-            .and_then(|fact| Anchor::of(fact, &met.screen, &values, &spelt));
+            .and_then(|fact| Anchor::of(fact, &met.screen, &values, &spelt, inside_a_record));
         let lasting =
             |quote: &String| !literal(quote).contains(char::is_numeric) && !values.show_in(&literal(quote));
         let evidence = evidence
@@ -107,6 +119,15 @@ impl Route {
         };
         self.steps.iter().enumerate().map(intent).collect()
     }
+}
+
+/// The full names beside a step's target, any of which the task may have picked the row by.
+fn names_in_the_row(step: &Step) -> impl Iterator<Item = String> {
+    let row = step.aimed_at().map(|aimed| aimed.row);
+    let cells = step.screen.elements.iter().filter(move |cell| Some(cell.row) == row && cell.kind.is_text());
+    cells
+        .filter(|cell| cell.words.len() > 1 && Sort::of(&cell.text) == Some(Sort::Proper))
+        .map(|cell| cell.text.clone())
 }
 
 /// A value that no step uses would be passed over in silence.
@@ -205,7 +226,10 @@ impl General<'_> {
     fn intent(&mut self, mut intent: Intent, step: Option<&Step>) -> Intent {
         let aimed = step.and_then(Step::aimed_at);
         if let Some(record) = intent.target.record.take() {
-            intent.target.record = Some(self.given(&record, |shared, all| shared == all));
+            let by_its_row = step.zip(aimed).and_then(|(step, aimed)| self.value_in_the_row(step, aimed));
+            let alias = by_its_row.filter(|_| !self.values.slotted(&record).contains('‹'));
+            intent.target.record =
+                Some(alias.unwrap_or_else(|| self.given(&record, |shared, all| shared == all)));
         }
         if let Some(Value::Given(Text(pieces))) = &mut intent.value {
             let chosen = aimed.is_some_and(|input| input.kind != Kind::Field);
@@ -237,10 +261,25 @@ impl General<'_> {
         let named =
             [&intent.target.name, &intent.target.record].into_iter().flatten().any(|name| name.contains('‹'));
         let by_value = intent.value.is_some() || intent.target.record.is_some();
-        if !named && !by_value && step.zip(aimed).is_some_and(|(step, aimed)| self.is_data(step, aimed)) {
+        let answers_a_form = matches!(intent.verb, Verb::Submit | Verb::Confirm | Verb::Dismiss);
+        if !named
+            && !by_value
+            && !answers_a_form
+            && step.zip(aimed).is_some_and(|(step, aimed)| self.is_data(step, aimed))
+        {
             intent.target.name = Some(self.unknown());
         }
         Intent { pointed: None, ..intent }
+    }
+
+    /// A row that a model called by its id is also known by the task's value that picked it, if no other row has that.
+    fn value_in_the_row(&self, step: &Step, aimed: &Element) -> Option<String> {
+        let cells = || step.screen.elements.iter().filter(|cell| cell.kind.is_text());
+        let is_a_slot = |slotted: &String| slotted.contains('‹') && literal(slotted).trim().is_empty();
+        cells().filter(|cell| cell.row == aimed.row).find_map(|cell| {
+            let is_alone = cells().all(|other| other.row == aimed.row || other.text != cell.text);
+            Some(self.values.slotted(&cell.text)).filter(|slotted| is_alone && is_a_slot(slotted))
+        })
     }
 
     fn unknown(&mut self) -> String {
