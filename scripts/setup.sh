@@ -12,6 +12,16 @@ has chromium || has google-chrome || [ -n "${HANDEYE_BROWSER:-}" ] || [ -d "/App
 python3 -m pip --version >/dev/null 2>&1 || missing="$missing python3-pip"
 python3 -c "import ensurepip" >/dev/null 2>&1 || missing="$missing python3-venv"
 has openssl || missing="$missing openssl ca-certificates"
+# For --virtual, and for the tests with real windows.
+if [ "$(uname)" = Linux ]; then
+  has Xvfb || missing="$missing xvfb"
+  has openbox || missing="$missing openbox"
+  has xdotool || missing="$missing xdotool"
+  has setxkbmap || missing="$missing x11-xkb-utils"
+  has xrandr || missing="$missing x11-xserver-utils"
+  /usr/bin/python3 -c 'import gi; gi.require_version("Gtk", "3.0")' >/dev/null 2>&1 ||
+    missing="$missing python3-gi gir1.2-gtk-3.0 fonts-dejavu-core"
+fi
 has ps || missing="$missing procps"
 
 if [ -n "$missing" ]; then

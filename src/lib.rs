@@ -37,6 +37,9 @@ pub use agent::{Agent, Event, Located, Match, Options, Outcome, Picture, Planner
 /// For the training scripts. No part of the stable interface.
 #[doc(hidden)]
 pub use collect::harvest;
+/// For the `record` command. No part of the stable interface.
+#[doc(hidden)]
+pub use collect::{Recorded, record};
 pub use domain::{Error, Result, Status};
 pub use onnx::Device;
 pub use task::Task;

@@ -29,6 +29,7 @@ use crate::sight::Sight;
 use crate::surface::{BrowserOptions, browser_version, find_browser};
 use crate::task::{self, Task};
 use crate::verify::Finder;
+pub(crate) use eye::{Eye, View, differ};
 use large::LargeModels;
 pub use options::{Options, Planner};
 pub use outcome::{Event, Outcome, Preview};
@@ -37,11 +38,11 @@ pub use still::{Located, Match, Picture, Seen};
 
 /// Holds the loaded models. One agent can run many tasks, each in a browser of its own or on a desktop.
 pub struct Agent {
-    options: Options,
+    pub(crate) options: Options,
     runtime: Runtime,
-    sight: Arc<Sight>,
+    pub(crate) sight: Arc<Sight>,
     language: Language,
-    finder: Finder,
+    pub(crate) finder: Finder,
     large: LargeModels,
 }
 
@@ -119,7 +120,7 @@ impl Options {
         Ok(format!("{} at {}", browser_version(&path).await?, path.display()))
     }
 
-    fn browser_options(&self) -> BrowserOptions {
+    pub(crate) fn browser_options(&self) -> BrowserOptions {
         BrowserOptions {
             executable: self.browser.clone(),
             args: self.browser_args.clone(),
@@ -127,6 +128,7 @@ impl Options {
             viewport: self.viewport,
             cdp: self.cdp.clone(),
             profile: self.profile.clone(),
+            watched: false,
         }
     }
 }

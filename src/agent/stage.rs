@@ -7,7 +7,7 @@ use crate::task::OnDesktop;
 
 impl Options {
     /// `rejoin` names the program of a run that is resumed.
-    pub(super) async fn open_desktop(
+    pub(crate) async fn open_desktop(
         &self,
         wanted: &OnDesktop,
         rejoin: Option<String>,

@@ -85,7 +85,7 @@ impl Agent {
         Ok(Some(desktop))
     }
 
-    fn settings(&self, task: &Resolved, program: Option<&Program>) -> Settings {
+    pub(crate) fn settings(&self, task: &Resolved, program: Option<&Program>) -> Settings {
         let mut settings =
             task.settings(&self.options.allow, self.options.policy.as_deref(), &self.options.files);
         if let Some(desktop) = &mut settings.desktop {
@@ -100,7 +100,11 @@ impl Agent {
     }
 
     /// An application is known by its program's name, or by its host, since a local one's port may change.
-    fn recollection(&self, task: &Resolved, program: Option<&Program>) -> Result<Option<Recollection>> {
+    pub(crate) fn recollection(
+        &self,
+        task: &Resolved,
+        program: Option<&Program>,
+    ) -> Result<Option<Recollection>> {
         let address = task.url.as_deref().and_then(|start| Origins::parse(start).ok());
         let host = address.as_ref().map_or("", |url| url.host_str().unwrap_or(url.path()));
         let app = program.map_or(host, |program| &program.name);

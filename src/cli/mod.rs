@@ -5,6 +5,7 @@ mod doctor;
 mod locate;
 mod memory;
 mod output;
+mod record;
 mod report;
 mod resume;
 mod run;
@@ -17,7 +18,7 @@ use clap::{Parser, Subcommand};
 
 use output::Output;
 
-/// Does tasks in a browser by looking at the screen, with local models and no key.
+/// Does tasks in a browser or on a desktop by looking at the screen, with local models and no key.
 #[derive(Parser)]
 #[command(version)]
 struct Arguments {
@@ -34,6 +35,8 @@ enum Command {
     Run(run::Arguments),
     /// Go on with a run that was killed, blocked or reached a limit
     Resume(resume::Arguments),
+    /// Watch you do a task, and write it down as a task file
+    Record(record::Arguments),
     /// See, share or forget what earlier runs taught
     Memory(memory::Arguments),
     /// Write a run's HTML report
@@ -62,6 +65,7 @@ pub async fn main() -> ExitCode {
     let ended = match command {
         Command::Run(arguments) => run::run(arguments, output).await,
         Command::Resume(arguments) => resume::resume(arguments, output).await,
+        Command::Record(arguments) => record::record(arguments, output).await,
         Command::Memory(arguments) => memory::memory(arguments, output),
         Command::Report(arguments) => report::report(&arguments, output),
         Command::See(arguments) => see::see(arguments, output).await,

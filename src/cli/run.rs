@@ -10,6 +10,18 @@ use super::setup::Running;
 pub struct Arguments {
     /// What to do, or a .yaml task file
     task: String,
+    #[command(flatten)]
+    place: Place,
+    /// Print the plan as structured steps, and open nothing
+    #[arg(long)]
+    dry_run: bool,
+    #[command(flatten)]
+    running: Running,
+}
+
+/// Where a task takes place, and with which values.
+#[derive(Args)]
+pub struct Place {
     /// The page to start on
     #[arg(long)]
     url: Option<String>,
@@ -28,11 +40,21 @@ pub struct Arguments {
     /// A secret for {NAME}, read from an environment variable and never stored
     #[arg(long, value_name = "NAME=ENV_VAR", value_parser = pair)]
     secret: Vec<(String, String)>,
-    /// Print the plan as structured steps, and open nothing
-    #[arg(long)]
-    dry_run: bool,
-    #[command(flatten)]
-    running: Running,
+}
+
+impl Place {
+    pub fn of(self, mut task: Task) -> Task {
+        task = self.url.into_iter().fold(task, Task::url);
+        task = self.launch.into_iter().fold(task, Task::launch);
+        if self.desktop {
+            task = task.desktop();
+        }
+        if self.is_virtual {
+            task = task.virtual_display();
+        }
+        task = self.var.into_iter().fold(task, |task, (name, value)| task.var(name, value));
+        self.secret.into_iter().fold(task, |task, (name, variable)| task.secret(name, variable))
+    }
 }
 
 pub fn pair(written: &str) -> std::result::Result<(String, String), &'static str> {
@@ -55,17 +77,7 @@ pub fn task_from(argument: &str) -> Result<Task> {
 }
 
 pub async fn run(arguments: Arguments, output: Output) -> Result<ExitCode> {
-    let mut task = task_from(&arguments.task)?;
-    task = arguments.url.into_iter().fold(task, Task::url);
-    task = arguments.launch.into_iter().fold(task, Task::launch);
-    if arguments.desktop {
-        task = task.desktop();
-    }
-    if arguments.is_virtual {
-        task = task.virtual_display();
-    }
-    task = arguments.var.into_iter().fold(task, |task, (name, value)| task.var(name, value));
-    task = arguments.secret.into_iter().fold(task, |task, (name, variable)| task.secret(name, variable));
+    let task = arguments.place.of(task_from(&arguments.task)?);
     let options = arguments.running.options();
     if arguments.dry_run {
         let preview = Agent::new(options).await?.preview(&task)?;
@@ -94,8 +106,13 @@ pub fn show(event: Event) {
 }
 
 pub fn announce(outcome: &Outcome, output: Output) -> ExitCode {
+    announce_as(outcome, outcome, "", output)
+}
+
+/// `whole` is the JSON form, and `more` follows the text.
+pub fn announce_as(whole: &impl serde::Serialize, outcome: &Outcome, more: &str, output: Output) -> ExitCode {
     outcome.warnings.iter().for_each(|warning| note(&format!("warning: {warning}")));
-    output.result(outcome, || {
+    output.result(whole, || {
         let status = serde_json::json!(outcome.status);
         let answer = match &outcome.answer {
             serde_json::Value::Null => String::new(),
@@ -114,7 +131,11 @@ pub fn announce(outcome: &Outcome, output: Output) -> ExitCode {
                 )
             }
         };
-        format!("{}: {}{answer}{cost}\nrun: {folder}", status.as_str().unwrap_or_default(), outcome.reason)
+        format!(
+            "{}: {}{answer}{cost}\nrun: {folder}{more}",
+            status.as_str().unwrap_or_default(),
+            outcome.reason
+        )
     });
     ExitCode::from(match outcome.status {
         Status::Done => 0,

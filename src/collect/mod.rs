@@ -1,5 +1,7 @@
-//! Gathers training data.
+//! Gathers training data and demonstrations.
 
 mod harvest;
+mod record;
 
 pub use harvest::harvest;
+pub use record::{Recorded, record};

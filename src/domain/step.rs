@@ -11,6 +11,8 @@ pub enum Source {
     /// A large grounder.
     Point,
     Reason,
+    /// A demonstration.
+    Person,
 }
 
 /// The element that a candidate acts on.

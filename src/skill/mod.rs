@@ -28,6 +28,7 @@ use crate::domain::{Action, Candidate, Point, Purpose, Result, Verb};
 use crate::verify;
 pub use explore::asks_to_log_in;
 use offer::Offers;
+pub use offer::risk_of_clicking;
 use pointed::{ON_ITS_WORD, Spot};
 pub use situation::Situation;
 pub use upload::file_name;

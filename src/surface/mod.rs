@@ -2,6 +2,7 @@
 
 mod browser;
 mod desktop;
+mod watch;
 mod window;
 
 use std::sync::Arc;
@@ -9,10 +10,11 @@ use std::time::Duration;
 
 use async_trait::async_trait;
 use image::RgbImage;
-use tokio::sync::watch;
+use tokio::sync::watch::Receiver;
 
 pub use self::browser::{Browser, BrowserOptions, browser_version, find_browser};
 pub use self::desktop::{Desktop, DesktopOptions, STOP_KEY};
+pub use self::watch::{Field, Holds, Input, Transcript, Watched};
 pub use self::window::{Program, Role, Window, WindowId};
 use crate::domain::{Action, Rect, Result, Secrets, Word};
 
@@ -49,13 +51,18 @@ pub trait Surface: Send {
     }
 
     /// Who has the mouse and the keyboard. None where no person can take them.
-    fn control(&self) -> Option<watch::Receiver<Control>> {
+    fn control(&self) -> Option<Receiver<Control>> {
         None
     }
 
     /// A person is about to be asked something, and what they touch in answering is no take-over.
     async fn lend(&mut self) -> Result<()> {
         Ok(())
+    }
+
+    /// Whether the person that it was lent to has tapped the stop key since the last call.
+    async fn stop_key_was_tapped(&mut self) -> Result<bool> {
+        Ok(false)
     }
 
     /// Lets input go out again after a hand-back or a question, to the program that had the focus before.

@@ -5,6 +5,7 @@ mod desktop;
 mod file;
 mod read_step;
 mod template;
+mod write_file;
 mod write_step;
 pub mod yaml;
 pub mod yaml_file;
@@ -16,6 +17,7 @@ pub use again::intent_of;
 pub use desktop::OnDesktop;
 pub use read_step::plain_verb;
 pub use template::Span;
+pub use write_file::{to_file, variable};
 pub use write_step::{line, to_steps, to_yaml};
 
 use crate::domain::{Error, Intent, Result, Secrets};

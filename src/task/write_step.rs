@@ -172,7 +172,7 @@ impl Form {
 }
 
 /// Bare where that is safe, and else in double quotes.
-fn scalar(text: &str) -> String {
+pub fn scalar(text: &str) -> String {
     let harmless = |c: char| c.is_alphanumeric() || " _.@/'+-()".contains(c);
     let well_bounded = text.starts_with(char::is_alphanumeric) && !text.ends_with([' ', '-']);
     if well_bounded && text.chars().all(harmless) && text != "null" {
@@ -182,6 +182,6 @@ fn scalar(text: &str) -> String {
     Json::from(text).to_string().chars().map(escaped).collect()
 }
 
-fn is_unprintable(c: char) -> bool {
+pub fn is_unprintable(c: char) -> bool {
     c.is_control() || matches!(c, '\u{2028}' | '\u{2029}' | '\u{feff}' | '\u{fffe}' | '\u{ffff}')
 }

@@ -16,11 +16,12 @@ pub const AUTHORS: [(&str, Author); 3] =
     [("task", Author::Task), ("model", Author::Model), ("memory", Author::Memory)];
 pub const RISKS: [(&str, Risk); 3] =
     [("none", Risk::None), ("edits", Risk::Edits), ("commits", Risk::Commits)];
-pub const SOURCES: [(&str, Source); 4] = [
+pub const SOURCES: [(&str, Source); 5] = [
     ("recall", Source::Recall),
     ("follow", Source::Follow),
     ("point", Source::Point),
     ("reason", Source::Reason),
+    ("person", Source::Person),
 ];
 const PURPOSES: [(&str, Purpose); 12] = [
     ("act", Purpose::Act),

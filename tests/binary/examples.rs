@@ -23,8 +23,9 @@ fn the_demo_is_done_from_pixels_alone() {
 #[test]
 fn every_example_task_is_done() {
     let mut answers = Vec::new();
-    for file in std::fs::read_dir("tasks").unwrap() {
-        let (home, path) = (Home::new(), file.unwrap().path());
+    let files = std::fs::read_dir("tasks").unwrap().map(|file| file.unwrap().path());
+    for path in files.filter(|path| path.is_file()) {
+        let home = Home::new();
         let output =
             home.command(&["demo", path.to_str().unwrap()]).env("CLUB_PASSWORD", "row-row-row").output();
         answers.push(Ended::from(output.unwrap()).is("done", "").json["answer"].clone());

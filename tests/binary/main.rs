@@ -1,6 +1,8 @@
 //! Tests through the binary, with real Chromium and the real models.
 
 mod bad_input;
+#[cfg(target_os = "linux")]
+mod desk;
 mod endings;
 mod examples;
 mod gate;
@@ -12,7 +14,11 @@ mod planted_orders;
 mod policy;
 #[cfg(unix)]
 mod process;
+#[cfg(target_os = "linux")]
+mod recording;
 mod resume;
 mod rig;
 mod skills;
+#[cfg(target_os = "linux")]
+mod stage;
 mod stand_in;

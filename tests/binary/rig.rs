@@ -1,8 +1,10 @@
 //! Runs the binary against pages that the test serves.
 
+use std::io::{BufRead, BufReader, Lines};
 use std::path::{Path, PathBuf};
-use std::process::Command;
+use std::process::{Child, ChildStderr, Command, Stdio};
 use std::sync::{Arc, Mutex};
+use std::time::Duration;
 
 use axum::extract::Request;
 use axum::response::{Html, IntoResponse, Response};
@@ -137,5 +139,62 @@ impl Site {
 
     pub fn posts(&self) -> Vec<String> {
         self.posts.lock().unwrap().clone()
+    }
+}
+
+/// Polls. The limit only keeps a broken test from hanging.
+#[track_caller]
+pub fn wait_for<T>(what: &str, mut found: impl FnMut() -> Option<T>) -> T {
+    let polled = (0..1800).find_map(|_| {
+        found().or_else(|| {
+            std::thread::sleep(Duration::from_millis(50));
+            None
+        })
+    });
+    polled.unwrap_or_else(|| panic!("waited in vain for {what}"))
+}
+
+/// The binary at work. It is killed if the test fails meanwhile.
+pub struct Running {
+    child: Child,
+    lines: Lines<BufReader<ChildStderr>>,
+    progress: String,
+}
+
+impl Running {
+    pub fn start(mut command: Command) -> Self {
+        let mut child = command.stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
+        Self { lines: BufReader::new(child.stderr.take().unwrap()).lines(), child, progress: String::new() }
+    }
+
+    /// Reads its progress up to the next line that holds the text.
+    #[track_caller]
+    pub fn until(&mut self, text: &str) {
+        for line in self.lines.by_ref().map(Result::unwrap) {
+            self.progress.extend([&line, "\n"]);
+            if line.contains(text) {
+                return;
+            }
+        }
+        let result = std::io::read_to_string(self.child.stdout.take().unwrap()).unwrap();
+        panic!("it ended without saying `{text}`: {result}\n{}", self.progress);
+    }
+
+    pub fn signal(&self, name: &str) {
+        assert!(Command::new("kill").args([name, &self.child.id().to_string()]).status().unwrap().success());
+    }
+
+    pub fn end(mut self) -> Ended {
+        self.progress.extend(self.lines.by_ref().map(|line| line.unwrap() + "\n"));
+        let stdout = std::io::read_to_string(self.child.stdout.take().unwrap()).unwrap().into_bytes();
+        let (status, stderr) = (self.child.wait().unwrap(), self.progress.clone().into_bytes());
+        Ended::from(std::process::Output { status, stdout, stderr })
+    }
+}
+
+impl Drop for Running {
+    fn drop(&mut self) {
+        _ = self.child.kill();
+        _ = self.child.wait();
     }
 }

@@ -6,8 +6,8 @@ use serde_json::json;
 
 use super::cdp::{Cdp, Event, ROOT};
 use super::origin::{self, MayLoad};
-use super::scripts;
 use super::state::{Licence, Scope, State, Tab, World};
+use super::{scripts, watch};
 use crate::surface::{Dialog, DialogKind};
 
 pub struct Listener {
@@ -23,6 +23,7 @@ impl Listener {
             "Fetch.requestPaused" => self.admit_or_refuse(state, event),
             _ => {
                 if let Some(tab) = state.sessions.get(&event.session_id).cloned() {
+                    watch::hear(&self.cdp, state, &tab, event);
                     hear_scripts(state, event);
                     hear_network(state, &tab, event);
                     self.hear_page(state, &tab, event);
@@ -42,7 +43,7 @@ impl Listener {
             && let Some(tab) = state.sessions.get(&event.session_id).cloned()
         {
             state.sessions.insert(session.to_owned(), tab);
-            self.prepare(session);
+            self.prepare(session, state.overheard.is_some());
         }
         self.cdp.send(session, "Runtime.runIfWaitingForDebugger", json!({}));
     }
@@ -77,21 +78,23 @@ impl Listener {
         }
         self.cdp.send(session, "Emulation.setFocusEmulationEnabled", json!({ "enabled": true }));
         self.cdp.send(session, "Inspector.enable", json!({}));
-        self.prepare(session);
+        self.prepare(session, state.overheard.is_some());
         show(&self.cdp, state, id);
     }
 
-    fn prepare(&self, session: &str) {
+    fn prepare(&self, session: &str, watched: bool) {
         let send = |method, params| self.cdp.send(session, method, params);
         send("Page.enable", json!({}));
-        send("Page.setInterceptFileChooserDialog", json!({ "enabled": true }));
+        send("Page.setInterceptFileChooserDialog", json!({ "enabled": !watched }));
         send("Network.enable", json!({ "maxTotalBufferSize": 0, "maxPostDataSize": 1 }));
         send("Runtime.enable", json!({}));
-        send(
-            "Runtime.addBinding",
-            json!({ "name": scripts::REPORT, "executionContextName": scripts::WORLD }),
-        );
-        for (source, world) in [(scripts::TIMERS, ""), (scripts::ISOLATED, scripts::WORLD)] {
+        for name in [scripts::REPORT].into_iter().chain(watched.then_some(scripts::OVERHEARD)) {
+            send("Runtime.addBinding", json!({ "name": name, "executionContextName": scripts::WORLD }));
+        }
+        let always = [(scripts::TIMERS, ""), (scripts::ISOLATED, scripts::WORLD)];
+        for (source, world) in
+            always.into_iter().chain(watched.then_some((scripts::OVERHEAR, scripts::WORLD)))
+        {
             let script = json!({ "source": source, "worldName": world, "runImmediately": true });
             send("Page.addScriptToEvaluateOnNewDocument", script);
         }
@@ -110,6 +113,7 @@ impl Listener {
         if closed.id == state.front
             && let Some(next) = state.tab(&closed.opener).or(state.tabs.last()).map(|tab| tab.id.clone())
         {
+            state.overheard.iter_mut().for_each(watch::Overheard::note_closing);
             show(&self.cdp, state, &next);
         }
     }

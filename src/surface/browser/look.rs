@@ -140,7 +140,7 @@ impl Browser {
 }
 
 /// A page that awaits its successor answers nothing, for as long as the server takes.
-async fn unless_leaving<T>(page: &Page, question: impl Future<Output = T>) -> Option<T> {
+pub async fn unless_leaving<T>(page: &Page, question: impl Future<Output = T>) -> Option<T> {
     tokio::select! {
         biased;
         Ok(_) = until(&page.state, |state| state.tab(&page.tab.id)?.awaited.clone()) => None,

@@ -20,13 +20,14 @@ mod state;
 #[cfg(test)]
 mod tests;
 mod traffic;
+mod watch;
 
 use std::path::PathBuf;
 use std::time::Duration;
 
 use async_trait::async_trait;
 use serde_json::json;
-use tokio::sync::watch;
+use tokio::sync::watch::Sender;
 use tokio::task::JoinSet;
 use tokio::time::timeout;
 
@@ -53,6 +54,8 @@ pub struct BrowserOptions {
     pub cdp: Option<String>,
     /// A profile to use and keep, in place of a temporary one.
     pub profile: Option<PathBuf>,
+    /// A person drives it, and their input is overheard.
+    pub watched: bool,
 }
 
 impl Default for BrowserOptions {
@@ -64,13 +67,14 @@ impl Default for BrowserOptions {
             viewport: (1280, 800),
             cdp: None,
             profile: None,
+            watched: false,
         }
     }
 }
 
 pub struct Browser {
     cdp: Cdp,
-    state: watch::Sender<State>,
+    state: Sender<State>,
     may_load: MayLoad,
     /// The task that runs the connection, which ends when this is dropped.
     connection: JoinSet<()>,
@@ -89,6 +93,7 @@ impl Browser {
             Some(endpoint) => Self::attach(&Endpoint::parse(endpoint)?, may_load).await?,
             None => Self::launch(options, may_load).await?,
         };
+        browser.state.send_modify(|state| state.overheard = options.watched.then(Default::default));
         // Set on the browser and not on each tab, this also catches a new tab's first request.
         let documents = json!({ "patterns": [{ "resourceType": "Document" }] });
         browser.cdp.call(ROOT, "Fetch.enable", documents).await?;
@@ -128,7 +133,7 @@ impl Browser {
     }
 
     fn listening(cdp: Cdp, wire: Wire, may_load: MayLoad, viewport: (u32, u32)) -> Self {
-        let state = watch::Sender::new(State::default());
+        let state = Sender::new(State::default());
         let (listener, heard) = (Listener { cdp: cdp.clone(), may_load: may_load.clone() }, state.clone());
         let mut connection = JoinSet::new();
         connection.spawn(async move {
@@ -219,6 +224,10 @@ impl Surface for Browser {
     /// Never `None`: where the address is not known, this fails.
     async fn keyboard_location(&mut self) -> Result<Option<String>> {
         self.focused_address().await.map(Some)
+    }
+
+    async fn stop_key_was_tapped(&mut self) -> Result<bool> {
+        self.hear_the_stop_key().await
     }
 
     fn permit_popup(&mut self, permitted: bool) {

@@ -6,6 +6,10 @@ pub const WORLD: &str = "handeye";
 /// The function through which `forms.js` reports.
 pub const REPORT: &str = "reportInvalidForm";
 
+/// The function through which `person.js` reports, and the script that has it begin.
+pub const OVERHEARD: &str = "reportInput";
+pub const OVERHEAR: &str = "handeye.overhear()";
+
 /// The only script in the page's own world.
 pub const TIMERS: &str = include_str!("scripts/timers.js");
 
@@ -17,5 +21,6 @@ pub const ISOLATED: &str = concat!(
     include_str!("scripts/forms.js"),
     include_str!("scripts/words.js"),
     include_str!("scripts/witness.js"),
+    include_str!("scripts/person.js"),
     "})()",
 );

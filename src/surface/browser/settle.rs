@@ -71,7 +71,7 @@ impl Browser {
         Ok(())
     }
 
-    fn has_work(&self) -> bool {
+    pub(super) fn has_work(&self) -> bool {
         let state = self.state.borrow();
         state.front_tab().is_ok_and(|tab| tab.is_loading() || state.traffic.is_busy(&tab.id, Instant::now()))
     }

@@ -5,6 +5,7 @@ use std::time::{Duration, Instant};
 
 use super::cdp::Fault;
 use super::traffic::Traffic;
+use super::watch::Overheard;
 use crate::surface::{Activity, Dialog};
 
 /// How long a new tab may stay blank before it is taken to be meant so.
@@ -27,6 +28,8 @@ pub struct State {
     pub acting: bool,
     /// The present action may open a tab on any origin.
     pub popup_permitted: bool,
+    /// None unless a person is being watched.
+    pub overheard: Option<Overheard>,
     pub disconnected: bool,
 }
 

@@ -9,7 +9,7 @@ use crate::surface::Delivery;
 
 const DRAG_STEPS: u8 = 12;
 /// About how many logical pixels toolkits scroll for one notch of the wheel.
-const NOTCH: f32 = 70.0;
+pub const NOTCH: f32 = 70.0;
 const MOST_NOTCHES: f32 = 400.0;
 /// How long a drag waits for the programs to take in each of its ends.
 const DRAG_PATIENCE: Duration = Duration::from_secs(1);

@@ -16,6 +16,7 @@ mod process;
 mod settle;
 mod system;
 mod typing;
+mod watch;
 #[cfg(target_os = "linux")]
 mod x11;
 
@@ -24,12 +25,13 @@ use std::sync::mpsc::{self, RecvTimeoutError};
 use std::time::Duration;
 
 use async_trait::async_trait;
-use tokio::sync::{oneshot, watch};
+use tokio::sync::oneshot;
+use tokio::sync::watch::{Receiver, Sender, channel};
 use tokio_util::sync::CancellationToken;
 
 use self::operator::Operator;
 pub use self::person::STOP_KEY;
-use super::{Activity, Control, Delivery, Frame, Program, Surface};
+use super::{Activity, Control, Delivery, Frame, Input, Program, Surface, Watched};
 use crate::domain::{Action, Error, Result, Secrets};
 
 /// How often an idle operator looks for a person.
@@ -59,7 +61,7 @@ pub struct Desktop {
     jobs: Option<mpsc::Sender<Job>>,
     /// Disconnects once the operator has tidied up.
     ended: mpsc::Receiver<()>,
-    control: watch::Receiver<Control>,
+    control: Receiver<Control>,
     program: Option<Program>,
 }
 
@@ -84,10 +86,10 @@ impl Desktop {
 
     async fn connect(
         options: DesktopOptions,
-        open: fn(&DesktopOptions, watch::Sender<Control>, CancellationToken) -> Result<Operator>,
+        open: fn(&DesktopOptions, Sender<Control>, CancellationToken) -> Result<Operator>,
     ) -> Result<Self> {
         let ((jobs, queue), (alive, ended)) = (mpsc::channel(), mpsc::channel());
-        let ((tell, control), (opened, opening)) = (watch::channel(Control::Agent), oneshot::channel());
+        let ((tell, control), (opened, opening)) = (channel(Control::Agent), oneshot::channel());
         let desktop = Self { jobs: Some(jobs), ended, control, program: None };
         let abandoned = CancellationToken::new();
         let _on_drop = abandoned.clone().drop_guard();
@@ -101,9 +103,7 @@ impl Desktop {
                 Err(error) => _ = opened.send(Err(error)),
             }
         };
-        std::thread::Builder::new()
-            .spawn(work)
-            .map_err(|cause| Error::new(format!("Cannot start a thread: {cause}"), "Close some programs"))?;
+        std::thread::Builder::new().spawn(work).map_err(no_thread)?;
         opening.await.map_err(|_| closed())??;
         Ok(desktop)
     }
@@ -146,6 +146,10 @@ fn serve(mut operator: Operator, queue: &mpsc::Receiver<Job>) {
     }
 }
 
+fn no_thread(cause: std::io::Error) -> Error {
+    Error::new(format!("Cannot start a thread: {cause}"), "Close some programs")
+}
+
 fn closed() -> Error {
     Error::new("The desktop is no longer being driven", "Please report this, with the run's folder")
 }
@@ -179,7 +183,7 @@ impl Surface for Desktop {
         self.ask(|operator| Ok(operator.focus.program().cloned())).await
     }
 
-    fn control(&self) -> Option<watch::Receiver<Control>> {
+    fn control(&self) -> Option<Receiver<Control>> {
         Some(self.control.clone())
     }
 
@@ -191,11 +195,31 @@ impl Surface for Desktop {
         .await
     }
 
+    async fn stop_key_was_tapped(&mut self) -> Result<bool> {
+        self.ask(|operator| operator.notice_a_person().map(|()| operator.person.take_tap())).await
+    }
+
     async fn take_back(&mut self) -> Result<()> {
         self.ask(Operator::take_back).await
     }
 
     async fn close(&mut self) {
         self.end();
+    }
+}
+
+#[async_trait]
+impl Watched for Desktop {
+    async fn overhear(&mut self) -> Result<Vec<Input>> {
+        self.ask(Operator::overhear).await
+    }
+
+    async fn has_ended(&mut self) -> Result<bool> {
+        let has_quit = self.program().and_then(|program| program.process).is_some_and(process::has_ended);
+        Ok(has_quit || self.stop_key_was_tapped().await?)
+    }
+
+    fn shows_our_terminal(&self, frame: &Frame) -> bool {
+        frame.active_window().is_some_and(|window| focus::Focus::new().is_our_terminal(window))
     }
 }

@@ -14,6 +14,7 @@ use super::person::Person;
 #[cfg(target_os = "linux")]
 use super::private::PrivateDisplay;
 use super::system::System;
+use super::watch::Hearing;
 use crate::domain::{Error, Result};
 use crate::surface::{Control, Frame, Window};
 
@@ -27,6 +28,8 @@ pub struct Operator {
     pub layout: Layout,
     pub focus: Focus,
     pub person: Person,
+    /// None unless a person is being watched.
+    pub hearing: Option<Hearing>,
     pub launched: Option<Launched>,
     /// The windows when the desktop last came to rest.
     pub settled: Vec<Window>,
@@ -94,6 +97,7 @@ impl Operator {
             settled: system.windows()?,
             system,
             focus: Focus::new(),
+            hearing: None,
             launched: None,
             restless: Vec::new(),
             abandoned,

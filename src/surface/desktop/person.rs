@@ -20,16 +20,25 @@ pub struct Person {
     control: watch::Sender<Control>,
     /// Where the pointer was last seen, and where it has been sent since.
     trail: Vec<Spot>,
-    /// The stop key went down during a pause, and nothing else has been pressed since.
+    /// The stop key went down during a pause or a question, and nothing else has been pressed since.
     handing_back: bool,
     /// They were asked a question, and have to touch something to answer it.
     expected: bool,
+    /// They have tapped the stop key while they were expected.
+    tapped: bool,
     possible: bool,
 }
 
 impl Person {
     pub fn new(control: watch::Sender<Control>, pointer: Spot) -> Self {
-        Self { control, trail: vec![pointer], handing_back: false, expected: false, possible: true }
+        Self {
+            control,
+            trail: vec![pointer],
+            handing_back: false,
+            expected: false,
+            tapped: false,
+            possible: true,
+        }
     }
 
     #[cfg(target_os = "linux")]
@@ -38,7 +47,11 @@ impl Person {
     }
 
     pub fn expect(&mut self) {
-        self.expected = true;
+        (self.expected, self.tapped) = (true, false);
+    }
+
+    pub fn take_tap(&mut self) -> bool {
+        std::mem::take(&mut self.tapped)
     }
 
     pub fn has_intervened(&self) -> bool {
@@ -56,6 +69,10 @@ impl Person {
             None => self.trail = vec![pointer],
         }
         if self.expected || !self.possible {
+            for touch in touches {
+                let was_down = std::mem::replace(&mut self.handing_back, *touch == Touch::StopKeyDown);
+                self.tapped |= was_down && *touch == Touch::StopKeyUp;
+            }
             return;
         }
         let mut control = *self.control.borrow();

@@ -9,6 +9,10 @@ pub fn is_at_work(process: u32) -> bool {
     threads(process).filter_map(state).any(|state: char| matches!(state, 'R' | 'D'))
 }
 
+pub fn has_ended(process: u32) -> bool {
+    cfg!(target_os = "linux") && threads(process).next().is_none()
+}
+
 /// The process, and all that descend from it.
 pub fn family(process: u32) -> Vec<u32> {
     let (mut family, mut next) = (vec![process], 0);

@@ -37,7 +37,7 @@ impl Keyboard {
 }
 
 impl X11 {
-    pub(super) fn read_keymap(&mut self) -> Result<()> {
+    pub(super) fn keyboard_now(&self) -> Result<(xkb::GetMapReply, xkb::GetStateReply)> {
         let (core, parts) =
             (xkb::ID::USE_CORE_KBD.into(), MapPart::KEY_TYPES | MapPart::KEY_SYMS | MapPart::MODIFIER_MAP);
         let state = self.server.xkb_get_state(core)?.reply()?;
@@ -61,8 +61,13 @@ impl X11 {
             0,
             0,
         )?;
+        Ok((map.reply()?, state))
+    }
+
+    pub(super) fn read_keymap(&mut self) -> Result<()> {
+        let (map, state) = self.keyboard_now()?;
         let locked = u16::from(state.locked_mods) & !u16::from(ModMask::LOCK);
-        self.keyboard.keymap = Keymap::of(&map.reply()?, state.group.into(), locked);
+        self.keyboard.keymap = Keymap::of(&map, state.group.into(), locked);
         self.keyboard.caps_lock = state.locked_mods.contains(ModMask::LOCK);
         Ok(())
     }

@@ -27,18 +27,9 @@ impl Keymap {
         let types = reply.map.types_rtrn.as_deref().unwrap_or_default();
         let keys: Vec<_> =
             (reply.first_key_sym..=u8::MAX).zip(reply.map.syms_rtrn.iter().flatten()).collect();
-        let mask_of = |code: u8| {
-            reply
-                .map
-                .modmap_rtrn
-                .iter()
-                .flatten()
-                .find(|key| key.keycode == code)
-                .map(|key| u16::from(key.mods))
-        };
         let modifier = |wanted: Keysym| {
             let mut giving = keys.iter().filter(|(_, key)| symbol(key, types, group, 0) == Some(wanted));
-            giving.find_map(|&(code, _)| Some((code, mask_of(code)?)))
+            giving.find_map(|&(code, _)| Some((code, mask_of(reply, code)?)))
         };
         let (shift, third) = (modifier(Keysym::Shift_L), modifier(Keysym::ISO_Level3_Shift));
         let mut fingerings = HashMap::new();
@@ -55,7 +46,7 @@ impl Keymap {
         // Some toolkits take the lowest code for no key at all.
         let is_spare = |(code, key): &&(u8, &KeySymMap)| {
             *code > reply.min_key_code
-                && mask_of(*code).is_none()
+                && mask_of(reply, *code).is_none()
                 && key.syms.iter().all(|symbol| *symbol == 0)
         };
         Self { fingerings, spare: keys.iter().filter(is_spare).map(|(code, _)| *code).collect() }
@@ -68,6 +59,17 @@ impl Keymap {
     pub fn add(&mut self, symbol: Keysym, code: u8) {
         self.fingerings.insert(symbol, vec![code]);
     }
+}
+
+fn mask_of(reply: &GetMapReply, code: u8) -> Option<u16> {
+    reply.map.modmap_rtrn.iter().flatten().find(|key| key.keycode == code).map(|key| u16::from(key.mods))
+}
+
+/// What the key gives while the `held` keys are down.
+pub fn symbol_at(reply: &GetMapReply, code: u8, group: u8, held: &[u8], locked: u16) -> Option<Keysym> {
+    let key = reply.map.syms_rtrn.as_ref()?.get(usize::from(code.checked_sub(reply.first_key_sym)?))?;
+    let modifiers = held.iter().filter_map(|code| mask_of(reply, *code)).fold(locked, |all, more| all | more);
+    symbol(key, reply.map.types_rtrn.as_deref()?, group, modifiers)
 }
 
 fn symbol(key: &KeySymMap, types: &[KeyType], wanted_group: u8, modifiers: u16) -> Option<Keysym> {
@@ -89,6 +91,26 @@ fn symbol(key: &KeySymMap, types: &[KeyType], wanted_group: u8, modifiers: u16) 
 fn canonical(symbol: Keysym) -> Keysym {
     let printable = symbol.key_char().filter(|character| !character.is_control() && !symbol.is_keypad_key());
     printable.map_or(symbol, Keysym::from_char)
+}
+
+/// None for a modifier, and for a key that no task can press.
+pub fn key_of(symbol: Keysym) -> Option<Key> {
+    use Key::{
+        Backspace, Delete, Down, End, Enter, Escape, Home, Left, PageDown, PageUp, Right, Space, Tab, Up,
+    };
+    let symbol = match symbol {
+        Keysym::KP_Enter => Keysym::Return,
+        Keysym::ISO_Left_Tab => Keysym::Tab,
+        other => other,
+    };
+    let named =
+        [Enter, Tab, Escape, Space, Backspace, Delete, Home, End, PageUp, PageDown, Up, Down, Left, Right];
+    let printable = || symbol.key_char().filter(|character| !character.is_control()).map(Key::Character);
+    named
+        .into_iter()
+        .chain((1..=12).map(Key::Function))
+        .find(|key| symbol_of(*key) == symbol)
+        .or_else(printable)
 }
 
 pub fn symbol_of(key: Key) -> Keysym {

@@ -3,6 +3,7 @@
 mod events;
 mod keyboard;
 mod keymap;
+mod overhear;
 mod picture;
 mod selection;
 mod windows;
@@ -20,6 +21,7 @@ use x11rb::wrapper::ConnectionExt as _;
 
 use self::events::{Heard, Press};
 use self::keyboard::Keyboard;
+pub use self::overhear::Ear;
 use super::layout::{Layout, Spot};
 use super::system::{Held, System, Touch};
 use crate::domain::{Button, Error, Key, Result};
