@@ -3,7 +3,7 @@
 use super::{Options, ending};
 use crate::domain::{Error, Result};
 use crate::surface::{Desktop, DesktopOptions};
-use crate::task::OnDesktop;
+use crate::task::{OnDesktop, Task};
 
 impl Options {
     /// `rejoin` names the program of a run that is resumed.
@@ -25,7 +25,6 @@ impl Options {
             folder,
             private: is_virtual.then_some(self.viewport),
             rejoin: rejoin.filter(|_| !is_virtual),
-            ..DesktopOptions::default()
         };
         tokio::select! {
             desktop = Desktop::open(options) => desktop,
@@ -37,12 +36,12 @@ impl Options {
         }
     }
 
-    /// The user's desktop or a virtual one, as its system, its size and its monitors.
-    pub async fn describe_desktop(&self, is_virtual: bool) -> Result<String> {
-        Desktop::describe(DesktopOptions {
-            private: is_virtual.then_some(self.viewport),
-            ..Default::default()
-        })
-        .await
+    /// The user's desktop or a virtual one, as its system, its size, its monitors and its windows, once any program
+    /// to `launch` has opened one.
+    pub async fn describe_desktop(&self, is_virtual: bool, launch: Option<&str>) -> Result<String> {
+        let launching = launch.map(|command| Task::default().launch(command).resolve()).transpose()?;
+        let OnDesktop { launch, folder, .. } = launching.and_then(|task| task.desktop).unwrap_or_default();
+        let private = is_virtual.then_some(self.viewport);
+        Desktop::describe(DesktopOptions { launch, folder, private, ..Default::default() }).await
     }
 }

@@ -18,6 +18,9 @@ pub struct Arguments {
     /// The same for a virtual display
     #[arg(long = "virtual")]
     is_virtual: bool,
+    /// Also check that this command opens a window there
+    #[arg(long, value_name = "COMMAND")]
+    launch: Option<String>,
     #[command(flatten)]
     running: Running,
 }
@@ -37,13 +40,13 @@ pub async fn doctor(arguments: Arguments, output: Output) -> ExitCode {
     let mut options = arguments.running.options();
     let mut findings = vec![finding("home", writable(&options))];
     let episodes = std::mem::take(&mut options.memory).then(|| Memory::open(&options.home)?.list());
-    let wants_a_desktop = arguments.desktop || arguments.is_virtual;
+    let wants_a_desktop = arguments.desktop || arguments.is_virtual || arguments.launch.is_some();
     let launches = options.cdp.is_none() && !wants_a_desktop;
     if launches {
         findings
             .push(finding("browser", options.describe_browser().await.map_err(|error| error.to_string())));
     }
-    let desktop = match options.describe_desktop(arguments.is_virtual).await {
+    let desktop = match options.describe_desktop(arguments.is_virtual, arguments.launch.as_deref()).await {
         // A server that only runs browser tasks is sound without one.
         Err(lack) if !wants_a_desktop => finding("desktop", Ok(format!("none. {lack}"))),
         described => finding("desktop", described.map_err(|error| error.to_string())),

@@ -144,11 +144,25 @@ pub fn announce_as(whole: &impl serde::Serialize, outcome: &Outcome, more: &str,
     })
 }
 
-/// Ctrl+C, or the polite signal of a service manager.
+/// Ctrl+C, a terminal that closes, or the polite signal of a service manager.
 pub async fn interrupted() {
     #[cfg(unix)]
-    if let Ok(mut terminate) = tokio::signal::unix::signal(tokio::signal::unix::SignalKind::terminate()) {
-        return tokio::select! { _ = terminate.recv() => (), Ok(()) = tokio::signal::ctrl_c() => () };
+    {
+        use tokio::signal::unix::{SignalKind, signal};
+        // SAFETY: plain system calls, of which the second undoes the first. `nohup` has the signal ignored.
+        let heeds_hang_up = unsafe {
+            let before = libc::signal(libc::SIGHUP, libc::SIG_IGN);
+            libc::signal(libc::SIGHUP, before);
+            before == libc::SIG_DFL
+        };
+        let hang_up = if heeds_hang_up { SignalKind::hangup() } else { SignalKind::terminate() };
+        if let (Ok(mut terminate), Ok(mut hang_up)) = (signal(SignalKind::terminate()), signal(hang_up)) {
+            return tokio::select! {
+                _ = terminate.recv() => (),
+                _ = hang_up.recv() => (),
+                Ok(()) = tokio::signal::ctrl_c() => (),
+            };
+        }
     }
     if tokio::signal::ctrl_c().await.is_err() {
         std::future::pending().await

@@ -3,6 +3,8 @@
 mod bad_input;
 #[cfg(target_os = "linux")]
 mod desk;
+#[cfg(target_os = "linux")]
+mod desktop;
 mod endings;
 mod examples;
 mod gate;
@@ -22,3 +24,5 @@ mod skills;
 #[cfg(target_os = "linux")]
 mod stage;
 mod stand_in;
+#[cfg(target_os = "linux")]
+mod take_over;

@@ -109,7 +109,6 @@ impl Operator {
         })?;
         let mut command = Command::new(path);
         command.args(arguments).current_dir(folder).stdout(Stdio::null());
-        command.envs(options.display.iter().map(|display| ("DISPLAY", display)));
         // In a group of its own, the terminal's Ctrl+C does not reach it.
         #[cfg(unix)]
         std::os::unix::process::CommandExt::process_group(&mut command, 0);

@@ -26,7 +26,7 @@ use std::time::Duration;
 
 use async_trait::async_trait;
 use tokio::sync::oneshot;
-use tokio::sync::watch::{Receiver, Sender, channel};
+use tokio::sync::watch::{Receiver, channel};
 use tokio_util::sync::CancellationToken;
 
 use self::operator::Operator;
@@ -50,8 +50,6 @@ pub struct DesktopOptions {
     pub private: Option<(u32, u32)>,
     /// The name of a program to go on with, which must still be open.
     pub rejoin: Option<String>,
-    /// An X display in place of the one that `DISPLAY` names.
-    pub display: Option<String>,
 }
 
 type Job = Box<dyn FnOnce(&mut Operator) + Send>;
@@ -68,15 +66,16 @@ pub struct Desktop {
 impl Desktop {
     /// Returns once the program's window is at rest.
     pub async fn open(options: DesktopOptions) -> Result<Self> {
-        Self::connect(options.clone(), Operator::open).await?.begin(options).await
+        Self::connect(options.clone()).await?.begin(options).await
     }
 
-    /// The system, its monitors and its windows, in words. Touches nothing.
+    /// The system, its monitors and its windows, in words. Touches nothing, but for launching a program.
     pub async fn describe(options: DesktopOptions) -> Result<String> {
-        let described = async { Self::connect(options, Operator::open).await?.ask(Operator::describe).await };
-        tokio::time::timeout(ANSWER_LIMIT, described)
-            .await
-            .map_err(|_| Error::new("The display does not answer", "Check that its session is running"))?
+        let connected = tokio::time::timeout(ANSWER_LIMIT, Self::connect(options.clone())).await;
+        let silent = |_| Error::new("The display does not answer", "Check that its session is running");
+        let desktop = connected.map_err(silent)??;
+        let mut desktop = if options.launch.is_empty() { desktop } else { desktop.begin(options).await? };
+        tokio::time::timeout(ANSWER_LIMIT, desktop.ask(Operator::describe)).await.map_err(silent)?
     }
 
     async fn begin(mut self, options: DesktopOptions) -> Result<Self> {
@@ -84,10 +83,7 @@ impl Desktop {
         Ok(self)
     }
 
-    async fn connect(
-        options: DesktopOptions,
-        open: fn(&DesktopOptions, Sender<Control>, CancellationToken) -> Result<Operator>,
-    ) -> Result<Self> {
+    async fn connect(options: DesktopOptions) -> Result<Self> {
         let ((jobs, queue), (alive, ended)) = (mpsc::channel(), mpsc::channel());
         let ((tell, control), (opened, opening)) = (channel(Control::Agent), oneshot::channel());
         let desktop = Self { jobs: Some(jobs), ended, control, program: None };
@@ -95,7 +91,7 @@ impl Desktop {
         let _on_drop = abandoned.clone().drop_guard();
         let work = move || {
             let _alive = alive;
-            match open(&options, tell, abandoned) {
+            match Operator::open(&options, tell, abandoned) {
                 Ok(operator) => {
                     _ = opened.send(Ok(()));
                     serve(operator, &queue);

@@ -59,8 +59,8 @@ impl Operator {
             operator.private = Some(private);
             return Ok(operator);
         }
-        let system: Box<dyn System> = match options.display.as_deref() {
-            None if super::x11::is_under_wayland() => {
+        let system: Box<dyn System> = match super::x11::is_under_wayland() {
+            true => {
                 #[cfg(not(feature = "wayland"))]
                 return Err(Error::new(
                     "This desktop is Wayland, which this build of handeye cannot capture",
@@ -69,7 +69,7 @@ impl Operator {
                 #[cfg(feature = "wayland")]
                 Box::new(super::portable::Portable::connect()?)
             }
-            display => Box::new(X11::connect(display)?),
+            false => Box::new(X11::connect()?),
         };
         Self::of(system, control, abandoned)
     }
@@ -86,7 +86,7 @@ impl Operator {
         Self::of(Box::new(super::portable::Portable::connect()?), control, abandoned)
     }
 
-    pub fn of(
+    fn of(
         mut system: Box<dyn System>,
         control: watch::Sender<Control>,
         abandoned: CancellationToken,

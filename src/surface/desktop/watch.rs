@@ -16,7 +16,7 @@ fn begin_to_hear() -> Result<Hearing> {
     if super::x11::is_under_wayland() {
         return Err(only_on_x11());
     }
-    let (mut ear, (tell, hearing)) = (super::x11::Ear::open(None)?, std::sync::mpsc::channel());
+    let (mut ear, (tell, hearing)) = (super::x11::Ear::open()?, std::sync::mpsc::channel());
     let work = move || {
         while tell.send(ear.listen()).is_ok() {
             std::thread::sleep(POLL);

@@ -82,8 +82,8 @@ pub fn is_under_wayland() -> bool {
 }
 
 impl X11 {
-    pub fn connect(display: Option<&str>) -> Result<Self> {
-        let name = display.map(str::to_owned).or_else(|| env::var("DISPLAY").ok()).unwrap_or_default();
+    pub fn connect() -> Result<Self> {
+        let name = env::var("DISPLAY").unwrap_or_default();
         if name.is_empty() {
             let mend = "Run it in a graphical session, or pass --virtual with --launch COMMAND";
             return Err(Error::new("There is no display: DISPLAY is not set", mend));

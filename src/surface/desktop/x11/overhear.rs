@@ -35,8 +35,8 @@ pub struct Ear {
 }
 
 impl Ear {
-    pub fn open(display: Option<&str>) -> Result<Self> {
-        let mut x11 = X11::connect(display)?;
+    pub fn open() -> Result<Self> {
+        let mut x11 = X11::connect()?;
         let keys = XIEventMask::RAW_KEY_PRESS | XIEventMask::RAW_KEY_RELEASE;
         let mask = vec![keys | XIEventMask::RAW_BUTTON_PRESS | XIEventMask::RAW_BUTTON_RELEASE];
         let all = xinput::EventMask { deviceid: xinput::Device::ALL_MASTER.into(), mask };
