@@ -53,7 +53,7 @@ impl Run<'_> {
             step = self.poll(id, self.free, None).await?;
         }
         let free = step.taken;
-        if self.excuse(id).is_none() {
+        if self.excuse(id).is_none() && !self.faces_a_wall(id) {
             step = self.poll(id, self.paid, Some(step)).await?;
         }
         if let Some(proposal) = step.action().and_then(|chosen| chosen.proposal.clone()) {

@@ -1,10 +1,12 @@
 //! The agent: its loop, its budgets and its endings.
 
 mod act;
+mod challenge;
 mod decide;
 mod detour;
 mod ending;
 mod eye;
+mod hand_over;
 mod large;
 mod options;
 mod outcome;

@@ -38,7 +38,7 @@ pub struct Options {
     pub max_steps: usize,
     /// The longest that a run may take.
     pub timeout: Duration,
-    /// How long a run waits for a person who has taken over the desktop, before it ends as `blocked`.
+    /// How long a run waits for a person who has taken over the desktop or was asked for, before it ends as `blocked`.
     pub hand_back: Duration,
     /// A vision model for goals with no route, and for steps that fail, as `PROVIDER:NAME`.
     pub model: Option<String>,

@@ -52,13 +52,22 @@ pub enum Event {
         /// How to hand back, in words.
         hand_back: String,
     },
+    /// A person is needed, as at a CAPTCHA. No input goes out, and the run's time stands still.
+    #[non_exhaustive]
+    HandedOver {
+        /// What for, and how to hand back, in words.
+        request: String,
+    },
     /// The person has handed back, and the agent looks afresh.
     Resumed,
 }
 
 impl Event {
     pub(super) fn scrubbed(mut self, secrets: &Secrets) -> Self {
-        if let Self::Step { summary: text, .. } | Self::Effect { seen: text, .. } = &mut self {
+        if let Self::Step { summary: text, .. }
+        | Self::Effect { seen: text, .. }
+        | Self::HandedOver { request: text } = &mut self
+        {
             *text = secrets.scrub(text);
         }
         self

@@ -37,6 +37,8 @@ pub struct Run<'a> {
     pub last_action: Instant,
     /// The part in hand, and the address at which it began, once logged in.
     pub setting_out: Option<(usize, Option<String>)>,
+    /// The number of the step at which a person was last asked for.
+    pub handed_over_at: Option<usize>,
 }
 
 impl Run<'_> {
@@ -56,6 +58,12 @@ impl Run<'_> {
             }
         }
         self.wait_for_hand_back().await?;
+        while let Some(need) = self.need_at_the_end() {
+            let step = Step::new(self.steps.len() + 1, self.view.screen.clone());
+            if let Some(ending) = self.hand_over(step, need).await? {
+                return Ok(ending);
+            }
+        }
         self.conclude().await
     }
 
@@ -65,6 +73,9 @@ impl Run<'_> {
         if self.a_person_intervened() {
             // Nothing of it is on record yet, so the choice is simply made again.
             return Ok(None);
+        }
+        if let Some(need) = self.need_of_a_person(id, &step) {
+            return self.hand_over(step, need).await;
         }
         let refusal = self.pass_the_gate(&mut step).await?;
         let ending = match (step.action().cloned(), refusal) {
@@ -77,7 +88,7 @@ impl Run<'_> {
                     recalled: chosen.source == Source::Recall,
                 });
                 match self.act(&chosen, &mut step).await? {
-                    None => self.advance(&chosen, &step)?,
+                    None => self.excuse_a_challenge(&mut step).and_then(|()| self.advance(&chosen, &step))?,
                     blocked => blocked,
                 }
             }

@@ -205,6 +205,7 @@ impl Agent {
                 report,
                 last_action,
                 setting_out: None,
+                handed_over_at: None,
             };
             run.pick_up(location.as_deref())?;
             run.finish(&mut answer).await

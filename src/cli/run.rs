@@ -100,6 +100,7 @@ pub fn show(event: Event) {
         Event::Asking { model, .. } => note(&format!("     asking {model}")),
         Event::Effect { expected: false, seen, .. } => note(&format!("     {seen}")),
         Event::Paused { hand_back, .. } => note(&format!("     paused, since you took over. {hand_back}")),
+        Event::HandedOver { request, .. } => note(&format!("     {request}")),
         Event::Resumed => note("     going on"),
         _ => {}
     }

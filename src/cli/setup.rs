@@ -89,7 +89,7 @@ pub struct Running {
     /// The longest that the run may take [default: 600]
     #[arg(long, value_name = "SECONDS", value_parser = seconds)]
     timeout: Option<Duration>,
-    /// How long to wait for a person who has taken over the desktop [default: 300]
+    /// How long to wait for a person who has taken over, or was asked for [default: 300]
     #[arg(long, value_name = "SECONDS", value_parser = seconds)]
     hand_back: Option<Duration>,
     /// Recall nothing from earlier runs, and learn nothing from this one

@@ -55,6 +55,11 @@ pub trait Surface: Send {
         None
     }
 
+    /// Whether it is on a screen where a person could work in it.
+    async fn shows_to_a_person(&mut self) -> Result<bool> {
+        Ok(false)
+    }
+
     /// A person is about to be asked something, and what they touch in answering is no take-over.
     async fn lend(&mut self) -> Result<()> {
         Ok(())

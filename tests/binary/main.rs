@@ -9,6 +9,7 @@ mod endings;
 mod examples;
 mod gate;
 mod grounding;
+mod hand_over;
 mod large_grounder;
 mod memory;
 mod planner;

@@ -80,6 +80,8 @@ pub struct Browser {
     connection: JoinSet<()>,
     /// None for a browser that was attached to.
     process: Option<Process>,
+    /// One that was attached to tells by its name, which a flag can change.
+    launched_headless: bool,
     picture: Picture,
     /// The tab that was in front when the page last settled.
     settled_tab: String,
@@ -120,7 +122,7 @@ impl Browser {
         })?;
         let mut browser = Self::listening(cdp, wire, may_load, options.viewport);
         browser.state.send_modify(|state| state.scope = Scope::Launched { viewport: options.viewport });
-        browser.process = Some(process);
+        (browser.process, browser.launched_headless) = (Some(process), !options.headed);
         Ok(browser)
     }
 
@@ -146,6 +148,7 @@ impl Browser {
             may_load,
             connection,
             process: None,
+            launched_headless: false,
             picture: Picture::blank(viewport),
             settled_tab: String::new(),
             next_popup_permitted: false,
@@ -224,6 +227,11 @@ impl Surface for Browser {
     /// Never `None`: where the address is not known, this fails.
     async fn keyboard_location(&mut self) -> Result<Option<String>> {
         self.focused_address().await.map(Some)
+    }
+
+    async fn shows_to_a_person(&mut self) -> Result<bool> {
+        let version = self.cdp.call(ROOT, "Browser.getVersion", json!({})).await?;
+        Ok(!self.launched_headless && !version["userAgent"].as_str().unwrap_or_default().contains("Headless"))
     }
 
     async fn stop_key_was_tapped(&mut self) -> Result<bool> {

@@ -183,6 +183,10 @@ impl Surface for Desktop {
         Some(self.control.clone())
     }
 
+    async fn shows_to_a_person(&mut self) -> Result<bool> {
+        self.ask(|operator| Ok(operator.person.is_possible())).await
+    }
+
     async fn lend(&mut self) -> Result<()> {
         self.ask(|operator| {
             operator.person.expect();

@@ -46,6 +46,10 @@ impl Person {
         self.possible = false;
     }
 
+    pub fn is_possible(&self) -> bool {
+        self.possible
+    }
+
     pub fn expect(&mut self) {
         (self.expected, self.tapped) = (true, false);
     }
