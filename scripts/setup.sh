@@ -22,6 +22,7 @@ if [ "$(uname)" = Linux ]; then
   /usr/bin/python3 -c 'import gi; gi.require_version("Gtk", "3.0")' >/dev/null 2>&1 ||
     missing="$missing python3-gi gir1.2-gtk-3.0 fonts-dejavu-core"
 fi
+has ffmpeg || missing="$missing ffmpeg"
 has ps || missing="$missing procps"
 
 if [ -n "$missing" ]; then

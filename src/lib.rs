@@ -39,7 +39,7 @@ pub use agent::{Agent, Event, Located, Match, Options, Outcome, Picture, Planner
 pub use collect::harvest;
 /// For the `record` command. No part of the stable interface.
 #[doc(hidden)]
-pub use collect::{Recorded, record};
+pub use collect::{Recorded, follow_video, record};
 pub use domain::{Error, Result, Status};
 pub use onnx::Device;
 pub use task::Task;

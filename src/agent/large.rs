@@ -1,7 +1,9 @@
 //! The large models that the options name.
 
-use super::{Options, Planner};
-use crate::domain::{Error, Result};
+use image::RgbImage;
+
+use super::{Agent, Options, Planner};
+use crate::domain::{Error, Result, Screen};
 use crate::llm::{Client, Pointer};
 use crate::memory::episodic::Recollection;
 use crate::propose::{Counsel, Point, Proposer, Reason};
@@ -13,6 +15,16 @@ pub struct LargeModels {
     pub planner: Option<Client>,
     grounder: Option<Pointer>,
     samples: Option<usize>,
+    guide: Vec<(RgbImage, Screen)>,
+}
+
+impl Agent {
+    /// The planner is shown these key frames of a recording. They are read, so that secrets can be painted over.
+    pub(crate) fn guided_by(mut self, frames: Vec<RgbImage>) -> Result<Self> {
+        let read = |frame: RgbImage| self.sight.look(&frame).map(|screen| (frame, screen));
+        self.large.guide = frames.into_iter().map(read).collect::<Result<_>>()?;
+        Ok(self)
+    }
 }
 
 impl LargeModels {
@@ -48,6 +60,7 @@ impl LargeModels {
             planner: planner.map(|name| Client::new(name, model_url.as_deref())).transpose()?,
             grounder: grounder.as_deref().map(|name| Pointer::new(name, grounder_url)).transpose()?,
             samples: *samples,
+            guide: Vec::new(),
         })
     }
 
@@ -64,6 +77,7 @@ impl LargeModels {
             samples: self.samples,
             grounder,
             memory,
+            guide: &self.guide,
         });
         let (point, reason) = (grounder.map(|it| Box::new(it) as _), reason.map(|it| Box::new(it) as _));
         point.into_iter().chain(reason).collect()

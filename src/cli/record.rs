@@ -8,10 +8,15 @@ use super::output::{Output, note};
 use super::run::{self, Place};
 use super::setup::Running;
 
+const AS_SHOWN: &str = "Do what the screen recording shows";
+
 #[derive(Args)]
 pub struct Arguments {
-    /// What the task is called
+    /// What the task is called. With --video, the goal for the model
     words: Option<String>,
+    /// Have --model do the task, with this screen recording as its guide
+    #[arg(long, value_name = "FILE")]
+    video: Option<PathBuf>,
     /// The task file to write [default: task.yaml in the run's folder]
     #[arg(long, value_name = "FILE")]
     out: Option<PathBuf>,
@@ -22,10 +27,18 @@ pub struct Arguments {
 }
 
 pub async fn record(arguments: Arguments, output: Output) -> Result<ExitCode> {
-    let Arguments { words, out, place, running } = arguments;
-    let (agent, task) = (Agent::new(running.options()).await?, place.of(Task::default()));
-    let recorded =
-        handeye::record(&agent, &task, words.as_deref(), out.as_deref(), note, run::interrupted()).await?;
+    let Arguments { words, video, out, place, running } = arguments;
+    let (options, words, out) = (running.options(), words.as_deref(), out.as_deref());
+    let recorded = match video {
+        Some(video) => {
+            let task = place.of(Task::from_words(words.unwrap_or(AS_SHOWN)));
+            handeye::follow_video(options, &task, &video, out, run::show, run::interrupted()).await?
+        }
+        None => {
+            let (agent, task) = (Agent::new(options).await?, place.of(Task::default()));
+            handeye::record(&agent, &task, words, out, note, run::interrupted()).await?
+        }
+    };
     let file = recorded.task_file.iter().map(|file| format!("\ntask file: {}", file.display()));
     Ok(run::announce_as(&recorded, &recorded.outcome, &file.collect::<String>(), output))
 }

@@ -4,4 +4,4 @@ mod harvest;
 mod record;
 
 pub use harvest::harvest;
-pub use record::{Recorded, record};
+pub use record::{Recorded, follow_video, record};

@@ -27,3 +27,4 @@ mod stage;
 mod stand_in;
 #[cfg(target_os = "linux")]
 mod take_over;
+mod video;

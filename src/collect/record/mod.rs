@@ -2,6 +2,7 @@
 
 mod compose;
 mod entry;
+mod guided;
 mod name;
 mod reduce;
 mod review;
@@ -9,6 +10,7 @@ mod script;
 mod secrecy;
 mod store;
 mod tape;
+mod video;
 
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
@@ -19,6 +21,7 @@ use serde::Serialize;
 use serde_json::Value as Json;
 
 use self::compose::{Composer, Deed};
+pub use self::guided::follow_video;
 use self::tape::Tape;
 use crate::agent::{Agent, Eye, Outcome};
 use crate::domain::{Action, Error, Result, Secrets, Status};

@@ -8,7 +8,7 @@ use serde_json::Value as Json;
 use super::ballot;
 use super::entry::Flaw;
 use super::reply::{self, Setting};
-use crate::domain::{Candidate, Progress, Purpose, Secrets, Step, Then, Verb};
+use crate::domain::{Candidate, Progress, Purpose, Screen, Secrets, Step, Then, Verb};
 use crate::llm::{Client, Part, Prompt};
 use crate::memory::episodic::Recollection;
 use crate::memory::working::{self, Entry, cut};
@@ -18,6 +18,7 @@ use crate::trajectory::{self, Element};
 
 const PLANNER: &str = include_str!("../../../assets/prompts/planner.md");
 const JUDGE: &str = include_str!("../../../assets/prompts/judge.md");
+const GUIDE: &str = include_str!("../../../assets/prompts/guide.md");
 const FACTS_SHOWN: usize = 60;
 /// Of the steps, and as many of the facts.
 const CROPS_SHOWN: usize = 2;
@@ -89,6 +90,17 @@ impl<'a> Brief<'a> {
         state.push(Part::Text(screen(situation, &elements, scale, recorder.secrets())));
         let (secrets, step) = (recorder.secrets(), situation.steps.len() + 1);
         Self { task: task(situation), state, secrets, size, scale, step }
+    }
+
+    /// The frames go first, since they are the same at every step.
+    pub fn guided_by(mut self, frames: &[(RgbImage, Screen)], counsel: &Counsel) -> Self {
+        let shown = (1..).zip(frames).flat_map(|(number, (frame, screen)): (usize, _)| {
+            let masked = counsel.recorder.masked(frame, screen, &[]).into_owned();
+            captioned(format!("Key frame {number} of {}:", frames.len()), masked)
+        });
+        let heading = (!frames.is_empty()).then(|| Part::Text(GUIDE.into()));
+        self.state.splice(..0, heading.into_iter().chain(shown));
+        self
     }
 
     pub fn setting(&self, may_point: bool) -> Setting<'a> {

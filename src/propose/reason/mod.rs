@@ -6,9 +6,10 @@ mod entry;
 mod reply;
 
 use async_trait::async_trait;
+use image::RgbImage;
 
 use super::{Counsel, Point, Proposer};
-use crate::domain::{Author, Candidate, Effect, Purpose, Result, Verb};
+use crate::domain::{Author, Candidate, Effect, Purpose, Result, Screen, Verb};
 use crate::llm::Client;
 use crate::memory::episodic::Recollection;
 use crate::skill::Situation;
@@ -28,6 +29,8 @@ pub struct Reason<'a> {
     pub samples: Option<usize>,
     pub grounder: Option<Point<'a>>,
     pub memory: Option<&'a Recollection>,
+    /// The key frames of a screen recording of the task, with what was read on each.
+    pub guide: &'a [(RgbImage, Screen)],
 }
 
 #[async_trait]
@@ -37,7 +40,8 @@ impl Proposer for Reason<'_> {
     }
 
     async fn propose(&self, situation: &Situation<'_>) -> Result<Vec<Candidate>> {
-        let brief = Brief::new(situation, self.counsel, self.client, self.memory);
+        let brief =
+            Brief::new(situation, self.counsel, self.client, self.memory).guided_by(self.guide, self.counsel);
         let (mut flaws, mut tokens) = (Vec::<Flaw>::new(), REPLY_TOKENS);
         for _ in 0..MOST_ROUNDS {
             let doubtful = !flaws.is_empty() || went_wrong(situation);
