@@ -36,6 +36,13 @@ fn every_example_task_is_done() {
     );
 }
 
+#[cfg(target_os = "linux")]
+#[test]
+fn the_desktop_example_is_done_on_a_virtual_display() {
+    let example = ["run", "tasks/desktop/issue-a-locker.yaml", "--virtual"];
+    Home::new().json(&example).is("done", "checks passed");
+}
+
 #[test]
 fn a_dry_run_gives_steps_that_a_task_file_takes() {
     let home = Home::new();
