@@ -1,19 +1,23 @@
 LINTERS := target/linters
 PYTHON_CODE := --config ruff.toml . ../../scripts/llama ../../bench
 
-.PHONY: demo test test-full lint setup
+.PHONY: demo test test-full lint setup setup-xcap
 
 # Builds handeye, runs a task on the demo site and says where its report is.
 demo: setup
 	cargo build --release --locked
 	target/release/handeye demo
 
-test: setup lint
+test: setup setup-xcap lint
 	cd models/train && python3 -B -m unittest -q tagger.test_words
 	cargo test --locked
+ifeq ($(shell uname),Linux)
+	cargo test --locked --features wayland --test binary xcap::
+endif
 
-# Also runs the loop against llama.cpp and a task of 300 steps, and measures sight on generated pages in fonts and styles kept out of training.
+# Also type-checks the code for macOS and Windows, runs the loop against llama.cpp and a task of 300 steps, and measures sight on generated pages in fonts and styles kept out of training.
 test-full: test
+	scripts/cross-check.sh
 	scripts/llama/setup.sh
 	cargo test --locked --test llama -- --test-threads 1
 	cargo build --release --locked
@@ -28,6 +32,9 @@ lint: setup $(LINTERS)/ready
 
 setup:
 	@scripts/setup.sh
+
+setup-xcap: setup
+	@scripts/setup.sh xcap
 
 $(LINTERS)/ready: models/train/requirements-lint.txt | setup
 	python3 -m venv $(LINTERS)

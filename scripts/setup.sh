@@ -23,6 +23,13 @@ if [ "$(uname)" = Linux ]; then
     missing="$missing python3-gi gir1.2-gtk-3.0 fonts-dejavu-core"
 fi
 has ffmpeg || missing="$missing ffmpeg"
+# Only the `wayland` feature needs development packages.
+if [ "${1:-}" = xcap ] && has dpkg; then
+  for package in pkg-config libclang-dev libpipewire-0.3-dev libwayland-dev libxcb1-dev libxcb-randr0-dev libegl-dev \
+    libgbm-dev libx11-dev libxkbcommon-dev; do
+    dpkg -s "$package" >/dev/null 2>&1 || missing="$missing $package"
+  done
+fi
 has ps || missing="$missing procps"
 
 if [ -n "$missing" ]; then

@@ -28,3 +28,5 @@ mod stand_in;
 #[cfg(target_os = "linux")]
 mod take_over;
 mod video;
+#[cfg(all(target_os = "linux", feature = "wayland"))]
+mod xcap;

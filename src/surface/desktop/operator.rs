@@ -69,6 +69,10 @@ impl Operator {
                 #[cfg(feature = "wayland")]
                 Box::new(super::portable::Portable::connect()?)
             }
+            #[cfg(feature = "wayland")]
+            false if std::env::var_os("HANDEYE_DESKTOP").is_some_and(|way| way == "xcap") => {
+                Box::new(super::portable::Portable::connect()?)
+            }
             false => Box::new(X11::connect()?),
         };
         Self::of(system, control, abandoned)
