@@ -69,6 +69,11 @@ pub trait System {
         Ok(keys.len())
     }
 
+    /// Whether the desktop has taken in what `prepare` changed.
+    fn keyboard_is_ready(&mut self) -> Result<bool> {
+        Ok(true)
+    }
+
     /// Whether `prepare` has changed the keyboard.
     fn keyboard_is_altered(&self) -> bool {
         false

@@ -65,6 +65,7 @@ impl Operator {
             self.restore_keyboard(READING_PATIENCE)?;
             ready = self.system.prepare(keys)?;
         }
+        self.until(READING_PATIENCE, |operator| Ok(operator.system.keyboard_is_ready()?.then_some(())))?;
         // The character is not named, since it may be a secret's.
         let none_spare = || {
             Error::new(

@@ -76,7 +76,7 @@ impl X11 {
         // The server takes its keymap from the device that was used last. A release makes that ours, and types nothing.
         self.hold_modifier(Modifier::Shift, false)?;
         self.read_keymap()?;
-        let mut ready = 0;
+        let (mut ready, bound) = (0, self.keyboard.bound.len());
         for symbol in keys.iter().copied().map(symbol_of) {
             if self.keyboard.keymap.fingering(symbol).is_none() {
                 let Some(code) = self.keyboard.keymap.spare.pop() else { break };
@@ -86,6 +86,9 @@ impl X11 {
                 self.server.change_keyboard_mapping(1, code, 2, &[symbol.raw(); 2])?.check()?;
             }
             ready += 1;
+        }
+        if self.keyboard.bound.len() > bound {
+            self.ping_the_manager()?;
         }
         Ok(ready)
     }

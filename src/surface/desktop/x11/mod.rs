@@ -3,12 +3,14 @@
 mod events;
 mod keyboard;
 mod keymap;
+mod manager;
 mod overhear;
 mod picture;
 mod selection;
 mod windows;
 
 use std::env;
+use std::time::Instant;
 
 use image::RgbImage;
 use x11rb::connection::{Connection, RequestConnection};
@@ -44,6 +46,9 @@ x11rb::atom_manager! {
         _GTK_FRAME_EXTENTS,
         _NET_ACTIVE_WINDOW,
         _NET_CLIENT_LIST,
+        _NET_FRAME_EXTENTS,
+        _NET_REQUEST_FRAME_EXTENTS,
+        _NET_SUPPORTED,
         _NET_SUPPORTING_WM_CHECK,
         _NET_WM_NAME,
         _NET_WM_PING,
@@ -72,6 +77,8 @@ pub struct X11 {
     keyboard: Keyboard,
     /// A button was released, and the release may not have reached its window.
     clicked: bool,
+    /// When the window manager was asked a question that it has not answered.
+    manager_pinged: Option<Instant>,
 }
 
 /// XWayland shows its clients nothing of the screen. A display that the user names inside such a session may be another.
@@ -114,7 +121,18 @@ impl X11 {
         let (root, atoms) = (server.setup().roots[screen].root, Atoms::new(&server)?.reply()?);
         let (mailbox, damage) = (server.generate_id()?, server.generate_id()?);
         let (heard, keyboard) = Default::default();
-        let mut x11 = Self { server, screen, root, mailbox, damage, atoms, heard, keyboard, clicked: false };
+        let mut x11 = Self {
+            server,
+            screen,
+            root,
+            mailbox,
+            damage,
+            atoms,
+            heard,
+            keyboard,
+            clicked: false,
+            manager_pinged: None,
+        };
         x11.listen()?;
         x11.read_keymap()?;
         Ok(x11)
@@ -217,6 +235,10 @@ impl System for X11 {
 
     fn prepare(&mut self, keys: &[Key]) -> Result<usize> {
         self.bind(keys)
+    }
+
+    fn keyboard_is_ready(&mut self) -> Result<bool> {
+        Ok(!self.awaits_the_manager()?)
     }
 
     fn keyboard_is_altered(&self) -> bool {
