@@ -23,8 +23,9 @@ fn the_demo_is_done_from_pixels_alone() {
 #[test]
 fn every_example_task_is_done() {
     let mut answers = Vec::new();
-    for file in std::fs::read_dir("tasks").unwrap() {
-        let (home, path) = (Home::new(), file.unwrap().path());
+    let files = std::fs::read_dir("tasks").unwrap().map(|file| file.unwrap().path());
+    for path in files.filter(|path| path.is_file()) {
+        let home = Home::new();
         let output =
             home.command(&["demo", path.to_str().unwrap()]).env("CLUB_PASSWORD", "row-row-row").output();
         answers.push(Ended::from(output.unwrap()).is("done", "").json["answer"].clone());
@@ -33,6 +34,13 @@ fn every_example_task_is_done() {
         answers.contains(&json!({ "email": "noor.lindqvist@example.test", "phone": "555-0161" })),
         "{answers:?}"
     );
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn the_desktop_example_is_done_on_a_virtual_display() {
+    let example = ["run", "tasks/desktop/issue-a-locker.yaml", "--virtual"];
+    Home::new().json(&example).is("done", "checks passed");
 }
 
 #[test]

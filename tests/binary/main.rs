@@ -1,10 +1,15 @@
 //! Tests through the binary, with real Chromium and the real models.
 
 mod bad_input;
+#[cfg(target_os = "linux")]
+mod desk;
+#[cfg(target_os = "linux")]
+mod desktop;
 mod endings;
 mod examples;
 mod gate;
 mod grounding;
+mod hand_over;
 mod large_grounder;
 mod memory;
 mod planner;
@@ -12,7 +17,16 @@ mod planted_orders;
 mod policy;
 #[cfg(unix)]
 mod process;
+#[cfg(target_os = "linux")]
+mod recording;
 mod resume;
 mod rig;
 mod skills;
+#[cfg(target_os = "linux")]
+mod stage;
 mod stand_in;
+#[cfg(target_os = "linux")]
+mod take_over;
+mod video;
+#[cfg(all(target_os = "linux", feature = "wayland"))]
+mod xcap;

@@ -20,13 +20,14 @@ mod state;
 #[cfg(test)]
 mod tests;
 mod traffic;
+mod watch;
 
 use std::path::PathBuf;
 use std::time::Duration;
 
 use async_trait::async_trait;
 use serde_json::json;
-use tokio::sync::watch;
+use tokio::sync::watch::Sender;
 use tokio::task::JoinSet;
 use tokio::time::timeout;
 
@@ -53,6 +54,8 @@ pub struct BrowserOptions {
     pub cdp: Option<String>,
     /// A profile to use and keep, in place of a temporary one.
     pub profile: Option<PathBuf>,
+    /// A person drives it, and their input is overheard.
+    pub watched: bool,
 }
 
 impl Default for BrowserOptions {
@@ -64,18 +67,21 @@ impl Default for BrowserOptions {
             viewport: (1280, 800),
             cdp: None,
             profile: None,
+            watched: false,
         }
     }
 }
 
 pub struct Browser {
     cdp: Cdp,
-    state: watch::Sender<State>,
+    state: Sender<State>,
     may_load: MayLoad,
     /// The task that runs the connection, which ends when this is dropped.
     connection: JoinSet<()>,
     /// None for a browser that was attached to.
     process: Option<Process>,
+    /// One that was attached to tells by its name, which a flag can change.
+    launched_headless: bool,
     picture: Picture,
     /// The tab that was in front when the page last settled.
     settled_tab: String,
@@ -89,6 +95,7 @@ impl Browser {
             Some(endpoint) => Self::attach(&Endpoint::parse(endpoint)?, may_load).await?,
             None => Self::launch(options, may_load).await?,
         };
+        browser.state.send_modify(|state| state.overheard = options.watched.then(Default::default));
         // Set on the browser and not on each tab, this also catches a new tab's first request.
         let documents = json!({ "patterns": [{ "resourceType": "Document" }] });
         browser.cdp.call(ROOT, "Fetch.enable", documents).await?;
@@ -115,7 +122,7 @@ impl Browser {
         })?;
         let mut browser = Self::listening(cdp, wire, may_load, options.viewport);
         browser.state.send_modify(|state| state.scope = Scope::Launched { viewport: options.viewport });
-        browser.process = Some(process);
+        (browser.process, browser.launched_headless) = (Some(process), !options.headed);
         Ok(browser)
     }
 
@@ -128,7 +135,7 @@ impl Browser {
     }
 
     fn listening(cdp: Cdp, wire: Wire, may_load: MayLoad, viewport: (u32, u32)) -> Self {
-        let state = watch::Sender::new(State::default());
+        let state = Sender::new(State::default());
         let (listener, heard) = (Listener { cdp: cdp.clone(), may_load: may_load.clone() }, state.clone());
         let mut connection = JoinSet::new();
         connection.spawn(async move {
@@ -141,6 +148,7 @@ impl Browser {
             may_load,
             connection,
             process: None,
+            launched_headless: false,
             picture: Picture::blank(viewport),
             settled_tab: String::new(),
             next_popup_permitted: false,
@@ -219,6 +227,15 @@ impl Surface for Browser {
     /// Never `None`: where the address is not known, this fails.
     async fn keyboard_location(&mut self) -> Result<Option<String>> {
         self.focused_address().await.map(Some)
+    }
+
+    async fn shows_to_a_person(&mut self) -> Result<bool> {
+        let version = self.cdp.call(ROOT, "Browser.getVersion", json!({})).await?;
+        Ok(!self.launched_headless && !version["userAgent"].as_str().unwrap_or_default().contains("Headless"))
+    }
+
+    async fn stop_key_was_tapped(&mut self) -> Result<bool> {
+        self.hear_the_stop_key().await
     }
 
     fn permit_popup(&mut self, permitted: bool) {

@@ -16,6 +16,7 @@ mod process;
 mod settle;
 mod system;
 mod typing;
+mod watch;
 #[cfg(target_os = "linux")]
 mod x11;
 
@@ -24,12 +25,13 @@ use std::sync::mpsc::{self, RecvTimeoutError};
 use std::time::Duration;
 
 use async_trait::async_trait;
-use tokio::sync::{oneshot, watch};
+use tokio::sync::oneshot;
+use tokio::sync::watch::{Receiver, channel};
 use tokio_util::sync::CancellationToken;
 
 use self::operator::Operator;
 pub use self::person::STOP_KEY;
-use super::{Activity, Control, Delivery, Frame, Program, Surface};
+use super::{Activity, Control, Delivery, Frame, Input, Program, Surface, Watched};
 use crate::domain::{Action, Error, Result, Secrets};
 
 /// How often an idle operator looks for a person.
@@ -48,8 +50,6 @@ pub struct DesktopOptions {
     pub private: Option<(u32, u32)>,
     /// The name of a program to go on with, which must still be open.
     pub rejoin: Option<String>,
-    /// An X display in place of the one that `DISPLAY` names.
-    pub display: Option<String>,
 }
 
 type Job = Box<dyn FnOnce(&mut Operator) + Send>;
@@ -59,22 +59,23 @@ pub struct Desktop {
     jobs: Option<mpsc::Sender<Job>>,
     /// Disconnects once the operator has tidied up.
     ended: mpsc::Receiver<()>,
-    control: watch::Receiver<Control>,
+    control: Receiver<Control>,
     program: Option<Program>,
 }
 
 impl Desktop {
     /// Returns once the program's window is at rest.
     pub async fn open(options: DesktopOptions) -> Result<Self> {
-        Self::connect(options.clone(), Operator::open).await?.begin(options).await
+        Self::connect(options.clone()).await?.begin(options).await
     }
 
-    /// The system, its monitors and its windows, in words. Touches nothing.
+    /// The system, its monitors and its windows, in words. Touches nothing, but for launching a program.
     pub async fn describe(options: DesktopOptions) -> Result<String> {
-        let described = async { Self::connect(options, Operator::open).await?.ask(Operator::describe).await };
-        tokio::time::timeout(ANSWER_LIMIT, described)
-            .await
-            .map_err(|_| Error::new("The display does not answer", "Check that its session is running"))?
+        let connected = tokio::time::timeout(ANSWER_LIMIT, Self::connect(options.clone())).await;
+        let silent = |_| Error::new("The display does not answer", "Check that its session is running");
+        let desktop = connected.map_err(silent)??;
+        let mut desktop = if options.launch.is_empty() { desktop } else { desktop.begin(options).await? };
+        tokio::time::timeout(ANSWER_LIMIT, desktop.ask(Operator::describe)).await.map_err(silent)?
     }
 
     async fn begin(mut self, options: DesktopOptions) -> Result<Self> {
@@ -82,18 +83,15 @@ impl Desktop {
         Ok(self)
     }
 
-    async fn connect(
-        options: DesktopOptions,
-        open: fn(&DesktopOptions, watch::Sender<Control>, CancellationToken) -> Result<Operator>,
-    ) -> Result<Self> {
+    async fn connect(options: DesktopOptions) -> Result<Self> {
         let ((jobs, queue), (alive, ended)) = (mpsc::channel(), mpsc::channel());
-        let ((tell, control), (opened, opening)) = (watch::channel(Control::Agent), oneshot::channel());
+        let ((tell, control), (opened, opening)) = (channel(Control::Agent), oneshot::channel());
         let desktop = Self { jobs: Some(jobs), ended, control, program: None };
         let abandoned = CancellationToken::new();
         let _on_drop = abandoned.clone().drop_guard();
         let work = move || {
             let _alive = alive;
-            match open(&options, tell, abandoned) {
+            match Operator::open(&options, tell, abandoned) {
                 Ok(operator) => {
                     _ = opened.send(Ok(()));
                     serve(operator, &queue);
@@ -101,9 +99,7 @@ impl Desktop {
                 Err(error) => _ = opened.send(Err(error)),
             }
         };
-        std::thread::Builder::new()
-            .spawn(work)
-            .map_err(|cause| Error::new(format!("Cannot start a thread: {cause}"), "Close some programs"))?;
+        std::thread::Builder::new().spawn(work).map_err(no_thread)?;
         opening.await.map_err(|_| closed())??;
         Ok(desktop)
     }
@@ -146,6 +142,10 @@ fn serve(mut operator: Operator, queue: &mpsc::Receiver<Job>) {
     }
 }
 
+fn no_thread(cause: std::io::Error) -> Error {
+    Error::new(format!("Cannot start a thread: {cause}"), "Close some programs")
+}
+
 fn closed() -> Error {
     Error::new("The desktop is no longer being driven", "Please report this, with the run's folder")
 }
@@ -179,8 +179,12 @@ impl Surface for Desktop {
         self.ask(|operator| Ok(operator.focus.program().cloned())).await
     }
 
-    fn control(&self) -> Option<watch::Receiver<Control>> {
+    fn control(&self) -> Option<Receiver<Control>> {
         Some(self.control.clone())
+    }
+
+    async fn shows_to_a_person(&mut self) -> Result<bool> {
+        self.ask(|operator| Ok(operator.person.is_possible())).await
     }
 
     async fn lend(&mut self) -> Result<()> {
@@ -191,11 +195,31 @@ impl Surface for Desktop {
         .await
     }
 
+    async fn stop_key_was_tapped(&mut self) -> Result<bool> {
+        self.ask(|operator| operator.notice_a_person().map(|()| operator.person.take_tap())).await
+    }
+
     async fn take_back(&mut self) -> Result<()> {
         self.ask(Operator::take_back).await
     }
 
     async fn close(&mut self) {
         self.end();
+    }
+}
+
+#[async_trait]
+impl Watched for Desktop {
+    async fn overhear(&mut self) -> Result<Vec<Input>> {
+        self.ask(Operator::overhear).await
+    }
+
+    async fn has_ended(&mut self) -> Result<bool> {
+        let has_quit = self.program().and_then(|program| program.process).is_some_and(process::has_ended);
+        Ok(has_quit || self.stop_key_was_tapped().await?)
+    }
+
+    fn shows_our_terminal(&self, frame: &Frame) -> bool {
+        frame.active_window().is_some_and(|window| focus::Focus::new().is_our_terminal(window))
     }
 }

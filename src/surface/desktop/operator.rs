@@ -14,6 +14,7 @@ use super::person::Person;
 #[cfg(target_os = "linux")]
 use super::private::PrivateDisplay;
 use super::system::System;
+use super::watch::Hearing;
 use crate::domain::{Error, Result};
 use crate::surface::{Control, Frame, Window};
 
@@ -27,6 +28,8 @@ pub struct Operator {
     pub layout: Layout,
     pub focus: Focus,
     pub person: Person,
+    /// None unless a person is being watched.
+    pub hearing: Option<Hearing>,
     pub launched: Option<Launched>,
     /// The windows when the desktop last came to rest.
     pub settled: Vec<Window>,
@@ -56,8 +59,8 @@ impl Operator {
             operator.private = Some(private);
             return Ok(operator);
         }
-        let system: Box<dyn System> = match options.display.as_deref() {
-            None if super::x11::is_under_wayland() => {
+        let system: Box<dyn System> = match super::x11::is_under_wayland() {
+            true => {
                 #[cfg(not(feature = "wayland"))]
                 return Err(Error::new(
                     "This desktop is Wayland, which this build of handeye cannot capture",
@@ -66,7 +69,11 @@ impl Operator {
                 #[cfg(feature = "wayland")]
                 Box::new(super::portable::Portable::connect()?)
             }
-            display => Box::new(X11::connect(display)?),
+            #[cfg(feature = "wayland")]
+            false if std::env::var_os("HANDEYE_DESKTOP").is_some_and(|way| way == "xcap") => {
+                Box::new(super::portable::Portable::connect()?)
+            }
+            false => Box::new(X11::connect()?),
         };
         Self::of(system, control, abandoned)
     }
@@ -83,7 +90,7 @@ impl Operator {
         Self::of(Box::new(super::portable::Portable::connect()?), control, abandoned)
     }
 
-    pub fn of(
+    fn of(
         mut system: Box<dyn System>,
         control: watch::Sender<Control>,
         abandoned: CancellationToken,
@@ -94,6 +101,7 @@ impl Operator {
             settled: system.windows()?,
             system,
             focus: Focus::new(),
+            hearing: None,
             launched: None,
             restless: Vec::new(),
             abandoned,
