@@ -32,6 +32,7 @@ galleries: work/toolkits
 
 sight:
 	$(PYTHON) -m detector.train
+	$(PYTHON) -m detector.tune_for_desktop
 	$(PYTHON) -m reader.train
 	$(PYTHON) -m icons.train
 
@@ -49,4 +50,5 @@ evaluate: work/sources binary | $(PYTHON)
 
 evaluate-desktop: work/toolkits binary | $(PYTHON)
 	$(TOOLKIT_PYTHON) -m desktop.render desktop-held-out 48
-	$(PYTHON) -m evaluate desktop-held-out
+	mkdir -p work/as-on-a-desktop && cp ../detector-desktop.onnx work/as-on-a-desktop/detector.onnx
+	$(PYTHON) -m evaluate desktop-held-out --models work/as-on-a-desktop

@@ -8,8 +8,10 @@ use image::imageops::{self, FilterType};
 use crate::domain::{Kind, Rect, Result, State, Word};
 use crate::onnx::{Model, Runtime, Tensor, Weights};
 
-const WEIGHTS: Weights =
+pub const FOR_PAGES: Weights =
     Weights { file: "detector.onnx", built_in: include_bytes!("../../models/detector.onnx") };
+pub const FOR_WINDOWS: Weights =
+    Weights { file: "detector-desktop.onnx", built_in: include_bytes!("../../models/detector-desktop.onnx") };
 const STRIDE: usize = 4;
 const DISTANCE_UNIT: f32 = 6.0;
 const KINDS: [Kind; 8] = [
@@ -70,8 +72,8 @@ pub struct Control {
 pub struct Detector(Model);
 
 impl Detector {
-    pub fn load(runtime: &Runtime) -> Result<Self> {
-        runtime.load(&WEIGHTS).map(Self)
+    pub fn load(runtime: &Runtime, weights: &Weights) -> Result<Self> {
+        runtime.load(weights).map(Self)
     }
 
     pub fn detect(&self, image: &RgbImage, scale: f32) -> Result<Detections> {

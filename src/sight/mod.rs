@@ -11,6 +11,8 @@ mod pixels;
 mod reader;
 mod window;
 
+use std::sync::OnceLock;
+
 use image::RgbImage;
 
 use crate::domain::{Rect, Result, Screen};
@@ -21,7 +23,10 @@ use icons::IconNamer;
 use reader::Reader;
 
 pub struct Sight {
+    runtime: Runtime,
     detector: Detector,
+    /// Loaded at the first look at a desktop.
+    desktop_detector: OnceLock<Result<Detector>>,
     reader: Reader,
     icons: IconNamer,
 }
@@ -30,6 +35,11 @@ pub struct Sight {
 pub struct Glimpse(Detections);
 
 impl Glimpse {
+    fn through(detector: &Detector, image: &RgbImage, scale: f32) -> Result<Self> {
+        let found = detector.detect(image, scale)?;
+        Ok(Self(Detections { controls: mend::outlines(image, found.controls), ..found }))
+    }
+
     /// What to ask a witness about: the lines, then the controls.
     pub fn boxes(&self) -> Vec<Rect> {
         let lines = self.0.lines.iter().map(|line| line.bounds.grown(2.0, 0.0));
@@ -40,7 +50,9 @@ impl Glimpse {
 impl Sight {
     pub fn load(runtime: &Runtime) -> Result<Self> {
         Ok(Self {
-            detector: Detector::load(runtime)?,
+            runtime: runtime.clone(),
+            detector: Detector::load(runtime, &detector::FOR_PAGES)?,
+            desktop_detector: OnceLock::new(),
             reader: Reader::load(runtime)?,
             icons: IconNamer::load(runtime)?,
         })
@@ -55,8 +67,12 @@ impl Sight {
 
     /// `scale` is the image's pixels for each logical pixel.
     pub fn glimpse(&self, image: &RgbImage, scale: f32) -> Result<Glimpse> {
-        let found = self.detector.detect(image, scale)?;
-        Ok(Glimpse(Detections { controls: mend::outlines(image, found.controls), ..found }))
+        Glimpse::through(&self.detector, image, scale)
+    }
+
+    fn glimpse_of_a_window(&self, image: &RgbImage, scale: f32) -> Result<Glimpse> {
+        let detector = self.desktop_detector.get_or_init(|| Detector::load(&self.runtime, &detector::FOR_WINDOWS));
+        Glimpse::through(detector.as_ref().map_err(Clone::clone)?, image, scale)
     }
 
     /// `testimony` answers [`Glimpse::boxes`], or is empty. The reader takes the lines that it leaves.

@@ -50,7 +50,7 @@ impl Sight {
         }
         let [left, top, right, bottom] = area.rounded().map(|edge| edge as u32);
         let part = imageops::crop_imm(&*frame.image, left, top, right - left, bottom - top).to_image();
-        let mut elements = self.resolve(&part, self.glimpse(&part, frame.scale)?, &[])?.elements;
+        let mut elements = self.resolve(&part, self.glimpse_of_a_window(&part, frame.scale)?, &[])?.elements;
         for element in &mut elements {
             let boxes = element.words.iter_mut().map(|word| &mut word.bounds).chain([&mut element.bounds]);
             boxes.for_each(|bounds| *bounds = bounds.moved(left as f32, top as f32));

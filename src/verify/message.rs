@@ -31,7 +31,8 @@ pub fn refuses(words: &str) -> bool {
 
 pub fn refusal<'a>(fresh: &[&'a Element]) -> Option<&'a Element> {
     let in_red = |text: &&Element| {
-        text.colour == Some(Colour::Red) && text.words.len() > 2 && !mentions(&text.text, SUCCESS)
+        let worded = text.words.iter().filter(|word| word.text.contains(char::is_alphabetic));
+        text.colour == Some(Colour::Red) && worded.count() > 2 && !mentions(&text.text, SUCCESS)
     };
     // The longest is the likeliest to give the cause.
     let worded = sentences(fresh)

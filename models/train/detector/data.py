@@ -16,7 +16,6 @@ Planes = NDArray[np.float32]
 WIDTH, HEIGHT = 288, 192
 PIXELS_A_CROP = 90_000
 """A picture gives one crop for each so many pixels of it, so that a menu counts for less than a page."""
-DESKTOP_SHARE = 0.55
 TALLEST_CORE = 40
 """A tall box is marked by a band at its top, since its blank middle looks like the page."""
 FARTHEST_SIDE = 40
@@ -150,8 +149,8 @@ def crops_of(split: str, rng: Random) -> Iterator[tuple[Planes, Targets]]:
                 yield pool.pop(rng.randrange(len(pool)))
 
 
-def crops(seed: int) -> Iterator[tuple[Planes, Targets]]:
+def crops(seed: int, desktop_share: float) -> Iterator[tuple[Planes, Targets]]:
     rng = Random(seed)
     web, desktop = crops_of("train", rng), crops_of("desktop", rng)
     while True:
-        yield next(desktop if rng.random() < DESKTOP_SHARE else web)
+        yield next(desktop if rng.random() < desktop_share else web)

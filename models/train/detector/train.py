@@ -1,5 +1,6 @@
 """Trains the detector."""
 
+import argparse
 from pathlib import Path
 
 import numpy as np
@@ -11,6 +12,8 @@ from detector import data
 from detector.model import FIRST_KIND, FIRST_STATE, KINDS, Detector
 
 BATCH = 6
+FAST_BF16 = Path("/proc/cpuinfo").exists() and "avx512_bf16" in Path("/proc/cpuinfo").read_text()
+"""Without these instructions, bf16 is far slower than f32."""
 SCORES = list(range(0, FIRST_KIND, 5))
 SIDES = [plane for plane in range(FIRST_KIND) if plane not in SCORES]
 
@@ -20,15 +23,16 @@ def export(model: Detector, path: Path) -> None:
     checkpoint.export(model, path, {"image": torch.zeros(1, 3, 64, 64)}, ["planes"], axes, {"kinds": " ".join(KINDS)})
 
 
-def main() -> None:
-    chosen = loop.options("detector", minutes=60, rate=0.004)
+def train(chosen: argparse.Namespace, desktop_share: float) -> None:
     model = Detector().to(memory_format=torch.channels_last)  # type: ignore[call-overload]
     model.head4.bias.data[SCORES] = -3
-    crops = data.crops(chosen.seed)
+    crops = data.crops(chosen.seed, desktop_share)
 
     def losses() -> dict[str, torch.Tensor]:
         batch = [next(crops) for _ in range(BATCH)]
-        planes = model(torch.from_numpy(np.stack([pixels for pixels, _ in batch])).permute(0, 3, 1, 2)).contiguous()
+        with torch.autocast("cpu", enabled=FAST_BF16):
+            planes = model(torch.from_numpy(np.stack([pixels for pixels, _ in batch])).permute(0, 3, 1, 2))
+        planes = planes.float().contiguous()
         values = torch.from_numpy(np.stack([wanted.values for _, wanted in batch]))
         weights = torch.from_numpy(np.stack([wanted.weights for _, wanted in batch])) / (100 * BATCH)
         kinds, states = slice(FIRST_KIND, FIRST_STATE), slice(FIRST_STATE, None)
@@ -43,4 +47,4 @@ def main() -> None:
 
 
 if __name__ == "__main__":
-    main()
+    train(loop.options("detector", minutes=60, rate=0.004), desktop_share=0)
