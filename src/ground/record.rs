@@ -19,7 +19,30 @@ pub enum Tie {
 pub fn mentions<'a>(screen: &'a Screen, record: &str) -> Vec<&'a Element> {
     let mut found: Vec<&Element> = screen.elements.iter().filter(|element| names(element, record)).collect();
     found.sort_by_key(|element| !same_name(&element.text, record));
+    if found.iter().all(|element| element.kind.is_input()) {
+        found.extend(in_pieces(screen, record));
+    }
     found
+}
+
+/// Search results mark the words that were sought, which breaks a name up. Gives the piece of each that is best to click.
+fn in_pieces<'a>(screen: &'a Screen, record: &str) -> Vec<&'a Element> {
+    let touch = |one: &Element, next: &Element| {
+        let close =
+            one.bounds.level_with(next.bounds) && one.bounds.gap(next.bounds) < 0.5 * one.bounds.height();
+        close && one.kind.is_text() && next.kind.is_text()
+    };
+    let longest = |pieces: &'a [Element]| {
+        let words: Vec<_> = pieces.iter().flat_map(|piece| piece.words.clone()).collect();
+        let text = pieces.iter().map(|piece| piece.text.as_str()).collect::<Vec<_>>().join(" ");
+        let line = Element { text, words, ..Element::default() };
+        let name = names(&line, record).then(|| line.bounds_of(record))?;
+        pieces
+            .iter()
+            .filter(|piece| name.contains(piece.bounds.centre()))
+            .max_by_key(|piece| (piece.kind == Kind::Link, piece.text.len()))
+    };
+    screen.elements.chunk_by(touch).filter(|pieces| pieces.len() > 1).filter_map(longest).collect()
 }
 
 fn names(element: &Element, record: &str) -> bool {

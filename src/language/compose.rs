@@ -7,7 +7,7 @@ use super::reading::Reading;
 use super::records::Records;
 use super::source::Source;
 use super::words::Word;
-use super::{held, login, route, terms, values};
+use super::{held, login, remarks, route, terms, values};
 use crate::domain::words::mentions;
 use crate::domain::{Intent, Plan, Target, Text, Value, Verb};
 
@@ -38,8 +38,13 @@ pub fn compose(clauses: &[Clause], words: &[Word], source: &Source, mut records:
         if named.is_empty() && clause.has(Role::Pronoun) {
             named.extend(records.latest());
         }
-        let around =
-            Around { last: plan.intents.last(), next: clauses.get(index + 1), latest: records.latest() };
+        let figure = remarks::stated_figure(&clauses[..index], words, source);
+        let around = Around {
+            last: plan.intents.last(),
+            next: clauses.get(index + 1),
+            latest: records.latest(),
+            figure: figure.clone(),
+        };
         match (clause.act, for_each_record(reading, &named, &around)) {
             (Act::Info, _) => plan.background.push(reading.said()),
             (_, None) if is_an_aside(clause, words) => plan.background.push(reading.said()),
@@ -52,7 +57,7 @@ pub fn compose(clauses: &[Clause], words: &[Word], source: &Source, mut records:
                 lists.add(reading, plan.intents.len()..plan.intents.len() + intents.len());
                 for mut intent in intents {
                     if !plan.intents.iter().any(|earlier| earlier.verb == Verb::Note) {
-                        refer_to_record(&mut intent, records.latest());
+                        refer_to_record(&mut intent, records.latest(), figure.as_deref());
                     }
                     let picks_an_item = intent.target.record.is_some()
                         || intent.target.quoted
@@ -97,12 +102,18 @@ fn is_an_aside(clause: &Clause, words: &[Word]) -> bool {
     words[..=clause.words.start].iter().rfind(|word| word.is_any("( )")).is_some_and(|mark| mark.is_any("("))
 }
 
-/// With nothing noted, "that number" is the record named earlier.
-fn refer_to_record(intent: &mut Intent, latest: Option<String>) {
+/// With nothing noted, "that number" is the record named earlier. "That member's number" is a field of it.
+fn refer_to_record(intent: &mut Intent, latest: Option<String>, figure: Option<&str>) {
     if let (Some(Value::Noted(words)), Some(record)) = (&intent.value, latest)
         && (words.is_empty() || mentions(words, "that|this"))
     {
-        intent.value = Some(Value::Given(Text::plain(record)));
+        match figure {
+            _ if !words.contains(['\'', '’']) => intent.value = Some(Value::Given(Text::plain(record))),
+            Some(figure) => {
+                (intent.value, intent.target.record) = (Some(Value::Given(Text::plain(figure))), Some(record))
+            }
+            None => {}
+        }
     }
 }
 
@@ -111,6 +122,7 @@ pub struct Around<'a> {
     pub last: Option<&'a Intent>,
     next: Option<&'a Clause>,
     latest: Option<String>,
+    pub figure: Option<String>,
 }
 
 /// `None` where the clause lacks what its act needs.
@@ -257,7 +269,12 @@ fn press(reading: Reading) -> Option<Vec<Intent>> {
         Ok(chord) => Intent::new(Verb::Press(chord), Target::default()),
         Err(_) => Intent::new(Verb::Click, Target::named(key)),
     };
-    let keys = reading.all(if reading.clause.has(Role::Value) { Role::Value } else { Role::Name });
+    let mut keys = reading.all(if reading.clause.has(Role::Value) { Role::Value } else { Role::Name });
+    // In "press End to get to Total", the rest says what the key is for.
+    let is_a_key = |key: &String| intent(key).verb != Verb::Click;
+    if keys.first().is_some_and(is_a_key) && reading.says("to") {
+        keys.retain(is_a_key);
+    }
     let times = terms::times(&reading.said());
     (!keys.is_empty()).then(|| keys.iter().cycle().take(keys.len() * times).map(intent).collect())
 }

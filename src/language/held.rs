@@ -2,6 +2,7 @@
 
 use super::clause::Clause;
 use super::words::Word;
+use crate::domain::words::mentions;
 use crate::domain::{Chord, Modifier};
 
 /// "Ctrl+click A and B" and "holding Shift, click A" reach to the end of their sentence.
@@ -31,4 +32,15 @@ pub fn shortcut(remark: &str) -> Option<Chord> {
     let keys =
         ["press ", "use ", "with "].iter().find_map(|verb| written.strip_prefix(verb)).unwrap_or(written);
     keys.parse().ok().filter(|chord: &Chord| !chord.holding.is_empty())
+}
+
+/// Whether the words do no more than name keys to hold.
+pub fn only_holds(said: &str) -> bool {
+    let terms = said.split(|mark: char| !mark.is_alphanumeric()).filter(|term| !term.is_empty());
+    let (keys, others): (Vec<&str>, Vec<&str>) =
+        terms.partition(|term| Modifier::named(&term.to_lowercase()).is_some());
+    let holding = "hold|holding|keep|keeping|held";
+    !keys.is_empty()
+        && mentions(said, holding)
+        && others.iter().all(|term| mentions(term, &format!("{holding}|while|with|the|key|down|and|pressed")))
 }

@@ -9,6 +9,7 @@ mod login;
 mod passwords;
 mod reading;
 mod records;
+mod remarks;
 mod route;
 mod source;
 mod tagger;
@@ -51,6 +52,7 @@ impl Language {
         let mut source = Source::new(&text, spans);
         let mut clauses = self.tagger.tag(&words)?;
         passwords::lift(&mut clauses, &words, &mut source, secrets);
+        remarks::set_apart(&mut clauses, &words, &source);
         guard::overrule(&mut clauses, &words);
         login::gather(&mut clauses, &source);
         let records = self.records_of(plan)?;

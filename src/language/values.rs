@@ -63,6 +63,10 @@ fn set_implied(reading: Reading, mut target: Target, around: &Around) -> Option<
     let owns_the_field = |part: &Part| {
         let last = reading.words[part.words.end - 1];
         last.is_any("their its his")
+            || reading.words[part.words.start..]
+                .iter()
+                .take(part.words.len() + 1)
+                .any(|word| word.is_any("'"))
             || reading.clause.all(Role::Name).any(|name| name.words.start == part.words.end)
     };
     let value = if reading.says("clear empty blank wipe erase") && target != Target::default() {
@@ -72,6 +76,10 @@ fn set_implied(reading: Reading, mut target: Target, around: &Around) -> Option<
         Value::Noted(String::new())
     } else if reading.clause.all(Role::Pronoun).any(|part| !owns_the_field(part)) {
         Value::Given(Text::plain(target.record.take()?))
+    } else if let Some(figure) =
+        around.figure.as_ref().filter(|_| target.name.is_some() && target.record.is_some())
+    {
+        Value::Given(Text::plain(figure))
     } else if let Some((option, field)) = target.name.clone().as_deref().and_then(option_and_field) {
         target.name = Some(field.to_owned());
         Value::Given(Text::plain(option))

@@ -47,6 +47,15 @@ pub fn outlines(image: &RgbImage, controls: Vec<Control>) -> Vec<Control> {
             None => kept.push(control),
         }
     }
+    // The arrow at the end of a box that takes typing is no input of its own.
+    let fields: Vec<Rect> =
+        kept.iter().filter(|it| it.kind == Kind::Field).map(|field| field.bounds).collect();
+    kept.retain(|Control { kind, bounds, .. }| {
+        let ends = |field: &Rect| {
+            field.level_with(*bounds) && (field.right - bounds.left).abs() < 0.4 * bounds.height()
+        };
+        *kind != Kind::Select || bounds.width() > 1.3 * bounds.height() || !fields.iter().any(ends)
+    });
     // A box around other controls is a panel.
     let wide: Vec<Rect> =
         kept.iter().map(|control| control.bounds).filter(|bounds| bounds.width() > 50.0).collect();

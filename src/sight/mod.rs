@@ -71,7 +71,8 @@ impl Sight {
     }
 
     fn glimpse_of_a_window(&self, image: &RgbImage, scale: f32) -> Result<Glimpse> {
-        let detector = self.desktop_detector.get_or_init(|| Detector::load(&self.runtime, &detector::FOR_WINDOWS));
+        let detector =
+            self.desktop_detector.get_or_init(|| Detector::load(&self.runtime, &detector::FOR_WINDOWS));
         Glimpse::through(detector.as_ref().map_err(Clone::clone)?, image, scale)
     }
 

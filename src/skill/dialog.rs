@@ -49,13 +49,19 @@ pub fn press_first_named(
     controls: &[&Element],
 ) -> Result<()> {
     for name in names {
-        let bears = |control: &&Element| match control.kind {
-            Kind::Button => {
-                same_name(&control.text, name)
-                    || name.len() > 1 && mentions(&control.text, name)
-                    || control.shows_icon(name)
+        let bears = |control: &&Element| {
+            // A notice of success has a tick too.
+            let is_pictured = control.shows_icon(name)
+                && control.words.len() < 3
+                && control.bounds.width() < 8.0 * control.bounds.height();
+            match control.kind {
+                Kind::Button => {
+                    same_name(&control.text, name)
+                        || name.len() > 1 && mentions(&control.text, name)
+                        || is_pictured
+                }
+                _ => same_name(&control.text, name) || is_pictured,
             }
-            _ => same_name(&control.text, name) || control.shows_icon(name),
         };
         let bearers: Vec<&Element> = controls.iter().copied().filter(bears).collect();
         if let Some(found) =

@@ -183,6 +183,7 @@ pub fn is_folded(situation: &Situation, element: &Element) -> bool {
     match element.kind {
         Kind::Tab => {
             !element.state.checked
+                && !desktop::is_a_title(situation, element)
                 && element.text.contains(char::is_alphanumeric)
                 && !says_it_commits(element)
         }

@@ -10,7 +10,7 @@ use crate::domain::{
 };
 use crate::ground::{Query, record};
 use crate::surface::Frame;
-use crate::verify::{Case, Finder, Found, History};
+use crate::verify::{self, Case, Finder, Found, History};
 
 #[derive(Clone, Copy)]
 pub struct Situation<'a> {
@@ -168,7 +168,10 @@ impl<'a> Situation<'a> {
         let filled = on_this_page.filter(|step| {
             step.edited().is_some() && step.action().is_some_and(|taken| taken.intent != self.id)
         });
-        let in_vain = self.own_steps().iter().filter(|step| !step.took_effect() && step.edited().is_none());
+        let in_vain = self
+            .own_steps()
+            .iter()
+            .filter(|step| !step.took_effect() && step.edited().is_none() && !verify::sought_a_tooltip(step));
         History {
             tried: in_vain.filter_map(|step| self.again(step)).map(|element| element.id).collect(),
             filled: filled.filter_map(|step| self.again(step)).map(|element| element.id).collect(),

@@ -5,8 +5,11 @@ use unicode_normalization::UnicodeNormalization;
 use super::{Aftermath, message};
 use crate::domain::words::{mentions, same_name, shape};
 use crate::domain::{
-    Action, Candidate, Effect, Element, Expect, Front, Key, Kind, Modifier, Plan, Risk, Screen, Secrets, Step,
+    Action, Candidate, Effect, Element, Expect, Front, Key, Kind, Modifier, Plan, Purpose, Risk, Screen,
+    Secrets, Step,
 };
+
+const TOOLTIP: &str = "its tooltip says: ";
 
 /// None where the rules for pages serve.
 pub fn effect(candidate: &Candidate, seen: &Aftermath, secrets: &Secrets) -> Option<Effect> {
@@ -31,6 +34,12 @@ pub fn effect(candidate: &Candidate, seen: &Aftermath, secrets: &Secrets) -> Opt
                 _ => Some(Effect::Missing("it does not show as entered".into())),
             }
         }
+        Expect::Change if let Some(icon) = icon_pointed_at(candidate, before) => {
+            Some(match tooltip(icon, seen) {
+                Some(words) => Effect::Seen(format!("{TOOLTIP}{words}")),
+                None => Effect::Missing("no tooltip shows".into()),
+            })
+        }
         Expect::Change => {
             let of_windows = (activity.opened.last().map(|title| format!("the window \"{title}\" opened")))
                 .or_else(|| activity.closed.last().map(|title| format!("the window \"{title}\" closed")))
@@ -53,6 +62,41 @@ pub fn effect(candidate: &Candidate, seen: &Aftermath, secrets: &Secrets) -> Opt
             let retitled = (was.title != is.title).then(|| format!("the title became \"{}\"", is.title));
             of_windows.or(retitled).or(of_menus).or_else(|| restyled(candidate, seen)).map(Effect::Seen)
         }
+        _ => None,
+    }
+}
+
+fn icon_pointed_at<'a>(candidate: &Candidate, screen: &'a Screen) -> Option<&'a Element> {
+    let asks =
+        candidate.purpose == Purpose::Unfold && matches!(candidate.actions[..], [Action::Hover { .. }]);
+    let aimed = screen.elements.get(candidate.aim.as_ref()?.element?)?;
+    Some(aimed).filter(|it| {
+        asks && screen.is_desktop()
+            && screen.menus().is_empty()
+            && matches!(it.kind, Kind::Icon | Kind::Button)
+            && it.text.chars().count() < 3
+    })
+}
+
+/// The new words nearest to the icon. Those that a tooltip uncovers as it goes are further off, or not in line with it.
+fn tooltip<'a>(icon: &Element, seen: &Aftermath<'a>) -> Option<&'a str> {
+    let reach = icon.bounds.height();
+    let hangs_from_it = |line: &&Element| {
+        line.text.matches(char::is_alphabetic).count() > 2
+            && line.bounds.grown(1.5 * reach, 2.0 * reach).contains(icon.bounds.centre())
+    };
+    let near = seen.after.new_since(seen.before).into_iter().filter(hangs_from_it);
+    near.min_by(|one, other| one.bounds.gap(icon.bounds).total_cmp(&other.bounds.gap(icon.bounds)))
+        .map(|line| line.text.as_str())
+}
+
+pub fn sought_a_tooltip(step: &Step) -> bool {
+    step.action().is_some_and(|taken| icon_pointed_at(taken, &step.screen).is_some())
+}
+
+pub fn tooltip_of(step: &Step) -> Option<&str> {
+    match &step.effect {
+        Some(Effect::Seen(evidence)) => evidence.strip_prefix(TOOLTIP),
         _ => None,
     }
 }

@@ -13,6 +13,8 @@ const UNFINISHED: &str = "are you sure|do you really|do you want to|please confi
     check your|not yet|almost|nearly|one more step|last step";
 /// These tell of a record's past, and stand on its page whatever was just done.
 const BYLINES: &str = "ago|added by|created by|updated by|posted by|last updated|last changed|last saved";
+/// In heights.
+const BANNER: f32 = 20.0;
 const AGREEMENT: &str = "yes|confirm|proceed";
 
 /// Texts that could be a message: a table's cells and the controls are not.
@@ -21,6 +23,8 @@ fn sentences<'a>(fresh: &[&'a Element]) -> impl Iterator<Item = &'a Element> {
         Kind::Text => element.column.is_none() || element.words.len() > 3,
         // With no witness, a notice in its box can pass for a field.
         Kind::Field => !element.state.exact && element.label.is_none() && element.words.len() > 3,
+        // No button is as wide as a banner.
+        Kind::Button => element.words.len() > 1 && element.bounds.width() > BANNER * element.bounds.height(),
         _ => false,
     })
 }
@@ -54,11 +58,19 @@ pub fn success<'a>(fresh: &[&'a Element]) -> Option<&'a Element> {
         mentions(&text.text, SUCCESS)
             && !mentions(&text.text, "will be|to be|not|until|before|no|nothing|none|0|wasn't|weren't")
             && !mentions(&text.text, BYLINES)
+            && !is_a_greeting(text)
     };
     let found = sentences(fresh)
         .filter(reports)
         .filter(|text| !refuses(&text.text) && !text.text.ends_with(['?', ':']));
     found.min_by_key(|text| !is_announcement(text))
+}
+
+/// "Welcome, Ada" heads every page of some applications.
+fn is_a_greeting(text: &Element) -> bool {
+    text.words.first().is_some_and(|first| first.text.eq_ignore_ascii_case("welcome,"))
+        && text.words.len() < 4
+        && text.bounds.top < 100.0
 }
 
 /// A heading such as "Last updated" has a word of success too, but does not say it in a sentence or in green.

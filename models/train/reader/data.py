@@ -1,4 +1,4 @@
-"""Loosely cropped lines of generated pages, prepared as src/sight/reader.rs prepares them."""
+"""Loosely cropped lines of generated pages and windows, prepared as src/sight/reader.rs prepares them."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -26,7 +26,7 @@ class Line:
 
 def lines() -> list[Line]:
     found = []
-    for path in images.pages("train"):
+    for path in images.pages("train") + images.pages("desktop"):
         page, truth = images.load(path)
         grey = page.convert("L")
         for line in truth["lines"]:

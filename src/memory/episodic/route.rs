@@ -18,6 +18,8 @@ const SOMETHING: &str = "…";
 const COMPARING: &str = "oldest|newest|latest|earliest|largest|biggest|smallest|highest|lowest|cheapest|dearest|longest|\
     shortest|best|worst|most|least|fewest|whichever|if|than|today|tomorrow|yesterday";
 
+const COMMANDS: &str = "edit|delete|remove|save|yes|confirm|archive|close|copy|send";
+
 impl Route {
     /// `steps` are those of the part, and the last of them met its goal.
     pub fn of(words: &str, plan: &Plan, steps: &[&Step], evidence: &[String]) -> Option<Self> {
@@ -29,8 +31,12 @@ impl Route {
         used.extend(rows.flat_map(names_in_the_row));
         let (template, values) = Template::of(words, &used);
         let spelt = template.values_in(words)?;
-        let mut general =
-            General { values: &values, task: stems(&literal(&template.text)), replayable: true };
+        let mut general = General {
+            values: &values,
+            task: stems(&literal(&template.text)),
+            replayable: true,
+            in_its_record: false,
+        };
         let intents: Vec<Intent> =
             taken.into_iter().map(|(intent, step)| general.intent(intent, step)).collect();
         let fact = met.action()?.fact.as_ref();
@@ -220,6 +226,8 @@ struct General<'a> {
     /// The stems of the task's own words.
     task: Vec<String>,
     replayable: bool,
+    /// The route has opened a record that the task names, so a command that shows only once is that record's.
+    in_its_record: bool,
 }
 
 impl General<'_> {
@@ -261,6 +269,7 @@ impl General<'_> {
         let named =
             [&intent.target.name, &intent.target.record].into_iter().flatten().any(|name| name.contains('‹'));
         let by_value = intent.value.is_some() || intent.target.record.is_some();
+        self.in_its_record |= named && matches!(intent.verb, Verb::Open | Verb::Click);
         let answers_a_form = matches!(intent.verb, Verb::Submit | Verb::Confirm | Verb::Dismiss);
         if !named
             && !by_value
@@ -347,6 +356,7 @@ impl General<'_> {
             kind if kind.is_toggle() => step.screen.elements.iter().any(above),
             _ => record::is_cell(&step.screen, aimed) || twins > 1,
         };
-        in_a_row && !by_its_name
+        let is_a_command = aimed.kind == Kind::Button || mentions(aimed.name(), COMMANDS);
+        in_a_row && !by_its_name && !(self.in_its_record && is_a_command && twins == 0)
     }
 }

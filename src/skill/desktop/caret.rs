@@ -1,6 +1,6 @@
 //! Typing where a program has put the caret: in a document, or in the one field of a dialog.
 
-use crate::domain::words::mentions;
+use crate::domain::words::{fold, mentions};
 use crate::domain::{
     Action, Chord, Element, Expect, Intent, Key, Kind, Modifier, Purpose, Rect, Result, Risk, Side, Text,
     Verb,
@@ -44,7 +44,11 @@ pub fn enter(offers: &mut Offers) -> Result<bool> {
         Some(_) => trusted(&situation.find(&Query::new(Want::Enter, intent.target.clone()))?, Risk::Edits),
         None => None,
     };
-    let in_the_document = intent.target.name.as_deref().is_none_or(|name| mentions(name, DOCUMENT));
+    let is_the_program = |name: &str| {
+        situation.frame.active_window().is_some_and(|window| mentions(&window.program.name, &fold(name)))
+    };
+    let in_the_document =
+        intent.target.name.as_deref().is_none_or(|name| mentions(name, DOCUMENT) || is_the_program(name));
     let renaming = situation.earlier_intents().next().is_some_and(|last| {
         mentions(&last.said, "rename")
             || matches!(last.verb, Verb::Press(Chord { key: Key::Function(2), .. }))

@@ -11,6 +11,7 @@ use crate::skill::Situation;
 use crate::skill::offer::Offers;
 
 const CELL: &str = "cell ";
+const SORTS: &str = "code|number|value|figure|name|id|cell|entry";
 const FREE_ROW: &str = "first empty|next empty|first free|next free|first blank|next blank|new row|empty row";
 
 /// What the intent says of its cell. A row may have to be scrolled to.
@@ -138,13 +139,18 @@ fn headed(situation: &Situation, grid: &Grid) -> Option<u32> {
         || mentions(&situation.intent().said, "cell|column");
     let scrolled = situation.steps.iter().rev().take_while(|step| !step.acted() || step.scrolled());
     let screens = [situation.screen].into_iter().chain(scrolled.map(|step| &*step.screen));
-    let mut lines = screens.flat_map(|screen| screen.within(grid.area())).filter(|_| is_of_a_cell);
-    lines.find_map(|line| {
-        let name = names
+    let lines: Vec<_> =
+        screens.flat_map(|screen| screen.within(grid.area())).filter(|_| is_of_a_cell).collect();
+    let heading = |name: &str| {
+        let line = lines
             .iter()
-            .find(|name| line.span_of(name).is_some() && target.record.as_deref() != Some(**name))?;
+            .find(|line| line.span_of(name).is_some() && target.record.as_deref() != Some(name))?;
         grid.column_at(line.bounds_of(name).centre().x)
-    })
+    };
+    // A heading may leave out what sort of thing stands under it.
+    let shortened =
+        names.iter().filter_map(|name| name.rsplit_once(' ')).filter(|(_, sort)| mentions(sort, SORTS));
+    names.iter().copied().chain(shortened.map(|(name, _)| name)).find_map(heading)
 }
 
 /// None also where several rows bear the name.

@@ -52,7 +52,10 @@ pub fn pick(offers: &mut Offers) -> Result<bool> {
     let situation = offers.situation;
     let intent = situation.intent();
     let of_files = intent.target.name.iter().chain(&intent.target.noun).any(|words| mentions(words, SORTS));
-    if matches!(intent.value, Some(Value::Fitting { .. })) && (intent.verb == Verb::Click || of_files) {
+    if enter_the_folder_spoken_of(offers) {
+        return Ok(true);
+    } else if matches!(intent.value, Some(Value::Fitting { .. })) && (intent.verb == Verb::Click || of_files)
+    {
         select_all_that_fit(offers);
         return Ok(true);
     } else if !matches!(
@@ -91,6 +94,29 @@ pub fn pick(offers: &mut Offers) -> Result<bool> {
         }
     }
     Ok(true)
+}
+
+/// The background may say where a file is: "the Drafts folder holds plan.odt".
+fn enter_the_folder_spoken_of(offers: &mut Offers) -> bool {
+    let situation = offers.situation;
+    let Some(record) = situation.intent().target.record.as_deref() else { return false };
+    let remarks = || situation.plan.background.iter().filter(|remark| remark.contains(record));
+    let entered = |name: &str| {
+        let title = situation.screen.front.as_ref().map_or("", |front| &front.title);
+        same_name(title, name)
+            || situation.steps.iter().filter_map(Step::action).any(|taken| taken.summary.contains(name))
+    };
+    let holds_it = |item: &Caption| {
+        let name = fold(&item.text).replace(|mark: char| !mark.is_alphanumeric(), " ");
+        let phrases = format!("folder {name}|{name} folder|directory {name}|{name} directory");
+        !same_name(&item.text, record)
+            && !entered(&item.text)
+            && remarks().any(|remark| mentions(remark, &phrases))
+    };
+    if let Some(folder) = caption::all(situation.screen).into_iter().find(holds_it) {
+        folder.offer(offers, Purpose::Unfold, "double-click", vec![folder.click(Button::Left, 2, &[])]);
+    }
+    offers.suffice()
 }
 
 /// A command for an item is in its context menu. The bar's would act on whatever is selected.
@@ -170,9 +196,10 @@ fn select_all_that_fit(offers: &mut Offers) {
     fitting.retain(|item| {
         item.line.kind.is_text() && item.readings().iter().any(|name| option::fits(situation, name))
     });
-    if situation.own_steps().is_empty() {
+    let own = &situation.own_steps()[situation.steps_to(Purpose::Dismiss).count()..];
+    if own.is_empty() {
         scroll::onwards(offers);
-    } else if let ([wheel], [first, others @ ..]) = (situation.own_steps(), &fitting[..])
+    } else if let ([wheel], [first, others @ ..]) = (own, &fitting[..])
         && !wheel.took_effect()
     {
         let added = others.iter().map(|item| item.click(Button::Left, 1, &[Modifier::PRIMARY]));

@@ -25,10 +25,33 @@ fn bar<'a>(situation: &Situation<'a>) -> Vec<(&'a Element, &'a Word)> {
         let words = row.iter().flat_map(|element| element.words.iter().map(move |word| (*element, word)));
         words.filter(|(_, word)| word.text.chars().count() > 1).collect::<Vec<_>>()
     });
-    let mut bars =
-        rows.filter(|row| row.len() > 1 && row.iter().any(|(_, it)| mentions(&it.text, USUAL_MENUS)));
+    // A dialog's tabs may have one such name.
+    let least = if screen.is_dialog() { 2 } else { 1 };
+    let mut bars = rows.filter(|row| {
+        row.len() > 1 && row.iter().filter(|(_, it)| mentions(&it.text, USUAL_MENUS)).count() >= least
+    });
     bars.find(|row| row[0].1.bounds.left < screen.bounds.left + BAR_REACH * situation.frame.scale)
         .unwrap_or_default()
+}
+
+pub fn is_a_title(situation: &Situation, element: &Element) -> bool {
+    situation.screen.is_desktop() && bar(situation).iter().any(|(line, _)| line.id == element.id)
+}
+
+/// A title that only means something like the target is not the target, which is likelier to be in one of the menus.
+pub fn instead_of_a_guess(offers: &mut Offers) -> Result<bool> {
+    let situation = offers.situation;
+    let intent = situation.intent();
+    let (Verb::Click, Some(name)) = (&intent.verb, &intent.target.name) else { return Ok(false) };
+    let guess = trusted(&situation.find(&Query::new(Want::Press, intent.target.clone()))?, Risk::None);
+    let is_astray = guess.is_some_and(|guess| {
+        is_a_title(situation, guess.element)
+            && !stems(&guess.element.text).iter().any(|stem| stems(name).contains(stem))
+    });
+    if is_astray {
+        super::explore(offers)?;
+    }
+    Ok(is_astray)
 }
 
 fn menu_around(screen: &Screen, element: &Element) -> Option<Rect> {
@@ -197,6 +220,7 @@ fn open_a_submenu(offers: &mut Offers) -> bool {
     };
     let hides_it = |entry: &&Element| {
         is_spoken_of(situation, &entry.text)
+            && !entry.text.contains('+')
             && !was_opened(situation, entry.bounds)
             && !shows_a_shortcut(entry)
     };
@@ -231,6 +255,13 @@ fn shut(offers: &mut Offers) {
     if offers.situation.steps_to(Purpose::Dismiss).count() < 3 {
         let purpose =
             if offers.situation.intent().verb == Verb::Dismiss { Purpose::Act } else { Purpose::Dismiss };
-        offers.unaimed(purpose, "close the menu", vec![Action::press(Key::Escape)]);
+        // After Escape, Qt's bar keeps the keyboard, and would take the next letters for commands.
+        let situation = offers.situation;
+        let title = bar(situation).into_iter().find(|(_, title)| is_dropped(situation.screen, title));
+        let action = match title.filter(|_| !situation.has_tried(Purpose::Dismiss)) {
+            Some((_, title)) => Action::click(title.bounds.centre()),
+            None => Action::press(Key::Escape),
+        };
+        offers.unaimed(purpose, "close the menu", vec![action]);
     }
 }

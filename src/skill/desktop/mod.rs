@@ -7,16 +7,18 @@ mod grid;
 mod item;
 mod menu;
 mod outcome;
+mod tooltip;
 mod window;
 
 use super::offer::Offers;
 use crate::domain::words::{same_name, shape, stems};
 use crate::domain::{Element, Result, Verb};
 pub use caret::check_by_selecting;
+pub use menu::is_a_title;
 
 /// True if the intent is this module's alone, whether or not it found a way.
 pub fn advance(offers: &mut Offers) -> Result<bool> {
-    let ways: [fn(&mut Offers) -> Result<bool>; 8] = [
+    let ways: [fn(&mut Offers) -> Result<bool>; 10] = [
         outcome::recall,
         window::switch,
         menu::choose,
@@ -25,6 +27,8 @@ pub fn advance(offers: &mut Offers) -> Result<bool> {
         cell::work,
         item::pick,
         caret::enter,
+        tooltip::ask,
+        menu::instead_of_a_guess,
     ];
     for way in ways {
         if way(offers)? {
@@ -40,7 +44,8 @@ pub fn explore(offers: &mut Offers) -> Result<()> {
         offers.situation.intent().verb,
         Verb::Click | Verb::Submit | Verb::Check | Verb::Uncheck | Verb::Set | Verb::Find
     );
-    let ways: [fn(&mut Offers) -> Result<()>; 5] = [
+    let ways: [fn(&mut Offers) -> Result<()>; 6] = [
+        window::go_to_the_one_spoken_of,
         super::explore::visit_place,
         if is_a_command { menu::walk } else { |_| Ok(()) },
         super::explore::unfold,

@@ -70,6 +70,24 @@ pub fn switch(offers: &mut Offers) -> Result<bool> {
     Ok(offers.suffice())
 }
 
+/// "The letter" may be the document of another window, whose title then starts with it.
+pub fn go_to_the_one_spoken_of(offers: &mut Offers) -> Result<()> {
+    let situation = offers.situation;
+    let own = stems(&situation.intent().said.split(['"', '“', '”']).step_by(2).collect::<Vec<_>>().join(" "));
+    let is_spoken_of = |window: &Window| {
+        let document = window.title.split(" - ").next().and_then(|path| path.rsplit(['/', '\\']).next());
+        let name = stems(document.and_then(|file| file.split('.').next()).unwrap_or_default());
+        !name.is_empty() && name.iter().all(|word| own.contains(word))
+    };
+    let stays = situation.screen.is_dialog()
+        || !situation.own_steps().is_empty()
+        || situation.frame.active_window().is_some_and(is_spoken_of);
+    if let Some(window) = others(situation).find(|window| !stays && is_spoken_of(window)) {
+        raise(offers, Purpose::Visit, window);
+    }
+    Ok(())
+}
+
 /// Nothing is changed in a program that the task did not name, but a record may be looked up there.
 pub fn try_another(offers: &mut Offers) -> Result<()> {
     let situation = offers.situation;

@@ -51,7 +51,12 @@ impl Operator {
                     (0..*count).try_for_each(|_| operator.holding(&[Held::Button(*button)], |_| Ok(())))
                 })?;
             }
-            Action::Hover { at } => self.point_at(*at)?,
+            Action::Hover { at } => {
+                // Qt's menus pass over the first move that they get.
+                self.point_at(Point::new(at.x - 2.0, at.y))?;
+                self.let_the_program_catch_up()?;
+                self.point_at(*at)?;
+            }
             Action::Drag { from, to } => self.drag(*from, *to)?,
             Action::Scroll { at, right, down } => self.scroll(*at, *right, *down)?,
             Action::Type { text } => self.type_text(&secrets.reveal(text)?)?,

@@ -65,7 +65,9 @@ impl X11 {
         let presses = xinput::EventMask { deviceid: xinput::Device::ALL_MASTER.into(), mask: vec![raw] };
         server.xinput_xi_select_events(root, &[presses])?;
         server.damage_create(self.damage, root, ReportLevel::NON_EMPTY)?;
-        let pongs = ChangeWindowAttributesAux::new().event_mask(EventMask::SUBSTRUCTURE_NOTIFY);
+        // GTK answers a ping under the first of these, and Qt under the second.
+        let pongs = ChangeWindowAttributesAux::new()
+            .event_mask(EventMask::SUBSTRUCTURE_NOTIFY | EventMask::STRUCTURE_NOTIFY);
         server.change_window_attributes(root, &pongs)?;
         server.create_window(
             0,

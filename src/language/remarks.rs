@@ -1,0 +1,105 @@
+//! Words that order nothing by themselves, which the tagger tends to take into an order.
+
+use super::clause::{Act, Clause, Part, Role};
+use super::held;
+use super::source::Source;
+use super::words::Word;
+use crate::domain::words::number;
+
+pub fn set_apart(clauses: &mut Vec<Clause>, words: &[Word], source: &Source) {
+    cut_out_shortcuts(clauses, words, source);
+    let only_links =
+        |clause: &Clause| words[clause.words.clone()].iter().all(|word| word.is_any("and then ,"));
+    clauses.retain(|clause| !only_links(clause));
+    for clause in clauses {
+        forget_the_old_value(clause, words);
+        take_in_what_is_owned(clause, words);
+        let only_says_where = clause.act == Act::Set && words[clause.words.start].is_any("here");
+        if only_says_where || held::only_holds(&source.prose(clause.bytes(words))) {
+            (clause.act, clause.parts) = (Act::Info, Vec::new());
+        }
+        for record in clause.parts.iter_mut().filter(|part| part.role == Role::Record) {
+            // A name ends with its quotation.
+            if let [first, next, ..] = &words[record.words.clone()]
+                && first.quoted
+                && next.is_any("in at from on for of")
+                && let Some(name) = Part::new(Role::Record, record.words.start..record.words.start + 1, words)
+            {
+                *record = name;
+            }
+        }
+    }
+}
+
+/// "Change it from 8 to 5" enters only the 5.
+fn forget_the_old_value(clause: &mut Clause, words: &[Word]) {
+    let is_old = |part: &Part| {
+        let before = part.words.start.checked_sub(1).map(|at| &words[at]);
+        part.role == Role::Value
+            && before.is_some_and(|word| word.is_any("from"))
+            && words.get(part.words.end).is_some_and(|word| word.is_any("to"))
+    };
+    if clause.all(Role::Value).count() == 2
+        && clause.all(Role::Name).count() == 1
+        && clause.says("change raise lower switch update increase decrease correct", words)
+    {
+        clause.parts.retain(|part| !is_old(part));
+    }
+}
+
+/// In "the editor's settings" it is the settings that are clicked.
+fn take_in_what_is_owned(clause: &mut Clause, words: &[Word]) {
+    if let ([part], Act::Click | Act::Open) = (&mut clause.parts[..], clause.act)
+        && part.role == Role::Name
+        && let [mark, s, _, ..] = &words[part.words.end..]
+        && mark.is_any("'")
+        && s.is_any("s")
+        && part.words.end + 3 <= clause.words.end
+        && let Some(whole) = Part::new(Role::Name, part.words.start..part.words.end + 3, words)
+    {
+        *part = whole;
+    }
+}
+
+/// Gives each shortcut in brackets a clause of its own.
+fn cut_out_shortcuts(clauses: &mut Vec<Clause>, words: &[Word], source: &Source) {
+    for open in (0..words.len()).filter(|at| words[*at].is_any("(")) {
+        let Some(close) = (open + 2..words.len()).take(8).find(|at| words[*at].is_any(")")) else { continue };
+        if held::shortcut(&source.prose(words[open].start..words[close].end())).is_none() {
+            continue;
+        }
+        for clause in clauses.iter_mut().filter(|it| it.words.start <= close && it.words.end > open) {
+            let (start, end) = (clause.words.start, clause.words.end);
+            clause.words = if start < open { start..open } else { close + 1..end };
+            let own = clause.words.clone();
+            let cut = |part: &Part| {
+                let kept = part.words.start.max(own.start)..part.words.end.min(own.end);
+                if kept == part.words {
+                    Some(part.clone())
+                } else if kept.is_empty() {
+                    None
+                } else {
+                    Part::new(part.role, kept, words)
+                }
+            };
+            clause.parts = clause.parts.iter().filter_map(cut).collect();
+        }
+        clauses.retain(|clause| clause.words.clone().any(|at| !words[at].is_mark()));
+        let place = clauses.partition_point(|clause| clause.words.start < open);
+        clauses.insert(
+            place,
+            Clause { act: Act::Info, optional: false, words: open + 1..close, parts: Vec::new() },
+        );
+    }
+}
+
+/// The one figure that the background gives, for an order that says where it goes and not what it is.
+pub fn stated_figure(before: &[Clause], words: &[Word], source: &Source) -> Option<String> {
+    let remarks = before.iter().filter(|clause| clause.act == Act::Info);
+    let free = remarks.flat_map(|clause| {
+        clause.words.clone().filter(|at| !clause.all(Role::Record).any(|name| name.words.contains(at)))
+    });
+    let mut figures =
+        free.map(|at| source.prose(words[at].start..words[at].end())).filter(|word| number(word).is_some());
+    figures.next().filter(|_| figures.next().is_none())
+}

@@ -1,0 +1,93 @@
+//! An icon's picture can mislead, and its tooltip does not. A doubtful one is pointed at before it is clicked.
+
+use super::explore;
+use crate::domain::words::{mentions, stems};
+use crate::domain::{Action, Element, Kind, Purpose, Result, Risk, Step, Verb};
+use crate::ground::{Query, Want};
+use crate::skill::Situation;
+use crate::skill::offer::{Offers, settled, trusted};
+use crate::verify;
+
+const SURE: f32 = 0.9;
+const MOST_POINTED_AT: usize = 40;
+/// After so many icons with no tooltip, the program is taken to have none.
+const SILENT: usize = 3;
+
+/// Sight may take a picture for a letter or two.
+fn is_pictured(element: &Element) -> bool {
+    matches!(element.kind, Kind::Icon | Kind::Button) && element.text.chars().count() < 3
+}
+
+pub fn ask(offers: &mut Offers) -> Result<bool> {
+    let situation = offers.situation;
+    let target = &situation.intent().target;
+    let (Verb::Click, Some(name), None, None) =
+        (&situation.intent().verb, &target.name, &target.record, target.ordinal)
+    else {
+        return Ok(false);
+    };
+    let pointed: Vec<&Step> =
+        situation.own_steps().iter().filter(|step| verify::sought_a_tooltip(step)).collect();
+    let told = pointed.iter().filter_map(|step| verify::tooltip_of(step)).count();
+    if pointed.len() + situation.steps_to(Purpose::Adjust).count() < situation.own_steps().len() {
+        return Ok(false);
+    } else if let Some(icon) =
+        pointed.last().filter(|step| bears_out(step, name)).and_then(|step| step.aimed_at())
+    {
+        let in_its_place =
+            |it: &&Element| is_pictured(it) && it.bounds.grown(2.0, 2.0).contains(icon.bounds.centre());
+        if let Some(icon) = situation.screen.elements.iter().find(in_its_place) {
+            offers.click(Purpose::Act, settled(icon));
+            return Ok(true);
+        }
+    }
+    if pointed.is_empty() && !is_in_doubt(situation)? || told == 0 && pointed.len() >= SILENT {
+        return Ok(false);
+    }
+    let is_new = |icon: &&Element| {
+        !pointed.iter().filter_map(|step| step.aimed_at()).any(|old| old.bounds.gap(icon.bounds) <= 0.0)
+    };
+    let icons: Vec<&Element> =
+        situation.screen.elements.iter().filter(|it| is_pictured(it)).filter(is_new).collect();
+    let likeliest = situation.find_among(&Query::named(Want::Press, name), &icons)?;
+    let likely = likeliest.first().filter(|found| found.trust > 0.05).map(|found| found.element);
+    match likely.or(icons.first().copied()).filter(|_| pointed.len() < MOST_POINTED_AT) {
+        Some(icon) => {
+            offers.aimed(
+                Purpose::Unfold,
+                "point at",
+                settled(icon),
+                vec![Action::Hover { at: icon.bounds.centre() }],
+            );
+        }
+        None if told == 0 => return Ok(false),
+        None => explore(offers)?,
+    }
+    Ok(true)
+}
+
+fn is_in_doubt(situation: &Situation) -> Result<bool> {
+    let intent = situation.intent();
+    let found = situation.find(&Query::new(Want::Press, intent.target.clone()))?;
+    Ok(match trusted(&found, Risk::Commits) {
+        Some(best) => {
+            let has_a_twin = |other: &Element| other.id != best.element.id && other.icon == best.element.icon;
+            best.element.text.is_empty()
+                && is_pictured(best.element)
+                && (best.trust < SURE || situation.screen.elements.iter().any(has_a_twin))
+        }
+        None => mentions(&intent.said, "icon|toolbar|toolbar's|tool bar"),
+    })
+}
+
+/// The task may call an icon by its picture, as with "the scissors". "Save as" and "save all" are not "save".
+fn bears_out(step: &Step, name: &str) -> bool {
+    let (Some(tooltip), Some(icon)) = (verify::tooltip_of(step), step.aimed_at()) else { return false };
+    let says = |words: &str| {
+        stems(words).iter().all(|stem| stems(tooltip).contains(stem))
+            && !["as", "all"]
+                .iter()
+                .any(|more| mentions(tooltip, &format!("{} {more}", words.to_lowercase())))
+    };
+    says(name) || icon.shows_icon(&name.to_lowercase()) && icon.icon.iter().any(|meaning| says(meaning))
+}
