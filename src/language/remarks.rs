@@ -1,5 +1,7 @@
 //! Words that order nothing by themselves, which the tagger tends to take into an order.
 
+use std::ops::Range;
+
 use super::clause::{Act, Clause, Part, Role};
 use super::held;
 use super::source::Source;
@@ -47,17 +49,18 @@ fn forget_the_old_value(clause: &mut Clause, words: &[Word]) {
     }
 }
 
-/// In "the editor's settings" it is the settings that are clicked.
+/// "The editor's settings" names the settings, and not the editor.
 fn take_in_what_is_owned(clause: &mut Clause, words: &[Word]) {
-    if let ([part], Act::Click | Act::Open) = (&mut clause.parts[..], clause.act)
-        && part.role == Role::Name
-        && let [mark, s, _, ..] = &words[part.words.end..]
-        && mark.is_any("'")
-        && s.is_any("s")
-        && part.words.end + 3 <= clause.words.end
-        && let Some(whole) = Part::new(Role::Name, part.words.start..part.words.end + 3, words)
-    {
-        *part = whole;
+    for at in 0..clause.parts.len() {
+        let Part { role, words: Range { start, end }, .. } = clause.parts[at];
+        let is_free = clause.parts.get(at + 1).map_or(clause.words.end, |next| next.words.start) >= end + 3;
+        if let (Role::Name | Role::Place, [mark, s, _, ..], true) = (role, &words[end..], is_free)
+            && mark.is_any("'")
+            && s.is_any("s")
+            && let Some(whole) = Part::new(role, start..end + 3, words)
+        {
+            clause.parts[at] = whole;
+        }
     }
 }
 

@@ -4,7 +4,7 @@ use proptest::prelude::*;
 use proptest::test_runner::{RngSeed, TestRunner};
 
 use super::*;
-use crate::domain::{Intent, Text, Value};
+use crate::domain::{Intent, Modifier, Text, Value};
 
 fn language() -> Language {
     Language::load(&Runtime::for_tests()).unwrap()
@@ -138,6 +138,16 @@ fn pronouns_and_short_forms_stand_for_records() {
     assert_eq!(outline(&plan), "Search = Kestrel Tools | Click Delete of Kestrel Tools");
     let plan = plan_of(&["Tamsin Okoro has moved house.", "Delete her"]);
     assert_eq!(plan.intents[0].target.record.as_deref(), Some("Tamsin Okoro"));
+}
+
+#[test]
+fn remarks_in_passing_are_no_orders() {
+    let orders = |text| plan_of(&[text]).intents.iter().map(shown).collect::<Vec<_>>().join(" | ");
+    assert_eq!(orders("Raise the margin from 10 to 25."), "Set margin = 25");
+    assert_eq!(orders("Start a new playlist (Ctrl+N)."), orders("Press Ctrl+N."));
+    assert_eq!(orders("Press Ctrl+Home to get above \"Preface\"."), orders("Press Ctrl+Home."));
+    let held = plan_of(&["Then, holding Shift, click \"b.png\"."]).intents;
+    assert!(held.len() == 1 && held[0].holding == [Modifier::Shift], "{held:?}");
 }
 
 #[test]

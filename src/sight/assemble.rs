@@ -7,6 +7,8 @@ use super::icons::Icon;
 use super::pixels;
 use crate::domain::{Element, Kind, Rect, Word, calendar};
 
+const WIDE_LETTERS: [char; 4] = ['m', 'w', 'M', 'W'];
+
 pub fn elements(
     image: &RgbImage,
     mut lines: Vec<Line>,
@@ -119,7 +121,10 @@ fn runs(image: &RgbImage, line: &Line) -> Vec<Element> {
         step > 0.85 || step > 0.25 && pixels::inks_differ(image, one, next)
     };
     let together = |one: &Word, next: &Word| {
-        let gap = next.bounds.left - one.bounds.right;
+        // The reader places a letter by one point of it, so a wide one seems to leave a gap.
+        let is_wide = one.text.ends_with(WIDE_LETTERS) || next.text.starts_with(WIDE_LETTERS);
+        let slack = if is_wide && !line.witnessed { 0.25 * line.bounds.height() } else { 0.0 };
+        let gap = next.bounds.left - one.bounds.right - slack;
         let separates = |word: &Word| ["|", "/", "›", "»", "·"].contains(&word.text.as_str());
         !separates(one)
             && !separates(next)

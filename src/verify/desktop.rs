@@ -40,6 +40,15 @@ pub fn effect(candidate: &Candidate, seen: &Aftermath, secrets: &Secrets) -> Opt
                 None => Effect::Missing("no tooltip shows".into()),
             })
         }
+        // An entry lights up at once, and its submenu opens later.
+        Expect::Change
+            if is.menus == was.menus
+                && !is.menus.is_empty()
+                && matches!(candidate.actions[..], [Action::Hover { .. }])
+                && candidate.purpose == Purpose::Unfold =>
+        {
+            Some(Effect::Missing("no menu opened".into()))
+        }
         Expect::Change => {
             let of_windows = (activity.opened.last().map(|title| format!("the window \"{title}\" opened")))
                 .or_else(|| activity.closed.last().map(|title| format!("the window \"{title}\" closed")))

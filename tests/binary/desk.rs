@@ -121,7 +121,11 @@ impl Program {
     }
 
     pub fn command(&self, options: &str) -> String {
-        format!("{} {options}", shell_words::join([PROBE, self.0.path().to_str().unwrap()]))
+        format!("{} {options}", self.command_of(PROBE))
+    }
+
+    pub fn command_of(&self, script: &str) -> String {
+        shell_words::join([script, self.0.path().to_str().unwrap()])
     }
 
     /// The rest of each line of its log that starts with this word.

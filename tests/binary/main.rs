@@ -5,6 +5,8 @@ mod bad_input;
 mod desk;
 #[cfg(target_os = "linux")]
 mod desktop;
+#[cfg(target_os = "linux")]
+mod desktop_skills;
 mod endings;
 mod examples;
 mod gate;

@@ -87,3 +87,20 @@ fn a_search_for_the_button_does_not_leave_the_form_that_it_is_to_send() {
     home.run(&home.file("task.yaml", steps), &site, &[]).is("done", "saved");
     assert_eq!(site.posts(), ["lent=Short+oar"]);
 }
+
+#[test]
+fn a_name_is_found_where_a_search_has_marked_its_words() {
+    let hit = |id, name: &str| {
+        format!(
+            "<p><a href=/{id}>Job {id}: <mark style='color: #000'>{}</a>",
+            name.replace(' ', "</mark> <mark>")
+        )
+    };
+    let list = format!("<h1>Results</h1>{}{}", hit(7, "Paint the gate"), hit(8, "Paint the shed"));
+    let site = Site::answering(move |path, _| {
+        dressed(if path == "/8" { "<h1>Job 8</h1><p>Painter: Bo Tran" } else { &list })
+    });
+    let home = Home::new();
+    let task = home.file("task.yaml", "do: [open: Paint the shed]\ncheck: [see: Bo Tran]");
+    home.run(&task, &site, &[]).is("done", "");
+}

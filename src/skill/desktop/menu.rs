@@ -18,18 +18,20 @@ fn bar<'a>(situation: &Situation<'a>) -> Vec<(&'a Element, &'a Word)> {
     let screen = situation.screen;
     let reach = screen.bounds.top + BAR_REACH * situation.frame.scale;
     let is_title = |element: &&Element| {
-        element.bounds.top < reach && !element.kind.is_input() && menu_around(screen, element).is_none()
+        // A dialog's tabs may bear the same names.
+        let is_a_tab = screen.is_dialog() && element.kind == Kind::Tab;
+        element.bounds.top < reach
+            && !is_a_tab
+            && !element.kind.is_input()
+            && menu_around(screen, element).is_none()
     };
     let titles: Vec<&Element> = screen.elements.iter().filter(is_title).collect();
     let rows = titles.chunk_by(|one, next| one.row == next.row).map(|row| {
         let words = row.iter().flat_map(|element| element.words.iter().map(move |word| (*element, word)));
         words.filter(|(_, word)| word.text.chars().count() > 1).collect::<Vec<_>>()
     });
-    // A dialog's tabs may have one such name.
-    let least = if screen.is_dialog() { 2 } else { 1 };
-    let mut bars = rows.filter(|row| {
-        row.len() > 1 && row.iter().filter(|(_, it)| mentions(&it.text, USUAL_MENUS)).count() >= least
-    });
+    let mut bars =
+        rows.filter(|row| row.len() > 1 && row.iter().any(|(_, it)| mentions(&it.text, USUAL_MENUS)));
     bars.find(|row| row[0].1.bounds.left < screen.bounds.left + BAR_REACH * situation.frame.scale)
         .unwrap_or_default()
 }
@@ -220,7 +222,7 @@ fn open_a_submenu(offers: &mut Offers) -> bool {
     };
     let hides_it = |entry: &&Element| {
         is_spoken_of(situation, &entry.text)
-            && !entry.text.contains('+')
+            && !entry.text.contains(['+', '…'])
             && !was_opened(situation, entry.bounds)
             && !shows_a_shortcut(entry)
     };

@@ -10,20 +10,21 @@ mod outcome;
 mod tooltip;
 mod window;
 
-use super::offer::Offers;
+use super::offer::{Offers, settled};
 use crate::domain::words::{same_name, shape, stems};
-use crate::domain::{Element, Result, Verb};
+use crate::domain::{Element, Expect, Kind, Purpose, Result, Verb};
 pub use caret::check_by_selecting;
 pub use menu::is_a_title;
 
 /// True if the intent is this module's alone, whether or not it found a way.
 pub fn advance(offers: &mut Offers) -> Result<bool> {
-    let ways: [fn(&mut Offers) -> Result<bool>; 10] = [
+    let ways: [fn(&mut Offers) -> Result<bool>; 11] = [
         outcome::recall,
         window::switch,
         menu::choose,
         window::close,
         window::finish_the_prompt,
+        go_to_the_tab,
         cell::work,
         item::pick,
         caret::enter,
@@ -36,6 +37,21 @@ pub fn advance(offers: &mut Offers) -> Result<bool> {
         }
     }
     Ok(false)
+}
+
+/// The tab that the intent names comes first, since another may have a control that fits nearly.
+fn go_to_the_tab(offers: &mut Offers) -> Result<bool> {
+    let situation = offers.situation;
+    let behind: Vec<&Element> = situation
+        .screen
+        .of_kind(Kind::Tab)
+        .filter(|tab| !tab.state.checked && !is_a_title(situation, tab))
+        .collect();
+    let place = situation.intent().target.place.as_deref().filter(|_| situation.own_steps().is_empty());
+    if let Some(tab) = place.and_then(|place| captioned(&behind, place)) {
+        offers.click(Purpose::Visit, settled(tab)).expect = Expect::Nothing;
+    }
+    Ok(offers.suffice())
 }
 
 /// What to try when the target does not show. None of it commits anything.

@@ -1,0 +1,47 @@
+//! Menus, toolbars and items, in a real program.
+
+use crate::desk::{Desk, Program};
+use crate::rig::Ended;
+
+const STUDIO: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/fixtures/studio.py");
+
+/// Also gives the commands that the program carried out.
+fn run(words: &str) -> (Ended, Vec<String>) {
+    let (desk, program) = (Desk::new(), Program::new());
+    let ended = desk.json(&["run", words, "--launch", &program.command_of(STUDIO)]);
+    (ended, program.logged("did"))
+}
+
+#[track_caller]
+fn does(words: &str, command: &str) {
+    let (ended, did) = run(words);
+    ended.is("done", "");
+    assert_eq!(did, [command]);
+}
+
+#[test]
+fn a_menu_s_path_is_walked_however_it_is_given() {
+    does("Choose Tools > Language > Welsh", "Welsh");
+    does("Click Picas (Tools menu, Ruler Units)", "Picas");
+}
+
+#[test]
+fn a_command_that_no_menu_has_sets_nothing_off() {
+    let (ended, did) = run("Click Donate");
+    ended.is("failed", "Donate");
+    assert_eq!(did, [""; 0]);
+}
+
+#[test]
+fn tooltips_tell_like_icons_apart() {
+    does("Click the Search icon in the toolbar", "Search");
+    does("Click the Zoom icon in the toolbar", "Zoom");
+}
+
+#[test]
+fn a_file_is_taken_from_the_folder_that_the_task_speaks_of() {
+    does(
+        "The Drafts folder has a file called \"cover.odt\". Right-click it and choose Duplicate.",
+        "Duplicate Drafts/cover.odt",
+    );
+}
