@@ -6,6 +6,7 @@ use crate::domain::words::{mentions, same_name};
 use crate::domain::{Action, Element, Expect, Kind, Purpose, Result, Risk, Verb};
 use crate::ground::{Query, Want};
 use crate::surface::{Dialog, DialogKind};
+use crate::verify;
 
 const AGREEING: [&str; 6] = ["yes", "confirm", "ok", "proceed", "continue", "accept"];
 /// The ways out that commit to least come first.
@@ -49,19 +50,13 @@ pub fn press_first_named(
     controls: &[&Element],
 ) -> Result<()> {
     for name in names {
-        let bears = |control: &&Element| {
-            // A notice of success has a tick too.
-            let is_pictured = control.shows_icon(name)
-                && control.words.len() < 3
-                && control.bounds.width() < 8.0 * control.bounds.height();
-            match control.kind {
-                Kind::Button => {
-                    same_name(&control.text, name)
-                        || name.len() > 1 && mentions(&control.text, name)
-                        || is_pictured
-                }
-                _ => same_name(&control.text, name) || is_pictured,
+        let bears = |control: &&Element| match control.kind {
+            Kind::Button => {
+                same_name(&control.text, name)
+                    || name.len() > 1 && mentions(&control.text, name)
+                    || control.shows_icon(name)
             }
+            _ => same_name(&control.text, name) || control.shows_icon(name),
         };
         let bearers: Vec<&Element> = controls.iter().copied().filter(bears).collect();
         if let Some(found) =
@@ -86,6 +81,8 @@ pub fn confirm(offers: &mut Offers) -> Result<()> {
         |step| situation.screen.new_since(&step.screen),
     );
     controls.retain(|element| matches!(element.kind, Kind::Button | Kind::Link));
+    // The tick on a notice of success asks nothing.
+    controls.retain(|control| !control.text.is_empty() || !raised.is_some_and(verify::was_announced));
     if situation.intent().target.name.is_some() {
         let query = Query::new(
             Want::Press,

@@ -112,7 +112,10 @@ impl<'a> Situation<'a> {
                 });
                 let spells =
                     |other: &Element| other.span_of(record).is_some() || same_name(&other.text, record);
-                element.kind.is_text() && spells(element) || by_row && row.into_iter().any(spells)
+                let is_a_piece =
+                    record::mentions(&step.screen, record).iter().any(|piece| piece.id == element.id);
+                element.kind.is_text() && (spells(element) || is_a_piece)
+                    || by_row && row.into_iter().any(spells)
             });
             named && step.took_effect() && step.acted()
         };
