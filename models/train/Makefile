@@ -27,7 +27,7 @@ pages: work/sources | $(PYTHON)
 	$(PYTHON) -m pages.render ground 300
 
 galleries: work/toolkits
-	$(TOOLKIT_PYTHON) -m desktop.render desktop 480
+	$(TOOLKIT_PYTHON) -m desktop.render desktop 720
 	$(TOOLKIT_PYTHON) -m desktop.icon_sheets
 
 sight:

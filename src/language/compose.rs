@@ -47,7 +47,9 @@ pub fn compose(clauses: &[Clause], words: &[Word], source: &Source, mut records:
         };
         match (clause.act, for_each_record(reading, &named, &around)) {
             (Act::Info, _) => plan.background.push(reading.said()),
-            (_, None) if is_an_aside(clause, words) => plan.background.push(reading.said()),
+            (_, None) if is_an_aside(clause, words) || remarks::forecasts(&reading.said()) => {
+                plan.background.push(reading.said())
+            }
             (_, None) if let Some(place) = setting_of_the_scene(clause, words, source) => {
                 let target = Target { place: Some(place), ..Target::default() };
                 plan.intents.push(Intent { said: reading.said(), ..Intent::new(Verb::Find, target) });
@@ -90,11 +92,12 @@ fn opener_in_this_sentence(intents: &mut [Intent]) -> Option<&mut Intent> {
 
 /// "In the order list," before an order only says where it is to be done.
 fn setting_of_the_scene(clause: &Clause, words: &[Word], source: &Source) -> Option<String> {
-    let [opening, rest @ ..] = &words[clause.words.clone()] else { return None };
-    let before_a_comma = words[clause.words.end - 1..].iter().take(2).any(|word| word.is_any(","));
-    let said = source.prose(clause.bytes(words));
+    let own = words[clause.words.clone()].split(|word| word.is_any("(")).next()?;
+    let [opening, rest @ .., last] = own else { return None };
+    let before_a_comma = words[clause.words.end - 1..].iter().take(3).any(|word| word.is_any(", ("));
+    let said = source.prose(opening.start..last.end());
     let place = said.split_once(' ')?.1.trim_start_matches("the ").trim_end_matches(',');
-    (opening.is_any("in under on within") && before_a_comma && rest.len() <= 5).then(|| place.to_owned())
+    (opening.is_any("in under on within") && before_a_comma && rest.len() < 5).then(|| place.to_owned())
 }
 
 /// Brackets hold hints, and never an order that a task depends on.

@@ -6,7 +6,7 @@ use super::clause::{Act, Clause, Part, Role};
 use super::held;
 use super::source::Source;
 use super::words::Word;
-use crate::domain::words::number;
+use crate::domain::words::{mentions, number};
 
 pub fn set_apart(clauses: &mut Vec<Clause>, words: &[Word], source: &Source) {
     cut_out_shortcuts(clauses, words, source);
@@ -17,9 +17,12 @@ pub fn set_apart(clauses: &mut Vec<Clause>, words: &[Word], source: &Source) {
         forget_the_old_value(clause, words);
         take_in_what_is_owned(clause, words);
         let only_says_where = clause.act == Act::Set && words[clause.words.start].is_any("here");
-        if only_says_where || held::only_holds(&source.prose(clause.bytes(words))) {
+        let said = source.prose(clause.bytes(words));
+        let was_a_value = clause.act == Act::Set && clause.parts.iter().all(|part| is_given_up(part, words));
+        if only_says_where || was_a_value && !clause.parts.is_empty() || held::only_holds(&said) {
             (clause.act, clause.parts) = (Act::Info, Vec::new());
         }
+        clause.parts.retain(|part| !is_given_up(part, words));
         for record in clause.parts.iter_mut().filter(|part| part.role == Role::Record) {
             // A name ends with its quotation.
             if let [first, next, ..] = &words[record.words.clone()]
@@ -31,6 +34,21 @@ pub fn set_apart(clauses: &mut Vec<Clause>, words: &[Word], source: &Source) {
             }
         }
     }
+}
+
+/// It tells what the program will do. A condition on the data is no such thing, and stays unclear.
+pub fn forecasts(said: &str) -> bool {
+    let opening = said.split_whitespace().take(2).collect::<Vec<_>>().join(" ");
+    mentions(&opening, "it will|it'll|it then|or it|otherwise it")
+        || mentions(&opening, "when|once")
+            && mentions(said, "asks|asked|prompts|prompted|offers|warns|appears|opens|pops up|comes up")
+}
+
+fn is_given_up(part: &Part, words: &[Word]) -> bool {
+    let replaced = |one: &Word, next: &Word| {
+        one.is_any("instead") && next.is_any("of") || one.is_any("rather") && next.is_any("than")
+    };
+    part.role == Role::Value && matches!(&words[..part.words.start], [.., one, next] if replaced(one, next))
 }
 
 /// "Change it from 8 to 5" enters only the 5.

@@ -14,6 +14,7 @@ pub fn arrange(plan: &mut Plan, first: usize) {
     if let Some(at) = (first..plan.intents.len()).find(is_preamble) {
         plan.background.push(plan.intents.remove(at).said);
     }
+    ask_last(plan, first);
     let mut at = first;
     while at < plan.intents.len() {
         match route_given_later(&plan.intents, at) {
@@ -22,6 +23,33 @@ pub fn arrange(plan: &mut Plan, first: usize) {
         }
     }
     plan.intents.extend(implied_sending(&plan.intents[first..]));
+}
+
+/// A question that opens a task is answered where the way that follows it ends, if that way stores nothing.
+fn ask_last(plan: &mut Plan, first: usize) {
+    let reads = |intent: &Intent| matches!(intent.verb, Verb::Read { .. });
+    let asks = |intent: &&Intent| {
+        reads(intent)
+            && mentions(
+                intent.said.split([' ', '\'']).next().unwrap_or_default(),
+                "what|how|which|who|when|where",
+            )
+    };
+    let questions = plan.intents[first..].iter().take_while(asks).count();
+    let way = &plan.intents[first + questions..];
+    let stores = |intent: &Intent| {
+        matches!(intent.verb, Verb::Submit | Verb::Confirm | Verb::Dismiss)
+            || mentions(&intent.said, "delete|remove|save|quit|close|log out")
+    };
+    if way.last().is_some_and(|last| {
+        reads(last)
+            && last.target.record.is_none()
+            && last.target.name.as_deref().is_none_or(|name| name == "result")
+    }) {
+        plan.background.extend(plan.intents.drain(first..first + questions).map(|question| question.said));
+    } else if !way.iter().any(|intent| stores(intent) || reads(intent)) {
+        plan.intents[first..].rotate_left(questions);
+    }
 }
 
 /// "Look through the list" names nothing to click: it says where the next order's target is.
@@ -107,6 +135,9 @@ fn implied_sending(intents: &[Intent]) -> Option<Intent> {
     let (said, name) = match opener {
         _ if mentions(&first_word(intents.get(form)?), "search") => (&intents[form].said, "search"),
         Some(opener) if mentions(&first_word(opener), "reply|forward") => (&opener.said, "send"),
+        Some(opener) if opener.target.name.as_deref().is_some_and(|name| mentions(name, "save as")) => {
+            (&opener.said, "save")
+        }
         Some(opener) if mentions(&first_word(opener), "add|create|make") => (&opener.said, "save"),
         Some(opener) if opener.states_a_deed() && mentions(&opener.said, "a|an") => (&opener.said, "submit"),
         _ => return None,

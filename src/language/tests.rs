@@ -144,6 +144,11 @@ fn pronouns_and_short_forms_stand_for_records() {
 fn remarks_in_passing_are_no_orders() {
     let orders = |text| plan_of(&[text]).intents.iter().map(shown).collect::<Vec<_>>().join(" | ");
     assert_eq!(orders("Raise the margin from 10 to 25."), "Set margin = 25");
+    assert_eq!(orders("Set the margin to 25 instead of 10."), "Set margin = 25");
+    assert_eq!(
+        orders("What is the page count? Choose File > Properties."),
+        "Click File | Click Properties | Read { field: None } page count"
+    );
     assert_eq!(orders("Start a new playlist (Ctrl+N)."), orders("Press Ctrl+N."));
     assert_eq!(orders("Press Ctrl+Home to get above \"Preface\"."), orders("Press Ctrl+Home."));
     let held = plan_of(&["Then, holding Shift, click \"b.png\"."]).intents;

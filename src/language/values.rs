@@ -86,6 +86,8 @@ fn set_implied(reading: Reading, mut target: Target, around: &Around) -> Option<
     } else if target.ordinal.is_some() && reading.says("select choose pick") {
         let place = target.name.take().or(target.place.take());
         return Some(vec![Intent::new(Verb::Click, Target { place, quoted: false, ..target })]);
+    } else if reading.says("select choose pick") && (target.quoted || reading.clause.has(Role::Record)) {
+        return Some(vec![Intent::new(Verb::Click, target)]);
     } else {
         return None;
     };

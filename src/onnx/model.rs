@@ -57,7 +57,7 @@ pub struct Origin {
 
 impl Origin {
     fn error(&self, fault: impl Display) -> Error {
-        let card = format!("models/{}.md", self.file.trim_end_matches(".onnx"));
+        let card = format!("models/{}.md", self.file.trim_end_matches(".onnx").trim_end_matches("-desktop"));
         match &self.path {
             Some(path) => Error::new(
                 format!("The model {} {fault}", path.display()),

@@ -6,7 +6,7 @@ use super::{Aftermath, message};
 use crate::domain::words::{mentions, same_name, shape};
 use crate::domain::{
     Action, Candidate, Effect, Element, Expect, Front, Key, Kind, Modifier, Plan, Purpose, Risk, Screen,
-    Secrets, Step,
+    Secrets, Step, Verb,
 };
 
 const TOOLTIP: &str = "its tooltip says: ";
@@ -124,6 +124,7 @@ fn saves(candidate: &Candidate, screen: &Screen) -> bool {
     let by_key = |action: &Action| matches!(action, Action::Press { chord } if chord.key == Key::Character('s') && chord.holding == [Modifier::PRIMARY]);
     candidate.actions.iter().any(by_key)
         || control.is_some_and(|it| same_name(it.name(), "save") || it.shows_icon("save"))
+        || candidate.aim.as_ref().is_some_and(|aim| same_name(&aim.description.replace('"', ""), "icon save"))
 }
 
 fn saved(was: &Front, is: &Front) -> Option<String> {
@@ -161,8 +162,31 @@ pub fn edits_in_the_window(steps: &[Step], screen: &Screen) -> bool {
     here.any(|step| step.acted() && step.edited().is_some())
 }
 
+/// The button that would have taken what was typed last, in a dialog that was then merely closed.
+fn never_handed_in<'a>(plan: &Plan, steps: &'a [Step]) -> Option<&'a Element> {
+    let acted: Vec<&Step> = steps.iter().filter(|step| step.acted()).collect();
+    acted.windows(2).find_map(|pair| {
+        let field = pair[0].edited().filter(|it| it.kind == Kind::Field && pair[0].screen.is_dialog())?;
+        let intent = &plan.intents[pair[1].action()?.intent];
+        let closes =
+            pair[1].aimed_at().map_or(intent.verb == Verb::Dismiss, |it| same_name(&it.text, "close"));
+        let takes_it = |button: &&Element| {
+            mentions(&button.text, "add|insert|update|create|apply|set")
+                && button.bounds.gap(field.bounds) < 6.0 * field.bounds.height()
+        };
+        let button = pair[1].screen.of_kind(Kind::Button).find(takes_it);
+        button.filter(|_| closes && !mentions(&intent.said, "cancel|discard|without"))
+    })
+}
+
 /// A sign that the last steps have not had their outcome.
 pub fn left_open(plan: &Plan, steps: &[Step], screen: &Screen) -> Option<String> {
+    if let Some(button) = never_handed_in(plan, steps) {
+        return Some(format!(
+            "A dialog was closed with its {} not pressed, so what was typed may be lost. Add that step to the task",
+            button.description()
+        ));
+    }
     let front = screen.front.as_ref()?;
     let changed = steps
         .iter()

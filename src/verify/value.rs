@@ -20,6 +20,7 @@ pub fn reads_as(input: &Element, wanted: &str) -> bool {
         return one == other;
     }
     same_moment(shown, wanted)
+        || same_but_for_a_unit(shown, wanted)
         || same_under_a_mask(shown, wanted)
         || !input.state.exact && same_to_the_eye(input, wanted)
 }
@@ -35,6 +36,13 @@ fn same_moment(shown: &str, wanted: &str) -> bool {
     };
     let time = calendar::time(shown);
     agree(Order::DayFirst) || agree(Order::MonthFirst) || time.is_some() && time == calendar::time(wanted)
+}
+
+/// A spin box may add its unit.
+fn same_but_for_a_unit(shown: &str, wanted: &str) -> bool {
+    shown.trim().split_once(' ').is_some_and(|(figure, unit)| {
+        number(wanted).is_some() && figure == wanted && unit.chars().all(char::is_lowercase)
+    })
 }
 
 /// A field may put its own spaces, dashes and brackets into a long number.
@@ -76,12 +84,18 @@ mod tests {
             ("12.50", "12.5"),
             ("2027-03-15", "03/15/2027"),
             ("•••", "abc"),
+            ("14 pt", "14"),
         ] {
             assert!(reads_as(&field(shown), wanted), "{shown} for {wanted}");
         }
-        for (shown, wanted) in
-            [("125", "12.5"), ("AdaAda", "Ada"), ("2027-03-16", "03/15/2027"), ("••", "abc"), ("", "a")]
-        {
+        for (shown, wanted) in [
+            ("125", "12.5"),
+            ("AdaAda", "Ada"),
+            ("14 Mill Lane", "14"),
+            ("2027-03-16", "03/15/2027"),
+            ("••", "abc"),
+            ("", "a"),
+        ] {
             assert!(!reads_as(&field(shown), wanted), "{shown} for {wanted}");
         }
     }

@@ -45,3 +45,10 @@ fn a_file_is_taken_from_the_folder_that_the_task_speaks_of() {
         "Duplicate Drafts/cover.odt",
     );
 }
+
+#[test]
+fn what_was_typed_into_a_dialog_and_never_added_is_no_success() {
+    let (ended, did) = run("Choose Edit > Preferences, set Author to Bo and close the dialog");
+    ended.is("unverified", "button \"Add\" not pressed");
+    assert_eq!(did, ["Preferences"]);
+}

@@ -52,6 +52,13 @@ fn a_goal_that_a_model_solved_needs_none_with_other_values() {
 }
 
 #[test]
+fn the_example_episode_replays_the_demo() {
+    let home = Home::new();
+    assert_eq!(home.json(&["memory", "import", "memory/demo.jsonl"]).code, Some(0));
+    is_recalled_whole(&home.json(&["demo"]));
+}
+
+#[test]
 fn an_answer_is_read_from_the_same_place_and_never_remembered() {
     let site = Site::new(BERTHS, "");
     let home = Home::new();

@@ -114,7 +114,8 @@ def at_least(page: Image.Image, width: int, height: int) -> Image.Image:
 
 
 def crop(page: Image.Image, truth: Any, rng: Random) -> tuple[Planes, Targets]:
-    zoom = rng.uniform(0.75, 1.3) if rng.random() < 0.25 else 1
+    # A calculator's display is set in far larger type than any gallery has.
+    zoom = rng.choices([1, rng.uniform(0.75, 1.3), rng.uniform(1.3, 3)], [0.68, 0.22, 0.1])[0]
     width, height = WIDTH / zoom, HEIGHT / zoom
     page = at_least(page, ceil(width), ceil(height))
     things = truth["marked"] or [{"kind": "", "box": [0, 0, 0, 0]}]

@@ -11,7 +11,9 @@ from tagger.variation import PROSE, Variation, is_order, recase_start
 from tagger.words import OPAQUE
 
 CORPUS = Path(__file__).with_name("corpus")
-VOICES = "office terse chatty brief entry errands lists backoffice manuals requests colleagues documents programs".split()
+VOICES = (
+    "office terse chatty brief entry errands lists backoffice manuals requests colleagues documents programs desks dialogs"
+).split()
 _JOINS = [", ", ", ", " and ", " and ", ", then ", " then ", " and then ", ", and ", "; "]
 _STOPS = [". "] * 12 + [". Then ", ". Next, ", ". After that, ", ". Finally, ", ". Now ", ". Please ", ".\n"]
 _OPENINGS = [""] * 20 + ["Please ", "First ", "Can you ", "I need you to ", "Could you please ", "Now "]

@@ -26,6 +26,14 @@ fn is_a_line(situation: &Situation, field: &Element) -> bool {
 pub fn enter(offers: &mut Offers) -> Result<bool> {
     let (situation, screen) = (offers.situation, offers.situation.screen);
     let intent = situation.intent();
+    let wants_it_all = matches!(intent.verb, Verb::Check | Verb::Click)
+        && intent.target.name.is_none()
+        && intent.value.is_none()
+        && mentions(&intent.said, "select everything|select all|select the whole|highlight everything");
+    if wants_it_all && !screen.elements.iter().any(|element| element.kind.is_toggle()) {
+        offers.unaimed(Purpose::Act, "select all", vec![Action::select_all()]).expect = Expect::Nothing;
+        return Ok(true);
+    }
     let (Some(text), Verb::Set | Verb::Type) = (situation.value(), &intent.verb) else { return Ok(false) };
     if let Some(first) = situation
         .own_steps()
@@ -71,7 +79,8 @@ pub fn enter(offers: &mut Offers) -> Result<bool> {
                 || mentions(&intent.said, "append|the end|after the last|new line");
             let mut keys = Vec::from_iter(at_the_end.then(Action::to_the_end_of_the_text));
             keys.extend(
-                mentions(&intent.said, "new line|new last line|own line").then(|| Action::press(Key::Enter)),
+                mentions(&intent.said, "new line|new last line|own line|line of its own")
+                    .then(|| Action::press(Key::Enter)),
             );
             at_the_caret(offers, keys, &text);
         }

@@ -3,7 +3,9 @@
 use super::caption::{self, Caption};
 use super::captioned;
 use crate::domain::words::{fold, mentions, same_name};
-use crate::domain::{Button, Element, Expect, Intent, Modifier, Purpose, Result, Step, Value, Verb};
+use crate::domain::{
+    Action, Button, Chord, Element, Expect, Intent, Key, Modifier, Purpose, Result, Step, Value, Verb,
+};
 use crate::skill::offer::{Offers, settled};
 use crate::skill::{Situation, explore, option, scroll};
 
@@ -14,8 +16,6 @@ fn sought(situation: &Situation) -> Option<String> {
     let intent = situation.intent();
     let target = &intent.target;
     let of_a_sort = target.noun.as_deref().is_some_and(|noun| mentions(noun, SORTS));
-    let is_a_file =
-        |name: &&String| name.rsplit_once('.').is_some_and(|(_, end)| (1..=8).contains(&end.len()));
     let just_made = || {
         let named = |earlier: &Intent| match &earlier.value {
             Some(Value::Given(name)) if earlier.verb == Verb::Set => Some(name.to_string()),
@@ -36,7 +36,7 @@ fn sought(situation: &Situation) -> Option<String> {
         (None, Some(name)) if of_a_sort || intent.verb != Verb::Click || !intent.holding.is_empty() => {
             Some(name.clone())
         }
-        (None, name) => name.as_ref().filter(is_a_file).cloned(),
+        (None, name) => name.clone().filter(|name| is_a_file(name)),
         _ => None,
     }
 }
@@ -88,8 +88,8 @@ pub fn pick(offers: &mut Offers) -> Result<bool> {
         // A name may be that of a control after all, but a record is never guessed at.
         None if intent.target.record.is_none() => return Ok(false),
         None => {
-            let ways: [fn(&mut Offers) -> Result<()>; 3] =
-                [scroll, explore::unfold, super::window::try_another];
+            let ways: [fn(&mut Offers) -> Result<()>; 4] =
+                [through_the_file_dialog, scroll, explore::unfold, super::window::try_another];
             ways.into_iter().try_for_each(|way| if offers.suffice() { Ok(()) } else { way(offers) })?;
         }
     }
@@ -117,6 +117,40 @@ fn enter_the_folder_spoken_of(offers: &mut Offers) -> bool {
         folder.offer(offers, Purpose::Unfold, "double-click", vec![folder.click(Button::Left, 2, &[])]);
     }
     offers.suffice()
+}
+
+/// A program that lists no files opens one through its dialog, in the folder that the task speaks of.
+fn through_the_file_dialog(offers: &mut Offers) -> Result<()> {
+    let (situation, screen) = (offers.situation, offers.situation.screen);
+    let intent = situation.intent();
+    let Some(file) =
+        intent.target.record.as_deref().filter(|name| intent.verb == Verb::Open && is_a_file(name))
+    else {
+        return Ok(());
+    };
+    let lists_files = caption::all(screen).iter().filter(|item| is_a_file(&item.text)).count() > 1;
+    let is_its_folder = |place: &&Element| {
+        let remarks = situation.plan.background.iter().filter(|remark| remark.contains(file));
+        let said = format!("in {0}|from {0}|under {0}|{0} folder", fold(&place.text));
+        place.kind.is_text()
+            && place.text.len() > 2
+            && remarks.chain([&intent.said]).any(|words| mentions(words, &said))
+    };
+    if !screen.is_dialog() && !lists_files && situation.own_steps().is_empty() {
+        let chord = Chord { holding: vec![Modifier::PRIMARY], key: Key::Character('o') };
+        offers.unaimed(Purpose::Unfold, "ask for the file dialog", vec![Action::Press { chord }]);
+    } else if let Some(folder) =
+        screen.elements.iter().filter(is_its_folder).min_by_key(|it| it.bounds.left as i32)
+        && screen.is_dialog()
+        && !situation.has_tried(Purpose::Visit)
+    {
+        offers.click(Purpose::Visit, settled(folder)).expect = Expect::Nothing;
+    }
+    Ok(())
+}
+
+fn is_a_file(name: &str) -> bool {
+    name.rsplit_once('.').is_some_and(|(_, end)| (1..=8).contains(&end.len()))
 }
 
 /// A command for an item is in its context menu. The bar's would act on whatever is selected.

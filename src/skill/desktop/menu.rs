@@ -11,6 +11,7 @@ use crate::skill::offer::{Offers, settled, trusted};
 
 /// A menu bar stands this near the top of its window, under a bar of the program's own at most.
 const BAR_REACH: f32 = 80.0;
+const SETTINGS: &str = "preferences|settings|options";
 const USUAL_MENUS: &str = "file|edit|view|help|tools|settings|options";
 
 /// The titles of the menu bar, left to right. Neighbours may have been seen as one line.
@@ -124,7 +125,8 @@ pub fn choose(offers: &mut Offers) -> Result<bool> {
         take(offers, entry);
     } else if !open_the_one_named(offers, words.as_deref()) && is_open {
         by_meaning(offers, words.as_deref())?;
-        if !offers.suffice() && !open_a_submenu(offers) && is_walking(situation) {
+        if !offers.suffice() && !open_the_settings(offers) && !open_a_submenu(offers) && is_walking(situation)
+        {
             walk(offers)?;
         }
         if !offers.suffice() {
@@ -210,6 +212,21 @@ fn is_spoken_of(situation: &Situation, caption: &str) -> bool {
     let words = situation.plan.parts.get(situation.intent().part).map_or("", |part| &part.words);
     let phrase = bare(caption).replace(|mark: char| !mark.is_alphanumeric(), " ");
     phrase.len() > 2 && mentions(words, &fold(&phrase))
+}
+
+/// What a task says is "in the preferences" is behind that entry, which changes nothing by itself.
+fn open_the_settings(offers: &mut Offers) -> bool {
+    let situation = offers.situation;
+    let leads_there = |entry: &&Element| {
+        entry.words.len() < 3
+            && mentions(&entry.text, SETTINGS)
+            && is_spoken_of(situation, entry.text.trim_end_matches(['…', '.']))
+    };
+    let door = entries(situation.screen).into_iter().find(leads_there);
+    if let Some(door) = door.filter(|door| is_walking(situation) && !was_opened(situation, door.bounds)) {
+        offers.click(Purpose::Unfold, settled(door));
+    }
+    offers.suffice()
 }
 
 /// Pointing at an entry opens its submenu if it has one, and does nothing otherwise.

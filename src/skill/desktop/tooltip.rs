@@ -2,7 +2,7 @@
 
 use super::explore;
 use crate::domain::words::{mentions, stems};
-use crate::domain::{Action, Element, Kind, Purpose, Result, Risk, Step, Verb};
+use crate::domain::{Action, Aim, Element, Kind, Purpose, Result, Risk, Step, Verb};
 use crate::ground::{Query, Want};
 use crate::skill::Situation;
 use crate::skill::offer::{Offers, settled, trusted};
@@ -29,17 +29,25 @@ pub fn ask(offers: &mut Offers) -> Result<bool> {
     let pointed: Vec<&Step> =
         situation.own_steps().iter().filter(|step| verify::sought_a_tooltip(step)).collect();
     let told = pointed.iter().filter_map(|step| verify::tooltip_of(step)).count();
-    if pointed.len() + situation.steps_to(Purpose::Adjust).count() < situation.own_steps().len() {
-        return Ok(false);
-    } else if let Some(icon) =
-        pointed.last().filter(|step| bears_out(step, name)).and_then(|step| step.aimed_at())
+    let went_on = pointed.len() + situation.steps_to(Purpose::Adjust).count() < situation.own_steps().len();
+    if went_on {
+        // The tooltips have ruled the icons out, so the grounder's guess among them is no fallback.
+        let searches = told > 0 && !situation.has_tried(Purpose::Act);
+        return if searches { explore(offers).map(|()| true) } else { Ok(told > 0) };
+    } else if let Some(aim) =
+        pointed.last().filter(|step| bears_out(step, name)).and_then(|step| step.action()?.aim.as_ref())
     {
-        let in_its_place =
-            |it: &&Element| is_pictured(it) && it.bounds.grown(2.0, 2.0).contains(icon.bounds.centre());
-        if let Some(icon) = situation.screen.elements.iter().find(in_its_place) {
-            offers.click(Purpose::Act, settled(icon));
-            return Ok(true);
-        }
+        // Under the pointer and its tooltip, the icon may be seen otherwise or not at all.
+        let in_its_place = |it: &&Element| is_pictured(it) && it.bounds.contains(aim.bounds.centre());
+        let element = situation.screen.elements.iter().find(in_its_place).map(|icon| icon.id);
+        let description = format!("icon \"{name}\"");
+        let click = offers.unaimed(
+            Purpose::Act,
+            format!("click {description}"),
+            vec![Action::click(aim.bounds.centre())],
+        );
+        (click.aim, click.risk) = (Some(Aim { element, description, ..aim.clone() }), Risk::Commits);
+        return Ok(true);
     }
     if pointed.is_empty() && !is_in_doubt(situation)? || told == 0 && pointed.len() >= SILENT {
         return Ok(false);
