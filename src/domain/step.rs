@@ -200,6 +200,14 @@ impl Step {
         })
     }
 
+    /// The forms of two records may look just alike. A query is left out, since a reload may add one.
+    pub fn was_taken_on(&self, screen: &Screen, location: Option<&str>) -> bool {
+        fn page(address: Option<&str>) -> Option<&str> {
+            address?.split('?').next()
+        }
+        self.print == screen.print() && page(self.location.as_deref()) == page(location)
+    }
+
     pub fn committed(&self) -> bool {
         self.sent || self.action().is_some_and(|taken| taken.risk == Risk::Commits)
     }

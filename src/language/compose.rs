@@ -54,6 +54,9 @@ pub fn compose(clauses: &[Clause], words: &[Word], source: &Source, mut records:
                 let target = Target { place: Some(place), ..Target::default() };
                 plan.intents.push(Intent { said: reading.said(), ..Intent::new(Verb::Find, target) });
             }
+            (_, None) if let Some(naming) = name_to_save_under(reading, plan.intents.last()) => {
+                plan.intents.push(naming)
+            }
             (_, None) => plan.unclear.push(reading.said()),
             (_, Some(intents)) => {
                 lists.add(reading, plan.intents.len()..plan.intents.len() + intents.len());
@@ -98,6 +101,14 @@ fn setting_of_the_scene(clause: &Clause, words: &[Word], source: &Source) -> Opt
     let said = source.prose(opening.start..last.end());
     let place = said.split_once(' ')?.1.trim_start_matches("the ").trim_end_matches(',');
     (opening.is_any("in under on within") && before_a_comma && rest.len() < 5).then(|| place.to_owned())
+}
+
+/// After Save As, whatever is said to be "as" a quotation is the file's name.
+fn name_to_save_under(reading: Reading, last: Option<&Intent>) -> Option<Intent> {
+    let mut pairs = reading.words[reading.clause.words.clone()].windows(2);
+    let name = pairs.find(|pair| pair[0].is_any("as") && pair[1].quoted)?[1].inside();
+    let naming = values::setting(Target::named("name"), Value::Given(reading.source.text(name)));
+    mentions(last?.target.name.as_deref()?, "save as").then(|| Intent { said: reading.said(), ..naming })
 }
 
 /// Brackets hold hints, and never an order that a task depends on.

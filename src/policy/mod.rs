@@ -118,16 +118,12 @@ impl Gate {
 /// An intent commits once. A model cannot get round that by writing the same intent again.
 fn repeated(attempt: &Attempt) -> Option<String> {
     let Attempt { candidate, screen, steps, frame, .. } = *attempt;
-    // The forms of two records may look just alike. A query is left out, since a reload may add one.
-    let page =
-        |address: &Option<String>| address.as_deref().and_then(|it| it.split('?').next()).map(str::to_owned);
     let again = |step: &Step| {
         step.action().is_some_and(|past| {
             let same_intent = past.intent == candidate.intent && past.completes && step.committed();
             let same_deed = step.may_have_stored()
                 && past.does_the_same_as(candidate)
-                && step.print == screen.print()
-                && page(&step.location) == page(&frame.location);
+                && step.was_taken_on(screen, frame.location.as_deref());
             // Some applications send data with every move from page to page.
             let stores = candidate.risk == Risk::Commits
                 || !step.navigated && candidate.risk == Risk::None && attempt.intent().verb == Verb::Click;

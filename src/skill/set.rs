@@ -140,7 +140,17 @@ fn offer_inputs(offers: &mut Offers, query: Query, value: &Text) -> Result<()> {
 }
 
 fn into_named_input(offers: &mut Offers, value: &Text) -> Result<()> {
-    let queries = record::queries(offers.situation, Want::Enter);
+    let mut queries = record::queries(offers.situation, Want::Enter);
+    // The noun may be part of the label, as in "the recent files list".
+    let target = &offers.situation.intent().target;
+    if let (Some(name), Some(noun), None) = (&target.name, &target.noun, &target.record)
+        && offers.situation.screen.shows(&format!("{name} {noun}"))
+    {
+        queries.push(Query::new(
+            Want::Enter,
+            Target { name: Some(format!("{name} {noun}")), noun: None, ..target.clone() },
+        ));
+    }
     queries
         .into_iter()
         .try_for_each(|query| if offers.suffice() { Ok(()) } else { offer_inputs(offers, query, value) })

@@ -113,10 +113,10 @@ fn first_action(situation: &Situation, has_grounder: bool) -> Result<std::result
         sought.is_some_and(|sought| first.purpose == Purpose::Act || sought.said == *said)
             && past.does_the_same_as(&first)
     };
-    let tries = situation
-        .steps
-        .iter()
-        .filter(|step| step.action().is_some_and(alike) && step.print == situation.screen.print());
+    let tries = situation.steps.iter().filter(|step| {
+        step.action().is_some_and(alike)
+            && step.was_taken_on(situation.screen, situation.frame.location.as_deref())
+    });
     let (count, sent) =
         tries.fold((0, false), |(count, sent), step| (count + 1, sent || step.may_have_stored()));
     Ok(if count >= MOST_TRIES || sent { Err(Flaw::Loop(first.summary)) } else { Ok(first) })

@@ -136,13 +136,13 @@ fn through_the_file_dialog(offers: &mut Offers) -> Result<()> {
             && place.text.len() > 2
             && remarks.chain([&intent.said]).any(|words| mentions(words, &said))
     };
-    if !screen.is_dialog() && !lists_files && situation.own_steps().is_empty() {
+    if !screen.is_dialog() && !lists_files && !situation.has_tried(Purpose::Unfold) {
         let chord = Chord { holding: vec![Modifier::PRIMARY], key: Key::Character('o') };
         offers.unaimed(Purpose::Unfold, "ask for the file dialog", vec![Action::Press { chord }]);
     } else if let Some(folder) =
         screen.elements.iter().filter(is_its_folder).min_by_key(|it| it.bounds.left as i32)
         && screen.is_dialog()
-        && !situation.has_tried(Purpose::Visit)
+        && !situation.steps_to(Purpose::Visit).any(|step| step.screen.is_dialog())
     {
         offers.click(Purpose::Visit, settled(folder)).expect = Expect::Nothing;
     }

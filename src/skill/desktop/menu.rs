@@ -223,7 +223,8 @@ fn open_the_settings(offers: &mut Offers) -> bool {
             && is_spoken_of(situation, entry.text.trim_end_matches(['…', '.']))
     };
     let door = entries(situation.screen).into_iter().find(leads_there);
-    if let Some(door) = door.filter(|door| is_walking(situation) && !was_opened(situation, door.bounds)) {
+    if let Some(door) = door.filter(|door| sought(situation).is_some() && !was_opened(situation, door.bounds))
+    {
         offers.click(Purpose::Unfold, settled(door));
     }
     offers.suffice()
