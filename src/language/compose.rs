@@ -51,8 +51,7 @@ pub fn compose(clauses: &[Clause], words: &[Word], source: &Source, mut records:
                 plan.background.push(reading.said())
             }
             (_, None) if let Some(place) = setting_of_the_scene(clause, words, source) => {
-                let target = Target { place: Some(place), ..Target::default() };
-                plan.intents.push(Intent { said: reading.said(), ..Intent::new(Verb::Find, target) });
+                plan.intents.push(Intent { said: reading.said(), ..going_to(place) });
             }
             (_, None) if let Some(naming) = name_to_save_under(reading, plan.intents.last()) => {
                 plan.intents.push(naming)
@@ -79,6 +78,7 @@ pub fn compose(clauses: &[Clause], words: &[Word], source: &Source, mut records:
     }
     lists.share_targets(&mut plan.intents);
     route::arrange(plan, first);
+    remarks::doubt_what_hides_an_order(plan);
     let reads = plan.intents.iter().filter(|intent| matches!(intent.verb, Verb::Read { .. })).count();
     if reads > 1 {
         name_answers(&mut plan.intents);
@@ -100,7 +100,18 @@ fn setting_of_the_scene(clause: &Clause, words: &[Word], source: &Source) -> Opt
     let before_a_comma = words[clause.words.end - 1..].iter().take(3).any(|word| word.is_any(", ("));
     let said = source.prose(opening.start..last.end());
     let place = said.split_once(' ')?.1.trim_start_matches("the ").trim_end_matches(',');
-    (opening.is_any("in under on within") && before_a_comma && rest.len() < 5).then(|| place.to_owned())
+    (opening.is_any("in under on within inside") && before_a_comma && rest.len() < 5)
+        .then(|| place.to_owned())
+}
+
+fn going_to(place: String) -> Intent {
+    match place.strip_prefix("folder ").or(place.strip_suffix(" folder")) {
+        Some(folder) => Intent::new(
+            Verb::Open,
+            Target { record: Some(folder.trim_matches('"').to_owned()), ..Target::default() },
+        ),
+        None => Intent::new(Verb::Find, Target { place: Some(place), ..Target::default() }),
+    }
 }
 
 /// After Save As, whatever is said to be "as" a quotation is the file's name.

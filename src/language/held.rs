@@ -42,5 +42,7 @@ pub fn only_holds(said: &str) -> bool {
     let holding = "hold|holding|keep|keeping|held";
     !keys.is_empty()
         && mentions(said, holding)
-        && others.iter().all(|term| mentions(term, &format!("{holding}|while|with|the|key|down|and|pressed")))
+        && others
+            .iter()
+            .all(|term| mentions(term, &format!("{holding}|then|while|with|the|key|down|and|pressed")))
 }

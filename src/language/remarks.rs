@@ -6,7 +6,11 @@ use super::clause::{Act, Clause, Part, Role};
 use super::held;
 use super::source::Source;
 use super::words::Word;
+use crate::domain::Plan;
 use crate::domain::words::{mentions, number};
+
+const SUBJECTS: &str =
+    "that|the|a|i|it|we|they|he|she|you|there|this|these|my|our|their|his|her|its|far|only";
 
 pub fn set_apart(clauses: &mut Vec<Clause>, words: &[Word], source: &Source) {
     cut_out_shortcuts(clauses, words, source);
@@ -112,6 +116,19 @@ fn cut_out_shortcuts(clauses: &mut Vec<Clause>, words: &[Word], source: &Source)
             Clause { act: Act::Info, optional: false, words: open + 1..close, parts: Vec::new() },
         );
     }
+}
+
+/// "It is slow, so cut the limit to 5" is no background if nothing else uses that figure.
+pub fn doubt_what_hides_an_order(plan: &mut Plan) {
+    let orders: String =
+        plan.intents.iter().map(|intent| format!("{} {:?} ", intent.said, intent.value)).collect();
+    let hides_one = |remark: &mut String| {
+        let Some((_, rest)) = remark.split_once(", so ") else { return false };
+        let states = mentions(rest.split([' ', '\'']).next().unwrap_or_default(), SUBJECTS);
+        !states && rest.split(' ').any(|word| number(word).is_some() && !orders.contains(word))
+    };
+    let doubtful: Vec<String> = plan.background.extract_if(.., hides_one).collect();
+    plan.unclear.extend(doubtful);
 }
 
 /// The one figure that the background gives, for an order that says where it goes and not what it is.

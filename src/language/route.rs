@@ -135,7 +135,13 @@ fn implied_sending(intents: &[Intent]) -> Option<Intent> {
     let (said, name) = match opener {
         _ if mentions(&first_word(intents.get(form)?), "search") => (&intents[form].said, "search"),
         Some(opener) if mentions(&first_word(opener), "reply|forward") => (&opener.said, "send"),
-        Some(opener) if opener.target.name.as_deref().is_some_and(|name| mentions(name, "save as")) => {
+        Some(opener)
+            if opener
+                .target
+                .name
+                .as_deref()
+                .is_some_and(|name| mentions(name, "save as|save copy|save a copy")) =>
+        {
             (&opener.said, "save")
         }
         Some(opener) if mentions(&first_word(opener), "add|create|make") => (&opener.said, "save"),

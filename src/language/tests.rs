@@ -156,6 +156,15 @@ fn remarks_in_passing_are_no_orders() {
 }
 
 #[test]
+fn background_with_an_order_s_figure_in_it_is_not_passed_over() {
+    let remarks =
+        ["It is slow, so cut the limit to 5", "It is long, so it has 5 pages", "It is late, so see to it"];
+    let mut plan = Plan { background: remarks.map(str::to_owned).into(), ..Plan::default() };
+    remarks::doubt_what_hides_an_order(&mut plan);
+    assert_eq!(plan.unclear, remarks[..1]);
+}
+
+#[test]
 fn what_is_forbidden_or_not_understood_is_filed() {
     check(&[
         ("Tick Insured but do not press Dispatch.", "Check Insured | keep: do not press Dispatch"),

@@ -68,7 +68,11 @@ pub fn effect(candidate: &Candidate, seen: &Aftermath, secrets: &Secrets) -> Opt
             let of_menus = (was.menus != is.menus).then(|| {
                 if is.menus.len() < was.menus.len() { "the menu closed" } else { "a menu opened" }.to_owned()
             });
-            let retitled = (was.title != is.title).then(|| format!("the title became \"{}\"", is.title));
+            // A dialog's button may change only the window behind it.
+            let title = Some(&is.title)
+                .filter(|title| **title != was.title)
+                .or(activity.retitled.last().filter(|_| is.is_dialog));
+            let retitled = title.map(|title| format!("the title became \"{title}\""));
             of_windows.or(retitled).or(of_menus).or_else(|| restyled(candidate, seen)).map(Effect::Seen)
         }
         _ => None,

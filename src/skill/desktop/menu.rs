@@ -80,6 +80,19 @@ fn sought(situation: &Situation) -> Option<String> {
     match intent.verb {
         Verb::Set if caret::types(intent) && !mentions(&intent.said, "change") => None,
         Verb::Set => situation.value().filter(is_plain).map(|value| value.to_string()),
+        // "Quit from the File menu" names its entry by its verb.
+        Verb::Click
+            if intent.target.name.is_none()
+                && intent.target.place.is_some()
+                && intent.target.noun.as_deref() == Some("menu") =>
+        {
+            intent
+                .said
+                .split(' ')
+                .next()
+                .filter(|verb| !mentions(verb, "open|click|go|use"))
+                .map(str::to_owned)
+        }
         Verb::Click | Verb::Submit | Verb::Check | Verb::Uncheck | Verb::Hover => intent.target.name.clone(),
         Verb::Open => intent.target.name.clone().or(intent.target.record.clone()),
         Verb::Find if intent.target.record.is_none() => intent.target.place.clone(),
@@ -172,7 +185,8 @@ fn open_the_one_named(offers: &mut Offers, sought: Option<&str>) -> bool {
     let titled =
         |words: &str| bar(situation).into_iter().find(|(_, it)| same_name(&it.text, &without_menu(words)));
     let is_a_button =
-        intent.target.noun.as_deref().is_some_and(|noun| mentions(noun, "tab|button|icon|folder"));
+        intent.target.noun.as_deref().is_some_and(|noun| mentions(noun, "tab|button|icon|folder"))
+            && !intent.said.contains(['>', '›', '→']);
     let place = intent.target.place.as_deref().filter(|_| situation.own_steps().is_empty());
     if let Some(title) = sought.and_then(titled).filter(|_| intent.verb != Verb::Set && !is_a_button) {
         open(offers, Purpose::Act, title);
