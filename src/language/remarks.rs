@@ -17,6 +17,7 @@ pub fn set_apart(clauses: &mut Vec<Clause>, words: &[Word], source: &Source) {
     let only_links =
         |clause: &Clause| words[clause.words.clone()].iter().all(|word| word.is_any("and then ,"));
     clauses.retain(|clause| !only_links(clause));
+    hear_the_wish(clauses, words);
     for clause in clauses {
         forget_the_old_value(clause, words);
         take_in_what_is_owned(clause, words);
@@ -37,6 +38,38 @@ pub fn set_apart(clauses: &mut Vec<Clause>, words: &[Word], source: &Source) {
                 *record = name;
             }
         }
+    }
+}
+
+/// "I need the rate for Ada" is the question itself where all the rest only leads to her.
+fn hear_the_wish(clauses: &mut [Clause], words: &[Word]) {
+    let [wish, rest @ ..] = clauses else { return };
+    let only_leads = |clause: &Clause| {
+        matches!(
+            clause.act,
+            Act::Find
+                | Act::Open
+                | Act::Search
+                | Act::Scroll
+                | Act::Info
+                | Act::Keep
+                | Act::Login
+                | Act::Credentials
+        )
+    };
+    let Some(record) = wish.first(Role::Record).filter(|record| record.words.end == wish.words.end) else {
+        return;
+    };
+    let start = wish.words.start + 3;
+    let end = (start..record.words.start).find(|at| words[*at].is_any("for of on we that from"));
+    if let ([who, wants, the, ..], Act::Info, Some(end)) = (&words[wish.words.clone()], wish.act, end)
+        && who.is_any("i we")
+        && wants.is_any("need want")
+        && the.is_any("the")
+        && rest.iter().all(only_leads)
+        && let Some(name) = Part::new(Role::Name, start..end, words)
+    {
+        (wish.act, wish.parts) = (Act::Read, vec![name, record.clone()]);
     }
 }
 

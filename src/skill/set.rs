@@ -172,6 +172,13 @@ fn into_placed_input(offers: &mut Offers, value: &Text) -> Result<()> {
 fn into_fitting_input(offers: &mut Offers, value: &Text) -> Result<()> {
     let situation = offers.situation;
     let target = &situation.intent().target;
+    // The value was an option's name, and is no text to type because its option did not answer.
+    if situation
+        .steps_to(Purpose::Act)
+        .any(|step| step.aimed_at().is_some_and(|it| it.kind.is_toggle() || it.kind.is_text()))
+    {
+        return Ok(());
+    }
     let mut query = Query::new(Want::Enter, Target { name: None, record: None, ..target.clone() });
     if query.admitted(situation.screen).is_empty() {
         query.target.noun = None;

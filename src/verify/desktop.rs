@@ -18,6 +18,13 @@ pub fn effect(candidate: &Candidate, seen: &Aftermath, secrets: &Secrets) -> Opt
     if let Some(complaint) = complaint(after).filter(|_| activity.opened.contains(&is.title)) {
         return Some(Effect::Rejected(complaint.text.clone()));
     }
+    if is.is_dialog
+        && activity.opened.contains(&is.title)
+        && is.title.split(' ').count() < 3
+        && mentions(&is.title, "error|failed|cancelled|canceled")
+    {
+        return Some(Effect::Rejected(is.title.clone()));
+    }
     match &candidate.expect {
         Expect::Reads { at, value } => {
             let wanted = secrets.reveal(value).unwrap_or_default();
@@ -73,7 +80,10 @@ pub fn effect(candidate: &Candidate, seen: &Aftermath, secrets: &Secrets) -> Opt
                 .filter(|title| **title != was.title)
                 .or(activity.retitled.last().filter(|_| is.is_dialog));
             let retitled = title.map(|title| format!("the title became \"{title}\""));
-            of_windows.or(retitled).or(of_menus).or_else(|| restyled(candidate, seen)).map(Effect::Seen)
+            match of_windows.or(retitled).or(of_menus) {
+                None if only_selected(candidate, seen) => Some(Effect::Missing("nothing opened".into())),
+                evidence => evidence.or_else(|| restyled(candidate, seen)).map(Effect::Seen),
+            }
         }
         _ => None,
     }
@@ -112,6 +122,26 @@ pub fn tooltip_of(step: &Step) -> Option<&str> {
         Some(Effect::Seen(evidence)) => evidence.strip_prefix(TOOLTIP),
         _ => None,
     }
+}
+
+/// A double click that was taken for single ones leaves its item and all around it where they were.
+fn only_selected(candidate: &Candidate, seen: &Aftermath) -> bool {
+    let is_new = |line: &&Element| {
+        line.kind.is_text() && !seen.before.elements.iter().any(|old| old.bounds.gap(line.bounds) <= 0.0)
+    };
+    let has_gone = |line: &&Element| {
+        line.kind.is_text() && !seen.after.elements.iter().any(|new| new.bounds.gap(line.bounds) <= 0.0)
+    };
+    let on_a_name = candidate
+        .aim
+        .as_ref()
+        .and_then(|aim| seen.before.elements.get(aim.element?))
+        .is_some_and(|it| it.kind.is_text());
+    matches!(candidate.actions[..], [Action::Click { count: 2, .. }])
+        && on_a_name
+        && 4 * seen.after.new_since(seen.before).len() < seen.after.elements.len()
+        && !seen.after.elements.iter().any(|line| is_new(&line))
+        && !seen.before.elements.iter().any(|line| has_gone(&line))
 }
 
 /// A dialog that says little but that something went wrong.
