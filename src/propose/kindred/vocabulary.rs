@@ -50,7 +50,8 @@ pub fn telling(text: &str) -> Vec<String> {
 /// Whether two names are one, where either may shorten words to their initials: "PO number" and "purchase order number".
 pub fn name_the_same(one: &str, other: &str) -> bool {
     let shortens = |short: &str, long: &str| {
-        let (short, long) = (stems(short), stems(long));
+        // "Number" may be said or left out.
+        let [short, long] = [short, long].map(|name| stems(name.trim_end_matches(" number")));
         let initials =
             |words: &[String]| words.iter().filter_map(|word| word.chars().next()).collect::<String>();
         short.first().is_some_and(|first| {
