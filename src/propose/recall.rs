@@ -123,7 +123,9 @@ fn shortcut(
     let opened = |door: &Element| {
         situation.own_steps().iter().filter_map(|step| step.aimed_at()).any(|old| old.name() == door.name())
     };
-    for purpose in [Purpose::Visit, Purpose::Unfold] {
+    // The way to a list would lead out of a record that is open already.
+    let has_arrived = situation.intent().target.record.as_deref().is_some_and(|it| situation.is_open(it));
+    for purpose in [Purpose::Visit, Purpose::Unfold].into_iter().skip(usize::from(has_arrived)) {
         let looks = moves
             .iter()
             .filter(|step| step.purpose == name_of(purpose))

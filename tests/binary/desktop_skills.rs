@@ -56,5 +56,6 @@ fn what_was_typed_into_a_dialog_and_never_added_is_no_success() {
 #[test]
 fn a_double_click_that_only_selects_is_no_success() {
     run("Double-click the Drafts folder").0.is("done", "Drafts");
-    run("Double-click the Finals folder").0.is("failed", "nothing opened");
+    let (ended, _) = run("Double-click the Finals folder");
+    assert!(ended.is("unverified", "").progress.contains("nothing opened"), "{}", ended.progress);
 }
