@@ -4,8 +4,8 @@ use image::RgbImage;
 
 use super::detector::{Control, Line};
 use super::icons::Icon;
-use super::outline;
-use crate::domain::{Kind, Rect};
+use super::{outline, pixels};
+use crate::domain::{Kind, Rect, Word};
 
 /// From this score on, the detector's word stands.
 const SURE: f32 = 0.9;
@@ -108,6 +108,28 @@ pub fn bars(controls: &mut Vec<Control>, lines: &[Line]) {
             |pair: &&[Rect]| pair[0].level_with(pair[1]) && pair[1].left - pair[0].right > pair[0].height();
         control.kind != Kind::Button || words.windows(2).filter(stand_apart).count() < 2
     });
+}
+
+/// The reader takes the large discs of a toolkit's password box for letters.
+pub fn discs(image: &RgbImage, line: &mut Line) {
+    let crop = pixels::grey_crop(image, line.bounds);
+    let (width, ink) = (crop.width() as usize, pixels::ink(&crop, pixels::median(crop.to_vec())));
+    // Of each column, how many pixels are inked, and in how many strokes.
+    let column = |x: usize| {
+        let inked: Vec<bool> = ink[x..].iter().step_by(width).map(|value| *value > 0.5).collect();
+        (inked.iter().filter(|it| **it).count(), inked.chunk_by(bool::eq).filter(|run| run[0]).count())
+    };
+    let columns: Vec<(usize, usize)> = (0..width).map(column).collect();
+    let marks = || columns.split(|(inked, _)| *inked == 0).filter(|mark| mark.len() > 2);
+    let is_a_disc = |mark: &&[(usize, usize)]| {
+        let (across, area) = (mark.len(), mark.iter().map(|(inked, _)| inked).sum::<usize>());
+        let is_round = mark[across / 2].0.abs_diff(across) < 2 && 3 * area >= 2 * across * across;
+        across > 4 && is_round && mark.iter().all(|(_, strokes)| *strokes == 1)
+    };
+    let count = marks().filter(is_a_disc).count();
+    if count > 2 && count + 2 >= marks().count() {
+        line.words = vec![Word { text: "•".repeat(count), bounds: line.bounds }];
+    }
 }
 
 /// Whether what was read may be no text at all.

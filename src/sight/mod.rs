@@ -91,6 +91,7 @@ impl Sight {
         for (line, reading) in unread.iter_mut().zip(self.reader.read(image, &boxes)?) {
             line.words = reading.words;
             line.confidence *= reading.confidence;
+            mend::discs(image, line);
         }
         mend::by_testimony(&mut controls, &lines);
         mend::bars(&mut controls, &lines);
