@@ -7,6 +7,8 @@ use super::system::Held;
 use crate::domain::{Action, Button, Error, Key, Modifier, Point, Result, Secrets};
 use crate::surface::Delivery;
 
+/// Clicks that are further apart than this may not count as a double one.
+const CLICK_PATIENCE: Duration = Duration::from_millis(200);
 const DRAG_STEPS: u8 = 12;
 /// About how many logical pixels toolkits scroll for one notch of the wheel.
 pub const NOTCH: f32 = 70.0;
@@ -46,9 +48,8 @@ impl Operator {
             Action::Click { at, button, count, holding } => {
                 self.point_at(*at)?;
                 self.mean_the_window_at(*at)?;
-                // Nothing is waited for between the clicks, or they would not count as a double one.
                 self.holding(&held(holding), |operator| {
-                    (0..*count).try_for_each(|_| operator.holding(&[Held::Button(*button)], |_| Ok(())))
+                    (0..*count).try_for_each(|_| operator.click(*button))
                 })?;
             }
             Action::Hover { at } => {
@@ -96,6 +97,12 @@ impl Operator {
         let released: Vec<_> = held.iter().rev().map(|what| self.system.hold(*what, false)).collect();
         worked?;
         Ok(released.into_iter().collect::<Result<()>>()?)
+    }
+
+    /// A press that comes while the window manager holds the last one back can be lost.
+    fn click(&mut self, button: Button) -> Going {
+        self.until(CLICK_PATIENCE, |operator| Ok((!operator.system.holds_a_click_back()?).then_some(())))?;
+        self.holding(&[Held::Button(button)], |_| Ok(()))
     }
 
     fn point_at(&mut self, pixel: Point) -> Going {

@@ -45,6 +45,11 @@ pub trait System {
         Ok(false)
     }
 
+    /// A window manager holds the pointer's events back until it has dealt with a click.
+    fn holds_a_click_back(&mut self) -> Result<bool> {
+        Ok(false)
+    }
+
     /// Whether input is still on its way to a program, or the last ping is unanswered.
     fn is_behind(&mut self) -> Result<bool> {
         Ok(false)

@@ -189,12 +189,15 @@ impl System for X11 {
         self.send_ping(window)
     }
 
-    fn is_behind(&mut self) -> Result<bool> {
-        // A window manager holds the pointer's events back until it has dealt with a click.
+    fn holds_a_click_back(&mut self) -> Result<bool> {
         let buttons = xproto::KeyButMask::BUTTON1 | xproto::KeyButMask::BUTTON3;
         self.clicked =
             self.clicked && self.server.query_pointer(self.root)?.reply()?.mask.intersects(buttons);
-        Ok(self.awaits_pong()? || self.clicked)
+        Ok(self.clicked)
+    }
+
+    fn is_behind(&mut self) -> Result<bool> {
+        Ok(self.holds_a_click_back()? || self.awaits_pong()?)
     }
 
     fn window_manager(&mut self) -> Option<u32> {
