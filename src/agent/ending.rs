@@ -6,8 +6,8 @@ use serde_json::Value as Json;
 
 use super::run::Run;
 use crate::domain::{
-    Effect, Error, Expect, Fact, Intent, IntentId, Plan, Progress, Purpose, Result, Screen, Status, Step,
-    Value, Verb,
+    Action, Effect, Error, Expect, Fact, Intent, IntentId, Plan, Progress, Purpose, Result, Screen, Status,
+    Step, Value, Verb,
 };
 use crate::ground::record;
 use crate::surface::{Dialog, DialogKind};
@@ -131,13 +131,19 @@ impl Run<'_> {
             }));
         }
         let own = self.steps.iter().filter(|step| step.action().is_some_and(|taken| taken.intent == id));
-        let reason =
-            match self.last_attempt(id).and_then(|attempt| attempt.action().zip(attempt.effect.as_ref())) {
-                Some((taken, Effect::Missing(seen))) => {
-                    format!("For \"{}\", tried to {}, but {seen}", intent.said, taken.summary)
-                }
-                _ => miss(intent, &own.chain([step]).collect::<Vec<_>>()),
-            };
+        let way_in = own.clone().next_back().filter(|step| {
+            step.action().is_some_and(|taken| matches!(taken.actions[..], [Action::Click { count: 2, .. }]))
+        });
+        let reason = match self
+            .last_attempt(id)
+            .or(way_in)
+            .and_then(|attempt| attempt.action().zip(attempt.effect.as_ref()))
+        {
+            Some((taken, Effect::Missing(seen))) => {
+                format!("For \"{}\", tried to {}, but {seen}", intent.said, taken.summary)
+            }
+            _ => miss(intent, &own.chain([step]).collect::<Vec<_>>()),
+        };
         self.open_question().or(Some(Ending::new(Status::Failed, reason)))
     }
 

@@ -47,6 +47,14 @@ fn a_file_is_taken_from_the_folder_that_the_task_speaks_of() {
 }
 
 #[test]
+fn a_folder_that_stays_shut_leaves_its_file_s_namesake_alone() {
+    let (ended, did) =
+        run("The Finals folder has a file called \"cover.odt\". Right-click it and choose Duplicate.");
+    ended.is("failed", "nothing opened");
+    assert_eq!(did, [""; 0]);
+}
+
+#[test]
 fn what_was_typed_into_a_dialog_and_never_added_is_no_success() {
     let (ended, did) = run("Choose Edit > Preferences, set Author to Bo and close the dialog");
     ended.is("unverified", "button \"Add\" not pressed");

@@ -4,7 +4,7 @@ use super::caption::{self, Caption};
 use super::captioned;
 use crate::domain::words::{fold, mentions, same_name};
 use crate::domain::{
-    Action, Button, Chord, Element, Expect, Intent, Key, Modifier, Purpose, Result, Step, Value, Verb,
+    Action, Button, Chord, Effect, Element, Expect, Intent, Key, Modifier, Purpose, Result, Step, Value, Verb,
 };
 use crate::skill::offer::{Offers, settled};
 use crate::skill::{Situation, explore, option, scroll};
@@ -101,10 +101,13 @@ fn enter_the_folder_spoken_of(offers: &mut Offers) -> bool {
     let situation = offers.situation;
     let Some(record) = situation.intent().target.record.as_deref() else { return false };
     let remarks = || situation.plan.background.iter().filter(|remark| remark.contains(record));
+    let steps_on = |name: String| {
+        situation.steps.iter().filter(move |step| step.action().is_some_and(|it| it.summary.contains(&name)))
+    };
     let entered = |name: &str| {
         let title = situation.screen.front.as_ref().map_or("", |front| &front.title);
-        same_name(title, name)
-            || situation.steps.iter().filter_map(Step::action).any(|taken| taken.summary.contains(name))
+        title.split(['/', '\\', '—']).flat_map(|part| part.split(" - ")).any(|part| same_name(part, name))
+            || steps_on(name.into()).any(|step| !matches!(step.effect, Some(Effect::Missing(_))))
     };
     let holds_it = |item: &Caption| {
         let name = fold(&item.text).replace(|mark: char| !mark.is_alphanumeric(), " ");
@@ -113,9 +116,12 @@ fn enter_the_folder_spoken_of(offers: &mut Offers) -> bool {
             && !entered(&item.text)
             && remarks().any(|remark| mentions(remark, &phrases))
     };
-    if let Some(folder) = caption::all(situation.screen).into_iter().find(holds_it) {
-        folder.offer(offers, Purpose::Unfold, "double-click", vec![folder.click(Button::Left, 2, &[])]);
+    let Some(folder) = caption::all(situation.screen).into_iter().find(holds_it) else { return false };
+    // Where the folder stays shut, a file of the same name outside it must not be taken instead.
+    if steps_on(folder.text.clone()).next().is_some() {
+        return true;
     }
+    folder.offer(offers, Purpose::Unfold, "double-click", vec![folder.click(Button::Left, 2, &[])]);
     offers.suffice()
 }
 
