@@ -26,7 +26,7 @@ pub fn onwards(offers: &mut Offers) {
     let downwards = (0..panes.len()).map(|pane| (pane, true));
     for (pane, down) in downwards.chain(began_lower.then_some((0, false))) {
         let purpose = Purpose::Scroll { pane, down };
-        if turns(purpose).all(|step| step.took_effect()) {
+        if turns(purpose).all(|step| step.took_effect()) && !flickers(turns(purpose).copied()) {
             let (at, height) = panes[pane];
             let (summary, sign) = if down { ("scroll down", 1.0) } else { ("scroll up", -1.0) };
             offers.unaimed(
@@ -37,6 +37,12 @@ pub fn onwards(offers: &mut Offers) {
             return;
         }
     }
+}
+
+/// Turns that only swap two screens, as a menu does that opens and closes under the pointer, lead nowhere.
+fn flickers<'a>(turns: impl Iterator<Item = &'a Step>) -> bool {
+    let prints: Vec<u64> = turns.map(|step| step.print).collect();
+    prints.windows(4).any(|four| four[0] != four[1] && four[..2] == four[2..])
 }
 
 /// A point in each thing that may scroll, with its height. The first is the page.

@@ -25,6 +25,13 @@ fn a_namesake_never_stands_in_for_a_missing_record() {
 }
 
 #[test]
+fn a_search_ends_where_the_wheel_only_swaps_two_screens() {
+    let page = "<p id=one>Harbour dues<br>Tide tables</p><p id=other hidden>Fuel prices<br>Winter storage</p>\
+        <script>onwheel = () => [one, other].forEach(it => it.hidden = !it.hidden)</script>";
+    Home::new().run("Click Donate", &Site::new(page, ""), &["--max-steps", "30"]).is("failed", "Donate");
+}
+
+#[test]
 fn a_long_form_is_filled_as_each_control_needs() {
     let page = "<form method=post>\
         <p><label>Name <input name=name value='Old name'></label>\
