@@ -88,6 +88,19 @@ fn a_row_that_a_model_called_by_its_id_is_remembered_by_the_task_s_value() {
 }
 
 #[test]
+fn a_name_that_goes_on_in_small_letters_is_one_value() {
+    let boxes = ["Night porter", "Head cook", "Pastry chef"]
+        .map(|role| format!("<p><label><input type=checkbox name=role value='{role}'> {role}</label>"));
+    let page = format!("<form method=post>{}<p><button>Save</button></form>", boxes.concat());
+    let (site, home) = (Site::new(&page, "The role was saved."), Home::new());
+    let model = Model::saying(&[plan(&[click("Night porter"), click("Save")], "done")]);
+    let goal = |role: &str| home.file("task.yaml", format!("do: [goal: The role should be {role}]"));
+    model.run(&home, &goal("Night porter"), &site, &["--samples", "1"]).is("done", "");
+    is_recalled_whole(&home.run(&goal("Pastry chef"), &site, &[]));
+    assert_eq!(site.posts(), ["role=Night+porter", "role=Pastry+chef"]);
+}
+
+#[test]
 fn a_route_that_depended_on_the_data_only_briefs_the_model() {
     let page = "<form method=post><table cellpadding=8><tr><th>Bill<th>Due<th>\
         <tr><td>N-204<td>May<td><button name=chase value=204>Chase</button><tr><td>N-377<td>March<td><button name=chase value=377>Chase</button></table></form>";

@@ -193,6 +193,12 @@ pub fn strings_used<'a>(
         if matches!(intent.verb, Verb::Visit { .. } | Verb::Type)
             || intent.author != Author::Task && intent.value.is_none()
         {
+            // A name may go on in small letters: "Night porter".
+            let is_named = |name: &String| {
+                name.starts_with(char::is_uppercase)
+                    && words.split(". ").any(|it| it.contains(&format!(" {name}")))
+            };
+            used.extend(intent.target.name.clone().filter(is_named));
             all.extend(intent.clone().texts_mut().into_iter().map(|text| text.to_lowercase() + "\n"));
         }
     }
