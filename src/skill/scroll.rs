@@ -39,10 +39,11 @@ pub fn onwards(offers: &mut Offers) {
     }
 }
 
-/// Turns that only swap two screens, as a menu does that opens and closes under the pointer, lead nowhere.
+/// Turns that only swap two screens, as when entries light up under the pointer by turns, lead nowhere.
 fn flickers<'a>(turns: impl Iterator<Item = &'a Step>) -> bool {
-    let prints: Vec<u64> = turns.map(|step| step.print).collect();
-    prints.windows(4).any(|four| four[0] != four[1] && four[..2] == four[2..])
+    let layout = |step: &Step| step.screen.elements.iter().map(|it| it.bounds).collect::<Vec<_>>();
+    let looks: Vec<_> = turns.take(4).map(|step| (step.print, layout(step))).collect();
+    looks.len() == 4 && looks[0] != looks[1] && looks[..2] == looks[2..]
 }
 
 /// A point in each thing that may scroll, with its height. The first is the page.
