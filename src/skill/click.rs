@@ -2,7 +2,7 @@
 
 use super::offer::{Offers, best, risk_of_clicking, trusted};
 use super::{Situation, explore, field, record, select, toggle};
-use crate::domain::words::{bare, mentions, same_name, stems};
+use crate::domain::words::{bare, fold, mentions, same_name, stems};
 use crate::domain::{Action, Button, Element, Expect, Kind, Purpose, Result, Risk, Target, Verb};
 use crate::ground::{Query, Want, kinds_named};
 use crate::verify::Found;
@@ -208,7 +208,9 @@ pub fn submit(offers: &mut Offers) -> Result<()> {
         // A flat button can pass for words, and a link of the same name may stand in the page's head.
         let mut below: Vec<&Element> = below_the_last_edit(situation).collect();
         below.retain(|words| words.kind.is_text() && same_name(&words.text, name) && !words.state.heading);
-        for among in [&buttons, &below, &controls] {
+        let is_on_a_button = buttons.iter().any(|button| mentions(button.name(), &fold(name)));
+        let (likelier, other) = if is_on_a_button { (&buttons, &below) } else { (&below, &buttons) };
+        for among in [likelier, other, &controls] {
             if !offers.suffice() {
                 best(situation.find_among(&query, among)?).for_each(|found| send(offers, found));
             }

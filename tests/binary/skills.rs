@@ -32,6 +32,15 @@ fn a_search_ends_where_the_wheel_only_swaps_two_screens() {
 }
 
 #[test]
+fn a_flat_button_of_the_very_name_beats_a_plain_one_that_is_only_like_it() {
+    let page = "<form method=post><p><label>Boat <input name=boat></label>\
+        <p><button name=go value=now style='all: unset'>Send</button><p><button name=go value=later>Submit later</button></form>";
+    let (site, home) = (Site::new(page, "Thank you."), Home::new());
+    home.run(&home.file("task.yaml", "do: [fill: { Boat: Skua }, submit: Send]"), &site, &[]).is("done", "");
+    assert_eq!(site.posts(), ["boat=Skua&go=now"]);
+}
+
+#[test]
 fn a_long_form_is_filled_as_each_control_needs() {
     let page = "<form method=post>\
         <p><label>Name <input name=name value='Old name'></label>\
