@@ -17,7 +17,9 @@
 //! ```
 
 mod agent;
-mod collect;
+/// For the binary's commands. No part of the stable interface.
+#[doc(hidden)]
+pub mod collect;
 mod domain;
 mod ground;
 mod language;
@@ -34,12 +36,6 @@ pub mod trajectory;
 mod verify;
 
 pub use agent::{Agent, Event, Located, Match, Options, Outcome, Picture, Planner, Preview, Seen};
-/// For the training scripts. No part of the stable interface.
-#[doc(hidden)]
-pub use collect::harvest;
-/// For the `record` command. No part of the stable interface.
-#[doc(hidden)]
-pub use collect::{Recorded, follow_video, record};
 pub use domain::{Error, Result, Status};
 pub use onnx::Device;
 pub use task::Task;

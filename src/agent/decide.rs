@@ -1,6 +1,6 @@
 //! Choosing a step: the free proposers first, then those that cost, and last the gate.
 
-use super::Event;
+use super::{Event, manner};
 use super::eye::View;
 use super::run::Run;
 use crate::domain::{Intent, IntentId, Progress, Result, Ruling, Step, Then, Verb, Verdict};
@@ -51,6 +51,9 @@ impl Run<'_> {
         {
             id = first;
             step = self.poll(id, self.free, None).await?;
+        }
+        if let Some(dice) = &mut self.dice {
+            step.taken = manner::vary(&step, dice);
         }
         let free = step.taken;
         if self.excuse(id).is_none() && !self.faces_a_wall(id) {
@@ -119,6 +122,9 @@ impl Run<'_> {
             &frame.windows,
             ruling.as_slice(),
         )?;
+        if self.harvests {
+            self.recorder.controls(step.number, &self.surface.declared_controls().await?)?;
+        }
         if let Some(question) = ruling.take_if(|ruling| ruling.verdict == Verdict::Ask) {
             self.surface.lend().await?;
             let mut answer = self.ask_a_person(&question.reason).await;

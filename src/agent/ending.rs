@@ -1,6 +1,6 @@
 //! The ways in which a run ends, each with its reason in words.
 
-use std::process::Stdio;
+use std::time::Duration;
 
 use serde_json::Value as Json;
 
@@ -11,7 +11,7 @@ use crate::domain::{
 };
 use crate::ground::record;
 use crate::surface::{Dialog, DialogKind};
-use crate::task::Check;
+use crate::task::{Check, shell};
 use crate::verify;
 
 const NEAREST: usize = 3;
@@ -25,6 +25,10 @@ pub struct Ending {
 impl Ending {
     pub fn new(status: Status, reason: impl Into<String>) -> Self {
         Self { status, reason: reason.into() }
+    }
+
+    pub fn was_interrupted(&self) -> bool {
+        self.reason == INTERRUPTED
     }
 
     pub fn of(error: Error) -> Self {
@@ -182,32 +186,12 @@ impl Run<'_> {
     }
 
     async fn fault(&mut self, check: &Check) -> Result<Option<String>> {
-        let location = self.view.frame.location.as_deref().unwrap_or_default();
-        Ok(match check {
-            Check::See(text) => {
-                (!self.view.screen.shows(text)).then(|| format!("\"{text}\" is not on the screen"))
-            }
-            Check::Url(part) => {
-                (!location.contains(part)).then(|| format!("the address {location} does not hold \"{part}\""))
-            }
-            Check::Run(command) => {
-                let (shell, flag) = if cfg!(windows) { ("cmd", "/C") } else { ("sh", "-c") };
-                let mut process = tokio::process::Command::new(shell);
-                process.args([flag, command]).envs(&self.task.vars).stdin(Stdio::null()).kill_on_drop(true);
-                self.task.folder.iter().for_each(|folder| _ = process.current_dir(folder));
-                let ended = process.output().await.map_err(|cause| {
-                    Error::new(format!("Cannot start `{shell}`: {cause}"), "Put it on the PATH")
-                })?;
-                let said = String::from_utf8_lossy(&ended.stderr);
-                (!ended.status.success()).then(|| {
-                    format!(
-                        "`{command}` ended with {}. {}",
-                        ended.status,
-                        said.lines().last().unwrap_or_default()
-                    )
-                })
-            }
-        })
+        let Check::Run(command) = check else {
+            return Ok(check.fault_on(&self.view.screen, self.view.frame.location.as_deref()));
+        };
+        // The run's own clock is the limit.
+        let ran = shell::run(command, &self.task.vars, self.task.folder.as_deref(), Duration::MAX).await?;
+        Ok((!ran.status.success()).then(|| ran.account(command)))
     }
 }
 

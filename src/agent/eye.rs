@@ -4,9 +4,10 @@ use std::sync::Arc;
 
 use image::RgbImage;
 
-use crate::domain::{Element, Error, Kind, Rect, Result, Screen};
+use crate::domain::{Action, Element, Error, Kind, Rect, Result, Screen};
 use crate::sight::Sight;
 use crate::surface::{Frame, Surface};
+use crate::trajectory::Recorder;
 
 /// More of a box than a blinking caret can change.
 const NOTICEABLE: f32 = 0.08;
@@ -49,6 +50,17 @@ impl Eye {
         let screen =
             self.off_thread(&frame, move |sight, image| sight.resolve(image, glimpse, &testimony)).await?;
         Ok(View { frame, screen: Arc::new(screen) })
+    }
+
+    /// Records the screen that a run has left. An open dialog is declined, since the page can answer nothing behind it.
+    pub async fn last_look(&self, surface: &mut dyn Surface, recorder: &Recorder) -> Result<View> {
+        let mut view = self.look(surface, None).await?;
+        if view.frame.dialog.is_some() {
+            surface.perform(&Action::AnswerDialog { accept: false, text: None }, recorder.secrets()).await?;
+            view = self.look(surface, Some(&view)).await?;
+        }
+        recorder.last(&view.frame, &view.screen, &self.masks(&view), &surface.declared_controls().await?)?;
+        Ok(view)
     }
 
     async fn off_thread<T: Send + 'static>(

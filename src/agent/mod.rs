@@ -8,6 +8,7 @@ mod ending;
 mod eye;
 mod hand_over;
 mod large;
+mod manner;
 mod options;
 mod outcome;
 mod planning;
@@ -23,16 +24,17 @@ use std::path::Path;
 use std::pin::pin;
 use std::sync::Arc;
 
-use crate::domain::Result;
+use crate::domain::{Error, Result};
 use crate::language::Language;
 use crate::onnx::Runtime;
 use crate::policy::Policy;
 use crate::sight::Sight;
 use crate::surface::{BrowserOptions, browser_version, find_browser};
-use crate::task::{self, Task};
+use crate::task::{self, Fixture, Task};
 use crate::verify::Finder;
 pub(crate) use eye::{Eye, View, differ};
 use large::LargeModels;
+pub(crate) use manner::{Manner, Onlooker, Scene};
 pub use options::{Options, Planner};
 pub use outcome::{Event, Outcome, Preview};
 use planning::Job;
@@ -41,7 +43,7 @@ pub use still::{Located, Match, Picture, Seen};
 /// Holds the loaded models. One agent can run many tasks, each in a browser of its own or on a desktop.
 pub struct Agent {
     pub(crate) options: Options,
-    runtime: Runtime,
+    pub(crate) runtime: Runtime,
     pub(crate) sight: Arc<Sight>,
     language: Language,
     pub(crate) finder: Finder,
@@ -72,7 +74,7 @@ impl Agent {
 
     /// The task as structured steps. Opens nothing.
     pub fn preview(&self, task: &Task) -> Result<Preview> {
-        let Job { plan, task, .. } = self.job(task.resolve()?, None)?;
+        let Job { plan, task, .. } = self.job(task.with_sample_values().resolve()?, None)?;
         let scrubbed = |clauses: &[String]| clauses.iter().map(|clause| task.secrets.scrub(clause)).collect();
         Ok(Preview {
             steps: task::to_steps(&plan.intents),
@@ -96,7 +98,31 @@ impl Agent {
         stop: impl Future<Output = ()> + Send,
     ) -> Result<Outcome> {
         let mut stop = pin!(stop);
-        self.carry_out(self.start(task, &mut stop).await?, on_event, stop).await
+        if !task.needs_a_fixture() {
+            return self.run_plainly(task, on_event, stop).await;
+        }
+        let no_folder = |why| Error::new(format!("Cannot make a folder for the run: {why}"), "Check TMPDIR");
+        let folder = tempfile::tempdir().map_err(no_folder)?;
+        let mut fixture = Fixture::new(task, fastrand::u64(..), folder.path(), self.options.timeout)?;
+        let ended = match fixture.set_up(&mut stop).await {
+            Ok(()) => self.run_plainly(&fixture.task, on_event, stop).await,
+            Err(fault) => Err(fault),
+        };
+        let reset = fixture.reset().await;
+        ended.map(|mut outcome| {
+            outcome.warnings.extend(reset.err().map(|fault| fault.to_string()));
+            outcome
+        })
+    }
+
+    async fn run_plainly(
+        &self,
+        task: &Task,
+        on_event: impl FnMut(Event) + Send,
+        mut stop: impl Future<Output = ()> + Send + Unpin,
+    ) -> Result<Outcome> {
+        let start = self.start(task, &self.options.home, &mut stop).await?;
+        self.carry_out(start, Manner::default(), on_event, stop).await
     }
 
     /// Goes on with a run that was killed, blocked or reached a limit, and never repeats what may have committed.
@@ -111,7 +137,7 @@ impl Agent {
         let given =
             secrets.iter().fold(Task::default(), |task, (name, variable)| task.secret(name, variable));
         let mut stop = pin!(stop);
-        self.carry_out(self.start_again(run_dir.as_ref(), &given, &mut stop).await?, on_event, stop).await
+        self.carry_out(self.start_again(run_dir.as_ref(), &given, &mut stop).await?, Manner::default(), on_event, stop).await
     }
 }
 

@@ -29,7 +29,7 @@ pub struct Run<'a> {
     /// The proposers that call a large model, the cheapest first.
     pub paid: &'a [&'a dyn Proposer],
     pub surface: &'a mut dyn Surface,
-    pub eye: Eye,
+    pub eye: &'a mut Eye,
     pub view: View,
     pub gate: Gate,
     pub recorder: &'a Recorder,
@@ -39,6 +39,9 @@ pub struct Run<'a> {
     pub setting_out: Option<(usize, Option<String>)>,
     /// The number of the step at which a person was last asked for.
     pub handed_over_at: Option<usize>,
+    /// Whether the controls that a page declares are recorded.
+    pub harvests: bool,
+    pub dice: Option<fastrand::Rng>,
 }
 
 impl Run<'_> {

@@ -13,7 +13,7 @@ impl Options {
         rejoin: Option<String>,
         stop: impl Future<Output = ()>,
     ) -> Result<Desktop> {
-        let OnDesktop { launch, folder, is_virtual } = wanted.clone();
+        let OnDesktop { launch, folder, is_virtual, home } = wanted.clone();
         if self.cdp.is_some() {
             return Err(Error::new(
                 "The task is for the desktop, and --cdp names a browser",
@@ -23,6 +23,7 @@ impl Options {
         let options = DesktopOptions {
             launch,
             folder,
+            home,
             private: is_virtual.then_some(self.viewport),
             rejoin: rejoin.filter(|_| !is_virtual),
         };

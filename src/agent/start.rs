@@ -8,6 +8,7 @@ use serde_json::Value as Json;
 
 use super::ending::{self, Ending};
 use super::eye::Eye;
+use super::manner::{Manner, Scene};
 use super::planning::Job;
 use super::resume::Resumption;
 use super::run::Run;
@@ -34,14 +35,15 @@ pub struct Start {
 }
 
 impl Agent {
-    pub(super) async fn start(&self, task: &Task, stop: impl Future<Output = ()>) -> Result<Start> {
+    /// The run's folder is made under `home`.
+    pub(crate) async fn start(&self, task: &Task, home: &Path, stop: impl Future<Output = ()>) -> Result<Start> {
         let resolved = task.resolve()?;
         let mut gate = self.gate(&resolved, &self.settings(&resolved, None), 0)?;
         let desktop = self.open_stage(&resolved, None, &mut gate, stop).await?;
         let memory = self.recollection(&resolved, gate.program.as_ref());
         let Job { task, plan, words } = self.job(resolved, memory.as_ref().ok().and_then(Option::as_ref))?;
         let settings = self.settings(&task, gate.program.as_ref());
-        let recorder = Recorder::create(&self.options.home, task.secrets.clone())?;
+        let recorder = Recorder::create(home, task.secrets.clone())?;
         recorder.start(&words, task.url.as_deref(), &plan, &self.provider(), &settings)?;
         let past = Past { plan, ledger: Ledger::default(), steps: Vec::new() };
         Ok(Start { task, past, location: None, desktop, gate, recorder, memory })
@@ -94,7 +96,7 @@ impl Agent {
         settings
     }
 
-    pub(super) fn job(&self, task: Resolved, memory: Option<&Recollection>) -> Result<Job> {
+    pub(crate) fn job(&self, task: Resolved, memory: Option<&Recollection>) -> Result<Job> {
         let planner = if self.large.planner.is_some() { self.options.planner } else { Planner::Local };
         Job::new(&self.language, task, planner, memory)
     }
@@ -135,16 +137,18 @@ impl Agent {
         }
         let (files, most_steps) = (settings.files.clone(), max_steps.saturating_add(steps_so_far));
         let (time, clock) = (*timeout, Clock::start(*timeout));
-        Ok(Gate { origins, policy, files, most_steps, time, clock, on_desktop, program: None })
+        Ok(Gate { origins, policy, files, most_steps, time, clock, on_desktop, program: None, wariness: None })
     }
 
-    pub(super) async fn carry_out(
+    pub(crate) async fn carry_out(
         &self,
         start: Start,
+        Manner { mut onlooker, dice, wariness }: Manner<'_>,
         mut on_event: impl FnMut(Event) + Send,
         stop: impl Future<Output = ()> + Send,
     ) -> Result<Outcome> {
-        let Start { task, past, location, desktop, gate, recorder, memory } = start;
+        let Start { task, past, location, desktop, mut gate, recorder, memory } = start;
+        gate.wariness = wariness;
         on_event(Event::Started { run_dir: recorder.dir().to_owned() });
         let (counsel, secrets) = (Counsel::new(&recorder, self.options.max_tokens), recorder.secrets());
         let (clock, out_of_time) = (gate.clock.clone(), gate.out_of_time());
@@ -160,6 +164,7 @@ impl Agent {
             }
             tell(event);
         };
+        let (mut eye, mut has_begun) = (Eye::new(self.sight.clone(), !self.options.pixels_only), false);
         // This may be dropped at any point, so whatever must outlive it stands above.
         let work = async {
             if let Some(ending) = ending::before_starting(&past.plan, self.large.planner.is_some()) {
@@ -179,8 +184,13 @@ impl Agent {
             {
                 return Ok(ending);
             }
-            let eye = Eye::new(self.sight.clone(), !self.options.pixels_only);
             let view = eye.look(surface, None).await?;
+            if let Some(onlooker) = &mut onlooker
+                && !onlooker.begin(Scene { surface, view: &view, task: &task }).await
+            {
+                return Ok(Ending::new(Status::Failed, ending::INTERRUPTED));
+            }
+            has_begun = true;
             let memory = memory.as_ref().ok().and_then(Option::as_ref);
             let recall = memory.map(|memory| Recall { memory, secrets });
             let free: &[&dyn Proposer] =
@@ -191,14 +201,14 @@ impl Agent {
             let last_action = Instant::now();
             let mut run = Run {
                 agent: self,
-                task,
+                task: task.clone(),
                 plan,
                 ledger,
                 steps,
                 free,
                 paid,
                 surface,
-                eye,
+                eye: &mut eye,
                 view,
                 gate,
                 recorder,
@@ -206,23 +216,36 @@ impl Agent {
                 last_action,
                 setting_out: None,
                 handed_over_at: None,
+                harvests: onlooker.is_some(),
+                dice,
             };
             run.pick_up(location.as_deref())?;
             run.finish(&mut answer).await
         };
-        let ending = tokio::select! {
+        let mut ending = tokio::select! {
             ending = work => ending.unwrap_or_else(Ending::of),
             ending = takeover::oversee(control, &clock, self.options.hand_back, &tell) => ending,
             () = clock.run_out() => Ending::new(Status::Limit, out_of_time),
             () = stop => Ending::new(Status::Failed, ending::INTERRUPTED),
         };
+        let mut instructive = matches!(ending.status, Status::Done | Status::Failed) && !ending.was_interrupted();
+        if let (Some(onlooker), Some(surface)) = (onlooker, &mut surface)
+            && has_begun
+            && ending.status != Status::Error
+            && !ending.was_interrupted()
+        {
+            match eye.last_look(surface.as_mut(), &recorder).await {
+                Ok(view) => {
+                    instructive &= onlooker.end(Scene { surface: surface.as_mut(), view: &view, task: &task }, &answer).await
+                }
+                Err(fault) => (ending, instructive) = (Ending::new(Status::Error, fault.to_string()), false),
+            }
+        }
         let written = recorder.end(ending.status, &ending.reason, &answer);
         if let Some(surface) = &mut surface {
             surface.close().await;
         }
         written?;
-        let instructive =
-            matches!(ending.status, Status::Done | Status::Failed) && ending.reason != ending::INTERRUPTED;
         let learn = |memory: Recollection| {
             memory.close(|app, encoder| {
                 if instructive { episodic::episode_of(recorder.dir(), app, encoder) } else { Ok(None) }

@@ -1,5 +1,6 @@
 //! Parses the command line, calls the library and prints.
 
+mod collect;
 mod demo;
 mod doctor;
 mod locate;
@@ -11,6 +12,7 @@ mod resume;
 mod run;
 mod see;
 mod setup;
+mod stats;
 
 use std::process::ExitCode;
 
@@ -37,6 +39,10 @@ enum Command {
     Resume(resume::Arguments),
     /// Watch you do a task, and write it down as a task file
     Record(record::Arguments),
+    /// Make many rollouts of tasks, each labelled by a validator
+    Collect(collect::Arguments),
+    /// Give a collection's pass rates, or compare two
+    Stats(stats::Arguments),
     /// See, share or forget what earlier runs taught
     Memory(memory::Arguments),
     /// Write a run's HTML report
@@ -66,6 +72,8 @@ pub async fn main() -> ExitCode {
         Command::Run(arguments) => run::run(arguments, output).await,
         Command::Resume(arguments) => resume::resume(arguments, output).await,
         Command::Record(arguments) => record::record(arguments, output).await,
+        Command::Collect(arguments) => collect::collect(arguments, output).await,
+        Command::Stats(arguments) => stats::stats(arguments, output).await,
         Command::Memory(arguments) => memory::memory(arguments, output),
         Command::Report(arguments) => report::report(&arguments, output),
         Command::See(arguments) => see::see(arguments, output).await,
@@ -73,7 +81,7 @@ pub async fn main() -> ExitCode {
         Command::Doctor(arguments) => Ok(doctor::doctor(arguments, output).await),
         Command::Demo(arguments) => demo::demo(arguments, output).await,
         Command::Harvest => {
-            handeye::harvest(std::io::stdin().lock(), std::io::stdout()).await.map(|()| ExitCode::SUCCESS)
+            handeye::collect::harvest(std::io::stdin().lock(), std::io::stdout()).await.map(|()| ExitCode::SUCCESS)
         }
     };
     ended.unwrap_or_else(|error| output.failure(&error.to_string()))

@@ -32,11 +32,11 @@ pub async fn record(arguments: Arguments, output: Output) -> Result<ExitCode> {
     let recorded = match video {
         Some(video) => {
             let task = place.of(Task::from_words(words.unwrap_or(AS_SHOWN)));
-            handeye::follow_video(options, &task, &video, out, run::show, run::interrupted()).await?
+            handeye::collect::follow_video(options, &task, &video, out, run::show, run::interrupted()).await?
         }
         None => {
             let (agent, task) = (Agent::new(options).await?, place.of(Task::default()));
-            handeye::record(&agent, &task, words, out, note, run::interrupted()).await?
+            handeye::collect::record(&agent, &task, words, out, note, run::interrupted()).await?
         }
     };
     let file = recorded.task_file.iter().map(|file| format!("\ntask file: {}", file.display()));

@@ -20,7 +20,7 @@ pub struct Arguments {
 }
 
 /// Where a task takes place, and with which values.
-#[derive(Args)]
+#[derive(Args, Clone)]
 pub struct Place {
     /// The page to start on
     #[arg(long)]
@@ -114,7 +114,6 @@ pub fn announce(outcome: &Outcome, output: Output) -> ExitCode {
 pub fn announce_as(whole: &impl serde::Serialize, outcome: &Outcome, more: &str, output: Output) -> ExitCode {
     outcome.warnings.iter().for_each(|warning| note(&format!("warning: {warning}")));
     output.result(whole, || {
-        let status = serde_json::json!(outcome.status);
         let answer = match &outcome.answer {
             serde_json::Value::Null => String::new(),
             answer => {
@@ -134,7 +133,7 @@ pub fn announce_as(whole: &impl serde::Serialize, outcome: &Outcome, more: &str,
         };
         format!(
             "{}: {}{answer}{cost}\nrun: {folder}{more}",
-            status.as_str().unwrap_or_default(),
+            outcome.status,
             outcome.reason
         )
     });

@@ -146,7 +146,11 @@ fn viewport(written: &str) -> Result<(u32, u32), &'static str> {
     sides.ok_or("write it as 1280x800, with each side from 100 to 4096")
 }
 
-fn seconds(written: &str) -> Result<Duration, &'static str> {
+pub fn workers(asked: Option<u16>) -> usize {
+    asked.map_or_else(|| std::thread::available_parallelism().map_or(1, usize::from), usize::from)
+}
+
+pub fn seconds(written: &str) -> Result<Duration, &'static str> {
     let number = written.parse().ok().filter(|seconds| *seconds > 0.0 && *seconds <= 1e7);
     number.map(Duration::from_secs_f64).ok_or("write a number of seconds above 0")
 }

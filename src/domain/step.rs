@@ -282,3 +282,9 @@ pub enum Status {
     /// Bad input or a broken set-up.
     Error,
 }
+
+impl std::fmt::Display for Status {
+    fn fmt(&self, out: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        out.pad(&format!("{self:?}").to_lowercase())
+    }
+}

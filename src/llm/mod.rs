@@ -23,3 +23,4 @@ pub use client::Client;
 pub use json::json_in;
 pub use message::{Fault, Part, Prompt, Reply, Usage};
 pub use pointer::{Pointer, zoom_window};
+pub use schema::object_schema;

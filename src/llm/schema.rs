@@ -3,6 +3,13 @@
 use serde::{Serialize, Serializer};
 use serde_json::Value;
 
+/// The schema of an object with just these keys, as every provider's strict mode takes it.
+pub fn object_schema(keys: &[(&str, Value)]) -> Value {
+    let required: Vec<&str> = keys.iter().map(|(key, _)| *key).collect();
+    let properties: Value = keys.iter().cloned().collect();
+    serde_json::json!({ "type": "object", "properties": properties, "required": required, "additionalProperties": false })
+}
+
 const UNKNOWN_TO_CLAUDE: [&str; 9] = [
     "minimum",
     "maximum",

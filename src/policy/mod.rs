@@ -5,6 +5,7 @@ mod deed;
 mod grave;
 mod origin;
 mod rules;
+mod wary;
 
 use std::path::PathBuf;
 use std::sync::Arc;
@@ -17,6 +18,7 @@ use deed::Deed;
 pub use grave::{ask_alike, is_grave};
 pub use origin::Origins;
 pub use rules::Policy;
+pub use wary::Wariness;
 
 pub struct Gate {
     pub origins: Arc<Origins>,
@@ -29,6 +31,8 @@ pub struct Gate {
     pub on_desktop: bool,
     /// On a desktop, the program that was launched or was active at the start.
     pub program: Option<Program>,
+    /// Set while exploring.
+    pub wariness: Option<Wariness>,
 }
 
 /// A candidate that is about to be taken, and where.
@@ -64,7 +68,8 @@ impl Gate {
     /// The strictest of what the fixed rules, the policy and the defaults say.
     pub fn rule(&self, attempt: &Attempt) -> Ruling {
         let Some(deed) = Deed::of(attempt) else { return Ruling::new(Verdict::Allow, "It takes no action") };
-        if let Some(refusal) = repeated(attempt).or_else(|| self.out_of_bounds(attempt.candidate)) {
+        let too_bold = || self.wariness?.refusal(&deed, attempt);
+        if let Some(refusal) = repeated(attempt).or_else(|| self.out_of_bounds(attempt.candidate)).or_else(too_bold) {
             return Ruling::new(Verdict::Deny, refusal);
         }
         let summary = &attempt.candidate.summary;

@@ -35,6 +35,16 @@ pub trait Surface: Send {
         Ok(vec![Testimony::default(); boxes.len()])
     }
 
+    /// The controls in view that the application declares. They label training data, and never aim.
+    async fn declared_controls(&mut self) -> Result<Vec<Declared>> {
+        Ok(Vec::new())
+    }
+
+    /// Whether a validator's script gives `true` in the page, or else what it threw.
+    async fn evaluate(&mut self, _script: &str) -> Result<std::result::Result<bool, String>> {
+        Ok(Err("a desktop has no page".to_owned()))
+    }
+
     /// The text that the last action left selected in the active window. It is a witness too.
     async fn selection(&mut self) -> Result<Option<String>> {
         Ok(None)
@@ -183,6 +193,16 @@ impl Activity {
             pending: later.pending,
         };
     }
+}
+
+/// A control, as its application describes it.
+#[derive(Debug, Clone, PartialEq)]
+pub struct Declared {
+    /// `link`, `button`, `field`, `select`, `checkbox` or `radio`.
+    pub role: String,
+    /// Its label, its caption and its tooltip, as far as it has them.
+    pub names: Vec<String>,
+    pub bounds: Rect,
 }
 
 /// What a witness knows of one box. Empty where it knows nothing.

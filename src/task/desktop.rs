@@ -15,6 +15,8 @@ pub struct OnDesktop {
     /// Where the program starts.
     pub folder: Option<PathBuf>,
     pub is_virtual: bool,
+    /// The folder that the program takes for the user's.
+    pub home: Option<PathBuf>,
 }
 
 impl Task {
@@ -56,6 +58,7 @@ impl Task {
                 .unwrap_or_default(),
             folder: self.launch_folder.clone().or_else(|| std::env::current_dir().ok()),
             is_virtual: self.is_virtual,
+            home: self.home.clone().filter(|_| self.is_virtual),
         }))
     }
 }

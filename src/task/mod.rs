@@ -1,9 +1,13 @@
 //! Tasks, from words or from a file. `docs/tasks.md` describes the format.
 
 mod again;
+mod check;
 mod desktop;
+mod draw;
 mod file;
+mod fixture;
 mod read_step;
+pub mod shell;
 mod template;
 mod write_file;
 mod write_step;
@@ -14,11 +18,13 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 pub use again::intent_of;
+pub use check::{Check, Validator};
 pub use desktop::OnDesktop;
+pub use fixture::Fixture;
 pub use read_step::plain_verb;
 pub use template::Span;
 pub use write_file::{to_file, variable};
-pub use write_step::{line, to_steps, to_yaml};
+pub use write_step::{line, scalar, to_steps, to_yaml};
 
 use crate::domain::{Error, Intent, Result, Secrets};
 use template::Names;
@@ -31,6 +37,8 @@ const LARGEST_TASK_BYTES: usize = 256 << 10;
 pub struct Task {
     name: Option<String>,
     file: Option<PathBuf>,
+    /// Its words, or its file as JSON.
+    written: String,
     vars: BTreeMap<String, String>,
     /// From each secret's name to its environment variable.
     secrets: BTreeMap<String, String>,
@@ -38,12 +46,20 @@ pub struct Task {
     is_virtual: bool,
     /// The task file's folder, where its own command starts.
     launch_folder: Option<PathBuf>,
+    /// The folder that a program on a virtual display takes for the user's.
+    home: Option<PathBuf>,
+    /// Whether runs that overlap leave each other alone, where the file says.
+    isolated: Option<bool>,
+    draws: Vec<draw::Draw>,
     // These stay as written, with their lines, because their meaning depends on the variables.
     url: Option<Node>,
     launch: Option<Node>,
     steps: Vec<Node>,
     extract: Vec<(String, Node)>,
     checks: Vec<Node>,
+    validators: Vec<Node>,
+    setup: Vec<Node>,
+    reset: Vec<Node>,
 }
 
 /// A task with its variables filled in and its secrets read.
@@ -57,6 +73,7 @@ pub struct Resolved {
     /// Each field of the answer, with the words for it.
     pub extract: Vec<(String, String)>,
     pub checks: Vec<Check>,
+    pub validators: Vec<Validator>,
     pub vars: BTreeMap<String, String>,
     pub secrets: Secrets,
     /// From a secret's name to its environment variable, where it has one.
@@ -73,18 +90,11 @@ pub enum TaskStep {
     Intents(Vec<Intent>),
 }
 
-#[derive(Debug, Clone, PartialEq, Eq)]
-pub enum Check {
-    See(String),
-    Url(String),
-    /// A shell command, as written. It gets the variables only through its environment.
-    Run(String),
-}
-
 impl Task {
     /// A task in plain words, in which `{name}` stands for a variable or a secret.
     pub fn from_words(text: impl Into<String>) -> Self {
-        Self { steps: vec![Node::given(text.into())], ..Self::default() }
+        let written = text.into();
+        Self { steps: vec![Node::given(written.clone())], written, ..Self::default() }
     }
 
     /// Reads a YAML task file. Its steps are checked when the task runs, once all variables are known.
@@ -120,7 +130,8 @@ impl Task {
     fn resolve_in(&self, environment: impl Fn(&str) -> Option<String>) -> Result<Resolved> {
         let names = Names::new(&self.vars, &self.secrets)?;
         let extract = self.extract.iter().map(|(field, words)| Ok((field.clone(), names.words(words)?)));
-        let checks = self.checks.iter().map(|check| read_check(check, &names));
+        let checks = self.checks.iter().map(|check| Check::read(check, &names));
+        let validators = self.validators.iter().map(|validator| Validator::read(validator, &names));
         Ok(Resolved {
             name: self.name.clone(),
             url: self.url.as_ref().map(|url| names.address(url)).transpose()?,
@@ -128,11 +139,31 @@ impl Task {
             steps: self.steps.iter().map(|step| read_task_step(step, &names)).collect::<Result<_>>()?,
             extract: extract.collect::<Result<_>>()?,
             checks: checks.collect::<Result<_>>()?,
+            validators: validators.collect::<Result<_>>()?,
             vars: self.vars.clone(),
             secrets: self.read_secrets(environment)?,
             sources: self.secrets.clone(),
-            folder: self.file.as_ref().and_then(|file| Some(file.parent()?.to_owned())),
+            folder: self.folder().map(Path::to_owned),
         })
+    }
+
+    /// The task as a collection runs it: never on the user's own screen, and with its checks as its validator if it has
+    /// no other, so that the agent's claim does not rest on them.
+    pub(crate) fn for_a_collection(mut self) -> Self {
+        self.is_virtual |= self.desktop || self.launch.is_some();
+        if self.validators.is_empty() {
+            self.validators = std::mem::take(&mut self.checks);
+        }
+        self
+    }
+
+    /// Changes when the task does, but not with its layout, its comments, or the address at which it is served.
+    pub(crate) fn essence(&self) -> String {
+        format!("{}{}", self.written, serde_json::json!(self.vars))
+    }
+
+    fn folder(&self) -> Option<&Path> {
+        self.file.as_deref()?.parent()
     }
 
     fn read_secrets(&self, environment: impl Fn(&str) -> Option<String>) -> Result<Secrets> {
@@ -169,20 +200,6 @@ fn read_task_step(step: &Node, names: &Names) -> Result<TaskStep> {
             spans(goal).map(TaskStep::Goal)
         }
         _ => read_step::intents(step, names).map(TaskStep::Intents),
-    }
-}
-
-fn read_check(check: &Node, names: &Names) -> Result<Check> {
-    let mend = "Write `see: TEXT`, `url: TEXT` or `run: COMMAND`, each on a line that starts with `- `";
-    let Shape::Map(entries) = &check.shape else { return Err(check.error("This is not a check", mend)) };
-    match &entries[..] {
-        [(key, value)] => match key.text()? {
-            "see" => names.words(value).map(Check::See),
-            "url" => names.words(value).map(Check::Url),
-            "run" => names.command(value).map(Check::Run),
-            other => Err(key.error(format!("`{other}` is not a check"), mend)),
-        },
-        _ => Err(check.error("A check has exactly one key", mend)),
     }
 }
 

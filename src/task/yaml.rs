@@ -62,6 +62,16 @@ impl Node {
         Self { shape, place: None }
     }
 
+    /// A map becomes a list of pairs, which keeps its order.
+    pub fn to_json(&self) -> Json {
+        match &self.shape {
+            Shape::Empty => Json::Null,
+            Shape::Text(text) => text.as_str().into(),
+            Shape::List(items) => items.iter().map(Self::to_json).collect(),
+            Shape::Map(entries) => entries.iter().map(|(key, value)| vec![key.to_json(), value.to_json()]).collect(),
+        }
+    }
+
     pub fn error(&self, problem: impl Display, mend: impl Display) -> Error {
         match &self.place {
             Some(place) => place.error(problem, mend),

@@ -9,7 +9,7 @@ use crate::domain::{
     Ruling, Secrets, State, Text, Then, Verdict,
 };
 use crate::llm::Usage;
-use crate::surface::{Role, Window};
+use crate::surface::{Declared, Role, Window};
 use crate::task;
 
 impl stored::Tokens {
@@ -42,6 +42,15 @@ impl Scrubber {
             role: role.into(),
             owner: owner.map(|owner| owner.0),
         }
+    }
+
+    pub fn controls(&self, declared: &[Declared]) -> Vec<stored::Control> {
+        let control = |Declared { role, names, bounds }: &Declared| stored::Control {
+            role: role.clone(),
+            names: self.texts(names),
+            bounds: bounds.rounded(),
+        };
+        declared.iter().map(control).collect()
     }
 
     pub fn texts(&self, texts: &[String]) -> Vec<String> {

@@ -36,6 +36,11 @@ pub enum Line {
     },
     Revision(Revision),
     Call(Call),
+    Controls {
+        step: usize,
+        controls: Vec<Control>,
+    },
+    Last(Last),
     End(Ending),
     /// An addition that this version does not know.
     #[serde(other)]
@@ -56,6 +61,9 @@ pub struct Trajectory {
     pub revisions: Vec<Revision>,
     /// The calls to large models, in the order in which they ended.
     pub calls: Vec<Call>,
+    /// The screen that the run left. Only a collection's rollouts have it.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub last: Option<Last>,
     /// None where the run was killed or is still going.
     pub ending: Option<Ending>,
 }
@@ -143,6 +151,9 @@ pub struct Step {
     pub windows: Vec<Window>,
     /// What was seen, in reading order.
     pub elements: Vec<Element>,
+    /// What the page declared. Only a collection's rollouts have them.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub controls: Vec<Control>,
     /// What could be done, by proposer, each one's best first.
     pub candidates: Vec<Candidate>,
     /// An index into `candidates`. None where none was taken.
@@ -159,6 +170,35 @@ pub struct Step {
     /// Whether the run was resumed from before it, because its page was gone.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub undone: bool,
+}
+
+/// The screen after a run's last action.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Last {
+    /// The page's address.
+    pub location: Option<String>,
+    /// The screenshot's file in the run's `images` folder.
+    pub image: String,
+    /// The screenshot's width and height.
+    pub size: [u32; 2],
+    /// What was seen, in reading order.
+    pub elements: Vec<Element>,
+    /// What the page declared.
+    pub controls: Vec<Control>,
+}
+
+/// A control as its page declares it: a label for training, which the agent did not see.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Control {
+    /// `link`, `button`, `field`, `select`, `checkbox` or `radio`.
+    pub role: String,
+    /// Its label, its caption and its tooltip, as far as it has them.
+    pub names: Vec<String>,
+    /// Left, top, right and bottom, in the screenshot's pixels.
+    #[serde(rename = "box")]
+    pub bounds: [i32; 4],
 }
 
 /// A window on a desktop.

@@ -10,10 +10,10 @@ mod report;
 mod settings;
 
 pub use format::{
-    Aftermath, Aim, Call, Candidate, Effect, Element, Ending, Fact, Intent, Part, Plan, PromptPart, Proposal,
+    Aftermath, Aim, Call, Candidate, Control, Effect, Element, Ending, Fact, Intent, Last, Part, Plan, PromptPart, Proposal,
     Revision, Ruling, Start, Step, Tokens, Trajectory, Window,
 };
-pub(crate) use images::{crop, picture};
+pub(crate) use images::{FOLDER as IMAGES, crop, picture};
 pub(crate) use past::{Past, name_of};
 pub(crate) use recorder::{Exchange, Recorder};
 pub use report::write_report;

@@ -46,6 +46,7 @@ impl Trajectory {
             steps: Vec::new(),
             revisions: Vec::new(),
             calls: Vec::new(),
+            last: None,
             ending: None,
         };
         for (number, line) in (2usize..).zip(lines).filter(|(_, line)| !line.trim_ascii().is_empty()) {
@@ -99,6 +100,12 @@ impl Trajectory {
                 .for_each(|step| step.rulings.push(ruling.clone())),
             Line::Revision(revision) => self.revisions.push(revision),
             Line::Call(call) => self.calls.push(call),
+            Line::Controls { step: number, controls } => {
+                if let Some(step) = self.steps.iter_mut().rfind(|step| step.number == number) {
+                    step.controls = controls;
+                }
+            }
+            Line::Last(last) => self.last = Some(last),
             Line::End(ending) => self.ending = Some(ending),
             Line::Run { .. } | Line::Other => {}
         }

@@ -14,7 +14,7 @@ use super::format::{self, Aftermath, Line, PromptPart, Tokens, VERSION};
 use super::{FILE, Settings, images, unwritable};
 use crate::domain::{Effect, Error, Intent, Plan, Rect, Result, Ruling, Screen, Secrets, Status, Step};
 use crate::llm::{Fault, Part, Prompt, Reply};
-use crate::surface::Window;
+use crate::surface::{Declared, Frame, Window};
 
 /// Each line reaches the system before its call returns, and so survives a kill.
 pub struct Recorder {
@@ -173,12 +173,27 @@ impl Recorder {
             size: image.dimensions().into(),
             windows: windows.iter().map(|window| scrubber.window(window)).collect(),
             elements: self.elements(&step.screen, masks),
+            controls: Vec::new(),
             candidates: step.candidates.iter().map(|candidate| scrubber.candidate(candidate)).collect(),
             taken: step.taken,
             rulings: rulings.iter().map(|ruling| scrubber.ruling(ruling)).collect(),
             effect: None,
             aftermath: Aftermath::default(),
             undone: false,
+        }))
+    }
+
+    pub fn controls(&self, step_number: usize, declared: &[Declared]) -> Result<()> {
+        self.append(&Line::Controls { step: step_number, controls: self.scrubber.controls(declared) })
+    }
+
+    pub fn last(&self, frame: &Frame, screen: &Screen, masks: &[Rect], declared: &[Declared]) -> Result<()> {
+        self.append(&Line::Last(format::Last {
+            location: frame.location.as_deref().map(|location| self.scrub(location)),
+            image: images::store(&self.dir, &self.masked(&frame.image, screen, masks))?,
+            size: frame.image.dimensions().into(),
+            elements: self.elements(screen, masks),
+            controls: self.scrubber.controls(declared),
         }))
     }
 

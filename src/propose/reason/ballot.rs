@@ -4,9 +4,8 @@ use std::sync::Arc;
 
 use serde_json::{Value as Json, json};
 
-use super::reply::object;
 use crate::domain::{Candidate, Proposal, Purpose, Then};
-use crate::llm::{Reply, json_in};
+use crate::llm::{Reply, json_in, object_schema};
 
 /// The share of the score that agreement among the samples has. The verifier's trust has the rest.
 const AGREEMENT: f32 = 0.6;
@@ -36,7 +35,7 @@ pub fn is_close(ranked: &[Candidate]) -> bool {
 }
 
 pub fn schema() -> Json {
-    object(&[("reason", json!({ "type": "string" })), ("choice", json!({ "type": "integer" }))])
+    object_schema(&[("reason", json!({ "type": "string" })), ("choice", json!({ "type": "integer" }))])
 }
 
 /// Puts the judge's choice first. A verdict that cannot be read changes nothing.

@@ -6,7 +6,7 @@ use serde::{Deserialize, Deserializer};
 use serde_json::{Value as Json, json};
 
 use crate::domain::{Author, Direction, Intent, Point, Pointed, Secrets, Target, Value, Verb};
-use crate::llm::json_in;
+use crate::llm::{json_in, object_schema};
 use crate::task;
 
 const MOST_STEPS: usize = 60;
@@ -94,16 +94,16 @@ pub fn schema() -> Json {
     let or_null = |sort: Json| json!({ "anyOf": [sort, { "type": "null" }] });
     let list = |items: Json| json!({ "type": "array", "items": items });
     let text = json!({ "type": "string" });
-    let step = object(&[
+    let step = object_schema(&[
         ("do", json!({ "type": "string", "enum": VERBS })),
         ("target", or_null(text.clone())),
         ("record", or_null(text.clone())),
         ("value", or_null(text.clone())),
         ("at", or_null(list(json!({ "type": "integer" })))),
     ]);
-    object(&[
+    object_schema(&[
         ("thought", text.clone()),
-        ("notes", list(object(&[("name", text.clone()), ("value", text.clone())]))),
+        ("notes", list(object_schema(&[("name", text.clone()), ("value", text.clone())]))),
         ("drop", list(text.clone())),
         ("fold", or_null(text.clone())),
         ("steps", list(step)),
@@ -111,12 +111,6 @@ pub fn schema() -> Json {
         ("evidence", list(text.clone())),
         ("answer", or_null(text)),
     ])
-}
-
-pub fn object(keys: &[(&str, Json)]) -> Json {
-    let required: Vec<&str> = keys.iter().map(|(key, _)| *key).collect();
-    let properties: Json = keys.iter().cloned().collect();
-    json!({ "type": "object", "properties": properties, "required": required, "additionalProperties": false })
 }
 
 /// What is needed to turn written steps into intents.

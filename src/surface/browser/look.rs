@@ -27,7 +27,7 @@ const SCREENSHOT_LIMIT: Duration = Duration::from_secs(10);
 pub struct Picture {
     image: Arc<RgbImage>,
     pub scale: Scale,
-    native_list_open: bool,
+    pub native_list_open: bool,
     password_boxes: Vec<Rect>,
 }
 

@@ -5,6 +5,7 @@ mod endpoint;
 mod events;
 mod find;
 mod input;
+mod inspect;
 mod keyboard;
 mod launch;
 mod look;
@@ -40,7 +41,7 @@ use self::look::Picture;
 use self::origin::MayLoad;
 use self::page::{Page, until};
 use self::state::{Scope, State};
-use super::{Activity, Delivery, Frame, Surface, Testimony};
+use super::{Activity, Declared, Delivery, Frame, Surface, Testimony};
 use crate::domain::{Action, Error, Point, Rect, Result, Secrets};
 
 #[derive(Debug, Clone)]
@@ -222,6 +223,14 @@ impl Surface for Browser {
 
     async fn witness(&mut self, boxes: &[Rect]) -> Result<Vec<Testimony>> {
         self.testify(boxes).await
+    }
+
+    async fn declared_controls(&mut self) -> Result<Vec<Declared>> {
+        self.declared().await
+    }
+
+    async fn evaluate(&mut self, script: &str) -> Result<std::result::Result<bool, String>> {
+        self.truth_of(script).await
     }
 
     /// Never `None`: where the address is not known, this fails.

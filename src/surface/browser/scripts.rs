@@ -21,6 +21,7 @@ pub const ISOLATED: &str = concat!(
     include_str!("scripts/forms.js"),
     include_str!("scripts/words.js"),
     include_str!("scripts/witness.js"),
+    include_str!("scripts/controls.js"),
     include_str!("scripts/person.js"),
     "})()",
 );

@@ -109,6 +109,10 @@ impl Operator {
         })?;
         let mut command = Command::new(path);
         command.args(arguments).current_dir(folder).stdout(Stdio::null());
+        if let Some(home) = &options.home {
+            command.env("HOME", home);
+            ["CONFIG", "DATA", "STATE", "CACHE"].iter().for_each(|sort| _ = command.env_remove(format!("XDG_{sort}_HOME")));
+        }
         // In a group of its own, the terminal's Ctrl+C does not reach it.
         #[cfg(unix)]
         std::os::unix::process::CommandExt::process_group(&mut command, 0);

@@ -46,6 +46,8 @@ pub struct DesktopOptions {
     pub launch: Vec<String>,
     /// Where the program starts.
     pub folder: Option<PathBuf>,
+    /// The folder that it is to take for the user's, so that it keeps its settings there.
+    pub home: Option<PathBuf>,
     /// The size of a private display to use in place of the user's.
     pub private: Option<(u32, u32)>,
     /// The name of a program to go on with, which must still be open.

@@ -1,0 +1,48 @@
+//! The gate's stricter rule for exploring, where no person asked for any of the actions.
+
+use super::Attempt;
+use super::deed::{Deed, Kind, aimed_at};
+use super::grave;
+use crate::domain::words::mentions;
+use crate::domain::{Element, Kind as Control};
+
+/// A button or an icon may do anything, so it must say that it only shows something.
+const SHOWING: &str = "add|new|plus|edit|open|view|show|more|menu|details|settings|preferences|options|filter|sort|\
+    help|about|info|home|next|previous|back|expand|down|user|profile|account|list|history";
+const CHANGING: &str = "save|submit|apply|confirm|update|approve|reject|archive|close|cancel|reset|restore|revert|\
+    undo|clear|empty|mark|enable|disable|activate|deactivate|block|lock|unlock|follow|unfollow|star|unstar|watch|unwatch|\
+    subscribe|unsubscribe|like|vote|join|leave|accept|run|start|stop|restart|sync|merge|install|uninstall|duplicate|\
+    cart|basket|paste|cut|print|download|export";
+const LEAVING: &str = "log out|logout|log off|sign out|quit|exit|shut down";
+
+#[derive(Debug, Clone, Copy)]
+pub struct Wariness {
+    /// The parts of the task before this one are the user's own, such as a log-in.
+    pub from_part: usize,
+    /// The application's data is disposable. Paying, deleting and sending stay forbidden.
+    pub may_commit: bool,
+}
+
+impl Wariness {
+    pub fn may_press(self, control: &Element) -> bool {
+        let caption = grave::caption(control);
+        let only_shows = match control.kind {
+            Control::Button | Control::Icon => mentions(caption, SHOWING),
+            kind => !kind.is_input(),
+        };
+        grave::named_in(caption).next().is_none()
+            && !mentions(caption, LEAVING)
+            && (self.may_commit || only_shows && !mentions(caption, CHANGING))
+    }
+
+    pub(super) fn refusal(self, deed: &Deed, attempt: &Attempt) -> Option<String> {
+        let allowed = match deed.kinds[0] {
+            _ if attempt.intent().part < self.from_part => true,
+            _ if deed.kinds.iter().any(|kind| kind.is_grave()) => false,
+            Kind::Click => aimed_at(attempt).is_some_and(|control| self.may_press(control)),
+            Kind::Scroll | Kind::Hover | Kind::Visit | Kind::Wait => true,
+            _ => self.may_commit,
+        };
+        (!allowed).then(|| format!("`{}` may change something, and this is only exploring", attempt.candidate.summary))
+    }
+}

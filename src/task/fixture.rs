@@ -1,0 +1,164 @@
+//! What surrounds one run of a task: its drawn values, a folder and a port of its own, `setup` and `reset`.
+
+use std::collections::BTreeMap;
+use std::net::{Ipv4Addr, TcpListener};
+use std::path::Path;
+use std::time::Duration;
+
+use super::Task;
+use super::shell::{self, Ran};
+use super::template::{Names, check_name};
+use super::yaml::Node;
+use crate::domain::{Error, Result};
+
+const DIR: &str = "rollout_dir";
+const PORT: &str = "rollout_port";
+const BETWEEN_KNOCKS: Duration = Duration::from_millis(25);
+
+pub struct Fixture {
+    /// With all its variables, once it is set up.
+    pub task: Task,
+    /// Those that were drawn or given out, which a `reset` after a kill needs again.
+    pub given: BTreeMap<String, String>,
+    limit: Duration,
+    /// What `setup` started runs for as long as this is kept.
+    started: Vec<Ran>,
+}
+
+impl Task {
+    /// The same task with its `draw` settled by the seed. A variable that is set already stays.
+    pub(crate) fn drawn(&self, seed: u64) -> Self {
+        let (mut task, mut dice) = (self.clone(), fastrand::Rng::with_seed(seed));
+        for (name, value) in std::mem::take(&mut task.draws).iter().flat_map(|draw| draw.values(&mut dice)) {
+            task.vars.entry(name).or_insert(value);
+        }
+        task
+    }
+
+    /// For a look at the task before anything has been set up.
+    pub(crate) fn with_sample_values(&self) -> Self {
+        self.drawn(0).var(DIR, std::env::temp_dir().to_string_lossy()).var(PORT, "8000")
+    }
+
+    pub(crate) fn draws_values(&self) -> bool {
+        !self.draws.is_empty()
+    }
+
+    pub(crate) fn needs_a_fixture(&self) -> bool {
+        self.draws_values() || self.has_commands() || self.starts_with_any(&[DIR, PORT])
+    }
+
+    /// Whether each run finds the application as the first one did.
+    pub(crate) fn resets(&self) -> bool {
+        self.has_commands() || self.isolated == Some(true)
+    }
+
+    /// Whether runs that overlap would meet each other's `setup` or `reset`.
+    pub(crate) fn needs_the_application_alone(&self) -> bool {
+        !self.isolated.unwrap_or(!self.has_commands() || self.starts_with_any(&[DIR, PORT]))
+    }
+
+    /// The page's origin or the program's name, as written.
+    pub(crate) fn application(&self) -> String {
+        match (&self.url, &self.launch) {
+            (Some(url), _) => {
+                let url = url.text().unwrap_or_default();
+                let rest = url.split_once("://").map_or(url, |(_, rest)| rest);
+                rest.split(['/', '?', '#']).next().unwrap_or_default().replace("localhost", "127.0.0.1")
+            }
+            (None, launch) => {
+                let command = launch.as_ref().and_then(|command| command.text().ok()).unwrap_or_default();
+                command.split_whitespace().next().unwrap_or_default().to_owned()
+            }
+        }
+    }
+
+    fn has_commands(&self) -> bool {
+        !self.setup.is_empty() || !self.reset.is_empty()
+    }
+
+    fn starts_with_any(&self, variables: &[&str]) -> bool {
+        let mut starts = self.url.iter().chain(&self.launch).filter_map(|start| start.text().ok());
+        starts.any(|start| variables.iter().any(|name| start.contains(&format!("{{{name}}}"))))
+    }
+}
+
+impl Fixture {
+    /// Runs nothing yet. `folder` is the run's own, and `limit` is the time that each command has.
+    pub fn new(task: &Task, seed: u64, folder: &Path, limit: Duration) -> Result<Self> {
+        let port = TcpListener::bind((Ipv4Addr::LOCALHOST, 0)).and_then(|free| free.local_addr());
+        let port = port.map_err(|why| Error::new(format!("No port is free: {why}"), "Use fewer workers"))?;
+        let mut own = task.drawn(seed).var(DIR, folder.to_string_lossy()).var(PORT, port.port().to_string());
+        own.home = Some(folder.to_owned());
+        let mut given = own.vars.clone();
+        given.retain(|name, _| !task.vars.contains_key(name));
+        Ok(Self { task: own, given, limit, started: Vec::new() })
+    }
+
+    /// The fixture of a run that was killed, for its `reset`.
+    pub fn left_behind(task: &Task, given: BTreeMap<String, String>, limit: Duration) -> Self {
+        let task = given.iter().fold(task.clone(), |task, (name, value)| task.var(name, value));
+        Self { task, given, limit, started: Vec::new() }
+    }
+
+    pub async fn set_up(&mut self, stop: impl Future<Output = ()>) -> Result<()> {
+        tokio::select! {
+            ended = self.run_the_setup() => ended,
+            () = stop => Err(Error::new("The set-up was interrupted", "Start it again")),
+        }
+    }
+
+    /// Each line `NAME=VALUE` that a command prints sets a variable.
+    async fn run_the_setup(&mut self) -> Result<()> {
+        self.commands(&self.task.reset)?;
+        for command in self.commands(&self.task.setup)? {
+            let ran = self.run("setup", &command).await?;
+            for (name, value) in ran.stdout.lines().filter_map(|line| line.split_once('=')) {
+                if check_name(&Node::given(name.to_owned())).is_ok() {
+                    self.task.vars.insert(name.to_owned(), value.to_owned());
+                }
+            }
+            self.started.push(ran);
+        }
+        if self.task.url.is_some() && self.task.starts_with_any(&[PORT]) {
+            self.await_the_server().await?;
+        }
+        Ok(())
+    }
+
+    /// Afterwards, all that `setup` started is ended. What `reset` starts goes on.
+    pub async fn reset(self) -> Result<()> {
+        for command in self.commands(&self.task.reset)? {
+            self.run("reset", &command).await?.release();
+        }
+        Ok(())
+    }
+
+    fn commands(&self, written: &[Node]) -> Result<Vec<String>> {
+        let names = Names::new(&self.task.vars, &self.task.secrets)?;
+        written.iter().map(|command| names.command(command)).collect()
+    }
+
+    async fn run(&self, key: &str, command: &str) -> Result<Ran> {
+        let ran = shell::run(command, &self.task.vars, self.task.folder(), self.limit).await?;
+        if ran.status.success() {
+            return Ok(ran);
+        }
+        let problem = format!("`{key}` failed: {}", ran.account(command));
+        let secrets = self.task.read_secrets(|variable| std::env::var(variable).ok())?;
+        Err(Error::new(secrets.scrub(&problem), "Try the command in the task file's folder"))
+    }
+
+    async fn await_the_server(&self) -> Result<()> {
+        let address = format!("localhost:{}", self.task.vars[PORT]);
+        let knocking = async {
+            while tokio::net::TcpStream::connect(&address).await.is_err() {
+                tokio::time::sleep(BETWEEN_KNOCKS).await;
+            }
+        };
+        tokio::time::timeout(self.limit, knocking).await.map_err(|_| {
+            let problem = format!("Nothing listens on `{PORT}` {} seconds after `setup`", self.limit.as_secs_f32());
+            Error::limit(problem, format!("Have `setup` start a server on ${PORT}"))
+        })
+    }
+}
