@@ -194,15 +194,19 @@ impl Run<'_> {
             activity.absorb(self.surface.settle(self.gate.time_left()).await?);
             self.view = self.eye.look(self.surface, Some(&self.view)).await?;
             let (selection, after) = (self.selection(chosen).await?, &self.view);
-            let effect = verify::effect(chosen, &Aftermath {
-                before: &before.screen,
-                after: &after.screen,
-                activity: &activity,
-                dialog: after.frame.dialog.as_ref(),
-                selection: selection.as_deref(),
-                moved_on: before.frame.location != after.frame.location,
-                restyled: &|area| differ(&before.frame.image, &after.frame.image, area),
-            }, &self.task.secrets);
+            let effect = verify::effect(
+                chosen,
+                &Aftermath {
+                    before: &before.screen,
+                    after: &after.screen,
+                    activity: &activity,
+                    dialog: after.frame.dialog.as_ref(),
+                    selection: selection.as_deref(),
+                    moved_on: before.frame.location != after.frame.location,
+                    restyled: &|area| differ(&before.frame.image, &after.frame.image, area),
+                },
+                &self.task.secrets,
+            );
             if !patient
                 || !matches!(effect, Effect::Missing(_))
                 || activity.refused.is_some()

@@ -1,8 +1,8 @@
 //! Choosing a step: the free proposers first, then those that cost, and last the gate.
 
-use super::{Event, manner};
 use super::eye::View;
 use super::run::Run;
+use super::{Event, manner};
 use crate::domain::{Intent, IntentId, Progress, Result, Ruling, Step, Then, Verb, Verdict};
 use crate::policy::Attempt;
 use crate::propose::Proposer;

@@ -45,8 +45,11 @@ pub trait Onlooker: Send {
 /// Draws the candidate to take. What may commit is still never guessed at.
 pub fn vary(step: &Step, dice: &mut Rng) -> Option<usize> {
     let is_a_rival = |candidate: &Candidate| {
-        let may_be_guessed = candidate.risk != Risk::Commits && candidate.fact.is_none() && candidate.trust >= FAINTEST;
-        candidate.aim.is_some() && candidate.purpose == Purpose::Act && (is_trusted(candidate) || may_be_guessed)
+        let may_be_guessed =
+            candidate.risk != Risk::Commits && candidate.fact.is_none() && candidate.trust >= FAINTEST;
+        candidate.aim.is_some()
+            && candidate.purpose == Purpose::Act
+            && (is_trusted(candidate) || may_be_guessed)
     };
     let mut choices: Vec<(Option<usize>, f32)> = (step.candidates.iter().enumerate())
         .filter(|(_, candidate)| is_a_rival(candidate) && !candidate.types_a_secret())

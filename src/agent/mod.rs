@@ -24,7 +24,7 @@ use std::path::Path;
 use std::pin::pin;
 use std::sync::Arc;
 
-use crate::domain::{Error, Result};
+use crate::domain::{Error, Result, Secrets};
 use crate::language::Language;
 use crate::onnx::Runtime;
 use crate::policy::Policy;
@@ -136,8 +136,32 @@ impl Agent {
     ) -> Result<Outcome> {
         let given =
             secrets.iter().fold(Task::default(), |task, (name, variable)| task.secret(name, variable));
+        self.resume_with(run_dir.as_ref(), &given, &Secrets::default(), on_event, stop).await
+    }
+
+    /// `lifted` has the values of the secrets that stood in the task's words.
+    pub(crate) async fn resume_with(
+        &self,
+        run_dir: &Path,
+        given: &Task,
+        lifted: &Secrets,
+        on_event: impl FnMut(Event) + Send,
+        stop: impl Future<Output = ()> + Send,
+    ) -> Result<Outcome> {
         let mut stop = pin!(stop);
-        self.carry_out(self.start_again(run_dir.as_ref(), &given, &mut stop).await?, Manner::default(), on_event, stop).await
+        self.carry_out(
+            self.start_again(run_dir, given, lifted, &mut stop).await?,
+            Manner::default(),
+            on_event,
+            stop,
+        )
+        .await
+    }
+
+    /// Those that it names, and those that stand in its words.
+    pub(crate) fn secrets_of(&self, task: &Task) -> Secrets {
+        let job = task.with_sample_values().resolve().and_then(|task| self.job(task, None));
+        job.map(|job| job.task.secrets).unwrap_or_default()
     }
 }
 

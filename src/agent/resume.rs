@@ -4,7 +4,8 @@ use std::path::Path;
 
 use super::run::Run;
 use crate::domain::{
-    Author, Error, Intent, Piece, Plan, Progress, Result, Risk, Secrets, Status, Step, Target, Value, Verb,
+    Author, Effect, Error, Intent, Piece, Plan, Progress, Result, Risk, Secrets, Status, Step, Target, Value,
+    Verb,
 };
 use crate::task::{Resolved, Task};
 use crate::trajectory::{Past, Settings, Trajectory};
@@ -22,7 +23,7 @@ pub struct Resumption {
 
 impl Resumption {
     /// `given` has the secrets that the user names anew.
-    pub fn of(mut run: Trajectory, run_dir: &Path, given: &Task) -> Result<Self> {
+    pub fn of(mut run: Trajectory, run_dir: &Path, given: &Task, lifted: &Secrets) -> Result<Self> {
         if let Some(status @ (Status::Done | Status::Unverified)) =
             run.ending.as_ref().map(|ending| ending.status)
         {
@@ -60,7 +61,8 @@ impl Resumption {
         {
             past.plan.intents[last.intent].progress = Progress::Unconfirmed;
         }
-        let task = Resolved::again(start.url, &start.settings, given)?;
+        let mut task = Resolved::again(start.url, &start.settings, given)?;
+        task.secrets.absorb(lifted);
         let needed = past
             .plan
             .intents
@@ -73,6 +75,19 @@ impl Resumption {
             ));
         }
         Ok(Self { task, settings: start.settings, past, undone_from: kept + 1, location: last_page })
+    }
+}
+
+impl Trajectory {
+    /// Whether anything that it did, besides logging in, may have reached the application's data. In doubt, yes.
+    pub(crate) fn may_have_stored(&self) -> bool {
+        let Ok(past) = self.past() else { return !self.steps.is_empty() };
+        past.steps.iter().any(|step| {
+            let is_work = step.action().is_some_and(|taken| !past.plan.intents[taken.intent].logs_in());
+            let was_refused = matches!(step.effect, Some(Effect::Rejected(_)));
+            let is_in_doubt = self.steps[step.number - 1].effect.is_none() && outlasts_the_page(step, true);
+            is_work && step.acted() && !was_refused && (step.committed() || is_in_doubt)
+        })
     }
 }
 

@@ -13,7 +13,7 @@ use super::planning::Job;
 use super::resume::Resumption;
 use super::run::Run;
 use super::{Agent, Event, Options, Outcome, Planner, act, takeover};
-use crate::domain::{Error, Ledger, Result, Status};
+use crate::domain::{Error, Ledger, Result, Secrets, Status};
 use crate::memory::episodic::{self, Recollection, Store};
 use crate::policy::{Clock, Gate, Origins, Policy};
 use crate::propose::{Counsel, Follow, Proposer, Recall};
@@ -36,7 +36,12 @@ pub struct Start {
 
 impl Agent {
     /// The run's folder is made under `home`.
-    pub(crate) async fn start(&self, task: &Task, home: &Path, stop: impl Future<Output = ()>) -> Result<Start> {
+    pub(crate) async fn start(
+        &self,
+        task: &Task,
+        home: &Path,
+        stop: impl Future<Output = ()>,
+    ) -> Result<Start> {
         let resolved = task.resolve()?;
         let mut gate = self.gate(&resolved, &self.settings(&resolved, None), 0)?;
         let desktop = self.open_stage(&resolved, None, &mut gate, stop).await?;
@@ -54,13 +59,14 @@ impl Agent {
         &self,
         run_dir: &Path,
         given: &Task,
+        lifted: &Secrets,
         stop: impl Future<Output = ()>,
     ) -> Result<Start> {
         let claim = Recorder::claim(run_dir)?;
         let run = Trajectory::read(run_dir)?;
         let pictures = run.steps.iter().map(|step| step.image.clone()).collect();
         let Resumption { task, settings: first, past, undone_from, location } =
-            Resumption::of(run, run_dir, given)?;
+            Resumption::of(run, run_dir, given, lifted)?;
         let mut settings = Settings { desktop: first.desktop, ..self.settings(&task, None) };
         settings.allow.extend(first.allow);
         settings.files.extend(first.files);
@@ -137,7 +143,17 @@ impl Agent {
         }
         let (files, most_steps) = (settings.files.clone(), max_steps.saturating_add(steps_so_far));
         let (time, clock) = (*timeout, Clock::start(*timeout));
-        Ok(Gate { origins, policy, files, most_steps, time, clock, on_desktop, program: None, wariness: None })
+        Ok(Gate {
+            origins,
+            policy,
+            files,
+            most_steps,
+            time,
+            clock,
+            on_desktop,
+            program: None,
+            wariness: None,
+        })
     }
 
     pub(crate) async fn carry_out(
@@ -228,7 +244,8 @@ impl Agent {
             () = clock.run_out() => Ending::new(Status::Limit, out_of_time),
             () = stop => Ending::new(Status::Failed, ending::INTERRUPTED),
         };
-        let mut instructive = matches!(ending.status, Status::Done | Status::Failed) && !ending.was_interrupted();
+        let mut instructive =
+            matches!(ending.status, Status::Done | Status::Failed) && !ending.was_interrupted();
         if let (Some(onlooker), Some(surface)) = (onlooker, &mut surface)
             && has_begun
             && ending.status != Status::Error
@@ -236,7 +253,9 @@ impl Agent {
         {
             match eye.last_look(surface.as_mut(), &recorder).await {
                 Ok(view) => {
-                    instructive &= onlooker.end(Scene { surface: surface.as_mut(), view: &view, task: &task }, &answer).await
+                    instructive &= onlooker
+                        .end(Scene { surface: surface.as_mut(), view: &view, task: &task }, &answer)
+                        .await
                 }
                 Err(fault) => (ending, instructive) = (Ending::new(Status::Error, fault.to_string()), false),
             }

@@ -91,9 +91,7 @@ impl Picture {
 
     /// Writes the screenshot with a box and an id on each element, or only on those inside `within`.
     pub fn write_marked(&self, path: impl AsRef<Path>, within: Option<[i32; 4]>) -> Result<()> {
-        let area = within
-            .map(|edges| edges.map(|edge| edge as f32))
-            .map(|[left, top, right, bottom]| Rect::new(left, top, right, bottom));
+        let area = within.map(Rect::of);
         let shown = |element: &&Element| area.is_none_or(|area| element.bounds.contains(area.centre()));
         picture::write_marked(&self.image, self.screen.elements.iter().filter(shown), path.as_ref())
     }

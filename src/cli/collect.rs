@@ -65,8 +65,15 @@ pub async fn collect(arguments: Arguments, output: Output) -> Result<ExitCode> {
     let mut options = arguments.running.options();
     options.memory = arguments.memory;
     let mut progress = Progress::new();
-    let tally =
-        collect::collect(entries, Store::at(&out)?, order, options, |news| progress.show(news), interrupted()).await;
+    let tally = collect::collect(
+        entries,
+        Store::at(&out)?,
+        order,
+        options,
+        |news| progress.show(news),
+        interrupted(),
+    )
+    .await;
     progress.bar.finish_and_clear();
     let (tally, store) = (tally?, Store::at(&out)?);
     let index = store.index().await?;
@@ -75,11 +82,15 @@ pub async fn collect(arguments: Arguments, output: Output) -> Result<ExitCode> {
     let is_whole = tally.missing == 0 && !tally.interrupted;
     let mut whole = json!(statistics);
     whole["status"] = json!(if is_whole { "done" } else { "incomplete" });
-    (whole["collected"], whole["missing"], whole["out"]) = (json!(tally.collected), json!(tally.missing), json!(out));
+    (whole["collected"], whole["missing"], whole["out"]) =
+        (json!(tally.collected), json!(tally.missing), json!(out));
     output.result(&whole, || {
         let ending = match is_whole {
             true => String::new(),
-            false => format!("\n{} are missing or ended in an error. Run the same command to go on.", tally.missing),
+            false => format!(
+                "\n{} are missing or ended in an error. Run the same command to go on.",
+                tally.missing
+            ),
         };
         format!("{}\n\n{} new rollouts in {out}{ending}", stats::table(&statistics), tally.collected)
     });

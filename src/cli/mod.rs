@@ -3,16 +3,20 @@
 mod collect;
 mod demo;
 mod doctor;
+mod explore;
+mod export;
 mod locate;
 mod memory;
 mod output;
 mod record;
 mod report;
 mod resume;
+mod rows;
 mod run;
 mod see;
 mod setup;
 mod stats;
+mod tune;
 
 use std::process::ExitCode;
 
@@ -43,6 +47,12 @@ enum Command {
     Collect(collect::Arguments),
     /// Give a collection's pass rates, or compare two
     Stats(stats::Arguments),
+    /// Write a collection as training data
+    Export(export::Arguments),
+    /// Walk an application, map its screens, and write task files for it
+    Explore(explore::Arguments),
+    /// Tune the grounder and the verifier on a collection
+    Tune(tune::Arguments),
     /// See, share or forget what earlier runs taught
     Memory(memory::Arguments),
     /// Write a run's HTML report
@@ -74,15 +84,18 @@ pub async fn main() -> ExitCode {
         Command::Record(arguments) => record::record(arguments, output).await,
         Command::Collect(arguments) => collect::collect(arguments, output).await,
         Command::Stats(arguments) => stats::stats(arguments, output).await,
+        Command::Export(arguments) => export::export(arguments, output).await,
+        Command::Explore(arguments) => explore::explore(arguments, output).await,
+        Command::Tune(arguments) => tune::tune(arguments, output).await,
         Command::Memory(arguments) => memory::memory(arguments, output),
         Command::Report(arguments) => report::report(&arguments, output),
         Command::See(arguments) => see::see(arguments, output).await,
         Command::Locate(arguments) => locate::locate(arguments, output).await,
         Command::Doctor(arguments) => Ok(doctor::doctor(arguments, output).await),
         Command::Demo(arguments) => demo::demo(arguments, output).await,
-        Command::Harvest => {
-            handeye::collect::harvest(std::io::stdin().lock(), std::io::stdout()).await.map(|()| ExitCode::SUCCESS)
-        }
+        Command::Harvest => handeye::collect::harvest(std::io::stdin().lock(), std::io::stdout())
+            .await
+            .map(|()| ExitCode::SUCCESS),
     };
     ended.unwrap_or_else(|error| output.failure(&error.to_string()))
 }

@@ -1,9 +1,12 @@
+use std::path::PathBuf;
 use std::process::ExitCode;
 
 use clap::Args;
+use handeye::collect::Batch;
 use handeye::{Agent, Event, Options, Outcome, Result, Status, Task};
 
 use super::output::{Output, note};
+use super::rows;
 use super::setup::Running;
 
 #[derive(Args)]
@@ -12,6 +15,12 @@ pub struct Arguments {
     task: String,
     #[command(flatten)]
     place: Place,
+    /// Do the task once for each row, with the columns as its variables. Rows that are done are skipped
+    #[arg(long, value_name = "FILE.csv")]
+    rows: Option<PathBuf>,
+    /// Where the rows' results go [default: FILE.results.csv]
+    #[arg(long, value_name = "FILE", requires = "rows")]
+    results: Option<PathBuf>,
     /// Print the plan as structured steps, and open nothing
     #[arg(long)]
     dry_run: bool,
@@ -79,7 +88,14 @@ pub fn task_from(argument: &str) -> Result<Task> {
 pub async fn run(arguments: Arguments, output: Output) -> Result<ExitCode> {
     let task = arguments.place.of(task_from(&arguments.task)?);
     let options = arguments.running.options();
-    if arguments.dry_run {
+    if let Some(file) = arguments.rows {
+        let (batch, agent) = (Batch::read(task, &file, arguments.results)?, Agent::new(options).await?);
+        return if arguments.dry_run {
+            rows::preview(&batch, &agent, output)
+        } else {
+            rows::run(&batch, &agent, output).await
+        };
+    } else if arguments.dry_run {
         let preview = Agent::new(options).await?.preview(&task)?;
         output.result(&preview, || preview.yaml.trim_end().to_owned());
         return Ok(ExitCode::from(u8::from(!preview.unclear.is_empty())));
@@ -131,11 +147,7 @@ pub fn announce_as(whole: &impl serde::Serialize, outcome: &Outcome, more: &str,
                 )
             }
         };
-        format!(
-            "{}: {}{answer}{cost}\nrun: {folder}{more}",
-            outcome.status,
-            outcome.reason
-        )
+        format!("{}: {}{answer}{cost}\nrun: {folder}{more}", outcome.status, outcome.reason)
     });
     ExitCode::from(match outcome.status {
         Status::Done => 0,

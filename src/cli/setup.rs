@@ -146,6 +146,14 @@ fn viewport(written: &str) -> Result<(u32, u32), &'static str> {
     sides.ok_or("write it as 1280x800, with each side from 100 to 4096")
 }
 
+pub fn share(written: &str) -> Result<f64, &'static str> {
+    written
+        .parse()
+        .ok()
+        .filter(|share| (0.0..1.0).contains(share))
+        .ok_or("write a share from 0 to below 1, such as 0.2")
+}
+
 pub fn workers(asked: Option<u16>) -> usize {
     asked.map_or_else(|| std::thread::available_parallelism().map_or(1, usize::from), usize::from)
 }

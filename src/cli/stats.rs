@@ -46,14 +46,27 @@ pub fn table(statistics: &Statistics) -> String {
     lines.extend([row("all", &statistics.counts), String::new()]);
     for rates in &statistics.rates {
         let (k, any, all) = (rates.k, with_interval(rates.pass_at_k), with_interval(rates.pass_hat_k));
-        let some = if rates.tasks < statistics.tasks.len() { format!("  over {} tasks", rates.tasks) } else { String::new() };
-        lines.push(if k == 1 { format!("pass@1  {any}{some}") } else { format!("pass@{k:<2} {any}  pass^{k:<2} {all}{some}") });
+        let some = if rates.tasks < statistics.tasks.len() {
+            format!("  over {} tasks", rates.tasks)
+        } else {
+            String::new()
+        };
+        lines.push(if k == 1 {
+            format!("pass@1  {any}{some}")
+        } else {
+            format!("pass@{k:<2} {any}  pass^{k:<2} {all}{some}")
+        });
     }
     lines.extend(statistics.best_of.iter().map(|it| {
-        format!("of {} draws, the first rollout passed in {}, the selected one in {}, and any in {}", it.draws, it.first, it.selected, it.any)
+        format!(
+            "of {} draws, the first rollout passed in {}, the selected one in {}, and any in {}",
+            it.draws, it.first, it.selected, it.any
+        )
     }));
     let judged = statistics.counts.judged_by_a_model;
-    lines.extend((judged > 0).then(|| format!("{judged} outcomes were judged by a model, and not by a validator")));
+    lines.extend(
+        (judged > 0).then(|| format!("{judged} outcomes were judged by a model, and not by a validator")),
+    );
     lines.join("\n").trim_end().to_owned()
 }
 
@@ -63,14 +76,22 @@ fn compared(comparison: &Comparison, first: &str, second: &str) -> String {
     let verdict = match (comparison.may_be_noise, comparison.rollouts_needed) {
         (false, _) => "is more than noise".to_owned(),
         (true, None) => "is none".to_owned(),
-        (true, Some(needed)) => format!("may be noise. To show one of this size takes about {needed} rollouts a side"),
+        (true, Some(needed)) => {
+            format!("may be noise. To show one of this size takes about {needed} rollouts a side")
+        }
     };
     let mut lines = vec![
         format!("pass@1 {}  {first}", with_interval(comparison.first)),
         format!("pass@1 {}  {second}", with_interval(comparison.second)),
-        format!("Tasks in both: {tasks}. The difference of {:+.1} points ({chance}) {verdict}.", 100.0 * difference),
+        format!(
+            "Tasks in both: {tasks}. The difference of {:+.1} points ({chance}) {verdict}.",
+            100.0 * difference
+        ),
     ];
-    for (tasks, why) in [(&comparison.left_out, "Left out, since only one has them"), (&comparison.changed, "Not the same task in both")] {
+    for (tasks, why) in [
+        (&comparison.left_out, "Left out, since only one has them"),
+        (&comparison.changed, "Not the same task in both"),
+    ] {
         lines.extend((!tasks.is_empty()).then(|| format!("{why}: {}", tasks.join(", "))));
     }
     lines.join("\n")

@@ -29,6 +29,12 @@ impl Rect {
         Self { left, top, right, bottom }
     }
 
+    /// From left, top, right and bottom, as they are stored.
+    pub fn of(edges: [i32; 4]) -> Self {
+        let [left, top, right, bottom] = edges.map(|edge| edge as f32);
+        Self { left, top, right, bottom }
+    }
+
     pub fn width(self) -> f32 {
         (self.right - self.left).max(0.0)
     }

@@ -48,6 +48,10 @@ impl Secrets {
         self.0.insert(name.into(), value.into());
     }
 
+    pub fn absorb(&mut self, more: &Self) {
+        self.0.extend(more.0.clone());
+    }
+
     pub fn names(&self) -> Vec<&str> {
         self.0.keys().map(String::as_str).collect()
     }

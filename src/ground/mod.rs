@@ -10,11 +10,11 @@ use std::sync::Arc;
 use crate::domain::words::{same_name, stems};
 use crate::domain::{Element, ElementId, Kind, Result, Screen, Target};
 use crate::onnx::{Encoder, Model, Runtime, Tensor, Weights};
-pub use features::FEATURES;
 use features::{Described, Describer};
+pub use features::{FEATURES, cosine};
 pub use noun::kinds_named;
 
-const WEIGHTS: Weights =
+pub const WEIGHTS: Weights =
     Weights { file: "grounder.onnx", built_in: include_bytes!("../../models/grounder.onnx") };
 const VECTOR: usize = Encoder::WIDTH;
 

@@ -6,6 +6,7 @@ mod encoder;
 mod engine;
 mod library;
 mod model;
+mod parameters;
 mod wheel;
 
 use std::borrow::Cow;
@@ -16,6 +17,7 @@ pub use device::Device;
 pub use download::Downloads;
 pub use encoder::Encoder;
 pub use model::{Model, Tensor};
+pub use parameters::Parameter;
 
 use crate::domain::{Error, Result};
 use download::{Cache, Pinned};
@@ -87,11 +89,17 @@ impl Runtime {
     /// Loads the models folder's file of that name, or else the built-in bytes.
     pub fn load(&self, weights: &Weights) -> Result<Model> {
         let path = supplied(self.models.as_deref(), weights.file);
-        let bytes = match &path {
-            Some(path) => Cow::Owned(read(path)?),
-            None => Cow::Borrowed(weights.built_in),
-        };
-        Model::new(&self.engine, Origin { file: weights.file, path }, bytes)
+        Model::new(&self.engine, Origin { file: weights.file, path }, self.bytes_of(weights)?)
+    }
+
+    pub fn bytes_of(&self, weights: &Weights) -> Result<Cow<'static, [u8]>> {
+        let path = supplied(self.models.as_deref(), weights.file);
+        path.map_or(Ok(Cow::Borrowed(weights.built_in)), |path| read(&path).map(Cow::Owned))
+    }
+
+    /// The same, with another models folder.
+    pub fn with_models(&self, folder: &Path) -> Self {
+        Self { models: Some(folder.into()), ..self.clone() }
     }
 
     /// What has run the models so far: `cpu`, `cuda`, or `cuda+cpu` where one of them fell back.

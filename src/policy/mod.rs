@@ -69,7 +69,9 @@ impl Gate {
     pub fn rule(&self, attempt: &Attempt) -> Ruling {
         let Some(deed) = Deed::of(attempt) else { return Ruling::new(Verdict::Allow, "It takes no action") };
         let too_bold = || self.wariness?.refusal(&deed, attempt);
-        if let Some(refusal) = repeated(attempt).or_else(|| self.out_of_bounds(attempt.candidate)).or_else(too_bold) {
+        if let Some(refusal) =
+            repeated(attempt).or_else(|| self.out_of_bounds(attempt.candidate)).or_else(too_bold)
+        {
             return Ruling::new(Verdict::Deny, refusal);
         }
         let summary = &attempt.candidate.summary;

@@ -43,6 +43,8 @@ impl Wariness {
             Kind::Scroll | Kind::Hover | Kind::Visit | Kind::Wait => true,
             _ => self.may_commit,
         };
-        (!allowed).then(|| format!("`{}` may change something, and this is only exploring", attempt.candidate.summary))
+        (!allowed).then(|| {
+            format!("`{}` may change something, and this is only exploring", attempt.candidate.summary)
+        })
     }
 }

@@ -2,8 +2,8 @@
 
 use super::offer::{Offers, best, settled};
 use super::{explore, record};
-use crate::domain::words::{mentions, stems};
-use crate::domain::{Element, Fact, Purpose, Rect, Result, Target, Verb, Word};
+use crate::domain::words::{bare, mentions, stems};
+use crate::domain::{Element, Fact, Purpose, Rect, Result, Target, Verb, Word, calendar};
 use crate::ground::{self, Query, Want};
 use crate::verify::Found;
 
@@ -70,9 +70,30 @@ fn offer_readings(offers: &mut Offers, purpose: Purpose, query: &Query) -> Resul
         .filter(|element| element.value().contains(char::is_alphanumeric))
         .filter(|element| element.kind.is_input() || stems(&element.text) != stems(&key))
         .collect();
+    let query = &without_its_sort(query, &values).unwrap_or_else(|| query.clone());
     best(situation.find_among(query, &values)?)
         .for_each(|found| offer(found, found.element.value().to_owned(), found.element.bounds));
     Ok(())
+}
+
+/// "Phone number" is the number under Phone, and not whatever stands under Number. But "member number" is not the name
+/// under Member, so the value must be of the sort named.
+fn without_its_sort(query: &Query, values: &[&Element]) -> Option<Query> {
+    let whole = query.target.name.as_deref()?;
+    let (name, sort) = whole.rsplit_once(' ')?;
+    let is_of_the_sort = |value: &str| match bare(sort).as_str() {
+        "number" => value.contains(char::is_numeric),
+        "address" => value.contains(['@', '.', ':']),
+        "date" => calendar::date(value, Some(calendar::Order::DayFirst)).is_some(),
+        _ => false,
+    };
+    let under = |name: &str| {
+        let is_named =
+            |value: &&&Element| value.label.iter().chain(&value.column).any(|own| stems(own) == stems(name));
+        values.iter().find(is_named).map(|value| value.value())
+    };
+    let target = Target { name: Some(name.to_owned()), ..query.target.clone() };
+    (under(whole).is_none() && is_of_the_sort(under(name)?)).then(|| Query { target, ..query.clone() })
 }
 
 /// The value in "Status: Paid", or in "Your order number is A-17."

@@ -57,7 +57,8 @@ impl Validator {
         match (key.text()?, &value.shape) {
             ("page", _) => Ok(Self::Page(value.text()?.to_owned())),
             ("answer", Shape::Map(fields)) if !fields.is_empty() => {
-                let field = |(name, value): &(Node, Node)| Ok((Some(name.text()?.into()), names.words(value)?));
+                let field =
+                    |(name, value): &(Node, Node)| Ok((Some(name.text()?.into()), names.words(value)?));
                 fields.iter().map(field).collect::<Result<_>>().map(Self::Answer)
             }
             ("answer", _) => Ok(Self::Answer(vec![(None, names.words(value)?)])),

@@ -7,7 +7,8 @@ use super::template::check_name;
 use super::yaml::{Node, Shape};
 use crate::domain::Result;
 
-const MEND: &str = "Write a list to pick from, `{ from: 1, to: 9 }` with numbers or dates, or `{ pattern: \"A-##??\" }`";
+const MEND: &str =
+    "Write a list to pick from, `{ from: 1, to: 9 }` with numbers or dates, or `{ pattern: \"A-##??\" }`";
 
 #[derive(Debug, Clone)]
 pub enum Draw {
@@ -76,7 +77,9 @@ fn one_of(name: &str, choices: &[Node]) -> Result<Draw> {
             _ => vec![(name.to_owned(), choice.text()?.to_owned())],
         };
         if all.first().is_some_and(|first| first.iter().map(|it| &it.0).ne(values.iter().map(|it| &it.0))) {
-            return Err(choice.error("This choice sets other variables than the first", "Give all the same names"));
+            return Err(
+                choice.error("This choice sets other variables than the first", "Give all the same names")
+            );
         }
         all.push(values);
     }

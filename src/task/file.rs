@@ -1,48 +1,70 @@
 //! From a YAML file to a task.
 
 use std::collections::BTreeMap;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use super::draw::Draw;
 use super::yaml::{Node, Shape};
 use super::{Task, yaml_file};
 use crate::domain::Result;
 
-const KEYS: [&str; 15] = [
-    "name", "url", "desktop", "launch", "virtual", "vars", "draw", "secrets", "setup", "reset", "isolated", "do", "extract", "check", "validate",
+const KEYS: [&str; 16] = [
+    "name", "base", "url", "desktop", "launch", "virtual", "vars", "draw", "secrets", "setup", "reset",
+    "isolated", "do", "extract", "check", "validate",
 ];
 
 pub fn read(path: &Path) -> Result<Task> {
-    let file = std::path::absolute(path).ok();
-    let launch_folder = file.as_deref().and_then(Path::parent).map(Path::to_owned);
-    Ok(Task { file, launch_folder, ..of(&yaml_file::read(path, "task")?)? })
+    at(path, &yaml_file::read(path, "task")?)
 }
 
-pub fn of(root: &Node) -> Result<Task> {
+/// The task of a file that lies at `path`.
+pub fn at(path: &Path, root: &Node) -> Result<Task> {
+    let file = std::path::absolute(path).ok();
+    let Some(base) = base_of(root) else { return of(root, file, Task::default()) };
+    let base_path = path.with_file_name(base.text()?);
+    let base_root = yaml_file::read(&base_path, "base")?;
+    if base_of(&base_root).is_some() {
+        return Err(base.error("This base has a base of its own", "Merge the two"));
+    }
+    // What a base reads and checks at its end no longer holds once more steps follow.
+    let Task { extract, checks, validators, .. } = Task::default();
+    of(root, file, Task { extract, checks, validators, ..at(&base_path, &base_root)? })
+}
+
+fn base_of(root: &Node) -> Option<&Node> {
+    let entry = root.entries().ok()?.iter().find(|(key, _)| key.text().is_ok_and(|key| key == "base"));
+    entry.map(|(_, base)| base).filter(|base| !matches!(base.shape, Shape::Empty))
+}
+
+/// Puts the file's keys over those of `task`, and its steps after.
+pub fn of(root: &Node, file: Option<PathBuf>, mut task: Task) -> Result<Task> {
     let no_steps = || root.error("The task has no steps", "List them under `do:`");
-    let mut task = Task::default();
+    task.file = file;
+    let folder = task.folder().map(Path::to_owned);
     for (key, value) in root.entries().map_err(|_| no_steps())? {
-        if key.text()? != "url" {
+        if !["url", "base"].contains(&key.text()?) {
             task.written += &serde_json::json!([key.to_json(), value.to_json()]).to_string();
         }
+        let commands = || value.items().iter().map(|command| (command.clone(), folder.clone()));
         match key.text()? {
             known if KEYS.contains(&known) && matches!(value.shape, Shape::Empty) => {}
             "name" => task.name = Some(value.text()?.to_owned()),
+            "base" => {}
             "url" => task.url = Some(value.clone()),
             "desktop" => task.desktop = is_true(value)?,
-            "launch" => task.launch = Some(value.clone()),
+            "launch" => (task.launch, task.launch_folder) = (Some(value.clone()), folder.clone()),
             "virtual" => task.is_virtual = is_true(value)?,
-            "vars" => task.vars = texts_by_name(value)?,
-            "secrets" => task.secrets = texts_by_name(value)?,
-            "do" => task.steps = value.items().to_vec(),
+            "vars" => task.vars.extend(texts_by_name(value)?),
+            "secrets" => task.secrets.extend(texts_by_name(value)?),
+            "do" => task.steps.extend_from_slice(value.items()),
             "check" => task.checks = value.items().to_vec(),
             "validate" => task.validators = value.items().to_vec(),
-            "setup" => task.setup = value.items().to_vec(),
-            "reset" => task.reset = value.items().to_vec(),
+            "setup" => task.setup.extend(commands()),
+            "reset" => task.reset.extend(commands()),
             "isolated" => task.isolated = Some(is_true(value)?),
             "draw" => {
                 let draws = value.entries()?.iter().map(|(name, source)| Draw::read(name, source));
-                task.draws = draws.collect::<Result<_>>()?;
+                task.draws.extend(draws.collect::<Result<Vec<_>>>()?);
             }
             "extract" => {
                 for (field, words) in value.entries()? {
@@ -52,12 +74,16 @@ pub fn of(root: &Node) -> Result<Task> {
             _ => return Err(key.unknown_key(&KEYS)),
         }
     }
-    if task.steps.is_empty() && task.extract.is_empty() && task.checks.is_empty() {
+    // A file that only sets an application up serves as a base.
+    let sets_up = task.resets();
+    if task.steps.is_empty() && task.extract.is_empty() && task.checks.is_empty() && !sets_up {
         return Err(no_steps());
     }
     let drawn = Task { draws: task.draws.clone(), ..Task::default() }.drawn(0);
     match drawn.vars.keys().find(|name| task.vars.contains_key(*name)) {
-        Some(name) => Err(root.error(format!("`{name}` is under both `vars` and `draw`"), "Keep one of them")),
+        Some(name) => {
+            Err(root.error(format!("`{name}` is under both `vars` and `draw`"), "Keep one of them"))
+        }
         None => Ok(task),
     }
 }

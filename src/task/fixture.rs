@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 use std::net::{Ipv4Addr, TcpListener};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use super::Task;
@@ -14,6 +14,9 @@ use crate::domain::{Error, Result};
 const DIR: &str = "rollout_dir";
 const PORT: &str = "rollout_port";
 const BETWEEN_KNOCKS: Duration = Duration::from_millis(25);
+
+/// As written, with the folder that it starts in.
+pub type Command = (Node, Option<PathBuf>);
 
 pub struct Fixture {
     /// With all its variables, once it is set up.
@@ -38,6 +41,10 @@ impl Task {
     /// For a look at the task before anything has been set up.
     pub(crate) fn with_sample_values(&self) -> Self {
         self.drawn(0).var(DIR, std::env::temp_dir().to_string_lossy()).var(PORT, "8000")
+    }
+
+    pub(crate) fn has_a_setup(&self) -> bool {
+        !self.setup.is_empty()
     }
 
     pub(crate) fn draws_values(&self) -> bool {
@@ -110,8 +117,8 @@ impl Fixture {
 
     /// Each line `NAME=VALUE` that a command prints sets a variable.
     async fn run_the_setup(&mut self) -> Result<()> {
-        self.commands(&self.task.reset)?;
-        for command in self.commands(&self.task.setup)? {
+        self.task.reset.iter().try_for_each(|(command, _)| self.text_of(command).map(drop))?;
+        for command in self.task.setup.clone() {
             let ran = self.run("setup", &command).await?;
             for (name, value) in ran.stdout.lines().filter_map(|line| line.split_once('=')) {
                 if check_name(&Node::given(name.to_owned())).is_ok() {
@@ -128,19 +135,19 @@ impl Fixture {
 
     /// Afterwards, all that `setup` started is ended. What `reset` starts goes on.
     pub async fn reset(self) -> Result<()> {
-        for command in self.commands(&self.task.reset)? {
-            self.run("reset", &command).await?.release();
+        for command in &self.task.reset {
+            self.run("reset", command).await?.release();
         }
         Ok(())
     }
 
-    fn commands(&self, written: &[Node]) -> Result<Vec<String>> {
-        let names = Names::new(&self.task.vars, &self.task.secrets)?;
-        written.iter().map(|command| names.command(command)).collect()
+    fn text_of(&self, command: &Node) -> Result<String> {
+        Names::new(&self.task.vars, &self.task.secrets)?.command(command)
     }
 
-    async fn run(&self, key: &str, command: &str) -> Result<Ran> {
-        let ran = shell::run(command, &self.task.vars, self.task.folder(), self.limit).await?;
+    async fn run(&self, key: &str, (command, folder): &Command) -> Result<Ran> {
+        let command = &self.text_of(command)?;
+        let ran = shell::run(command, &self.task.vars, folder.as_deref(), self.limit).await?;
         if ran.status.success() {
             return Ok(ran);
         }
@@ -157,7 +164,8 @@ impl Fixture {
             }
         };
         tokio::time::timeout(self.limit, knocking).await.map_err(|_| {
-            let problem = format!("Nothing listens on `{PORT}` {} seconds after `setup`", self.limit.as_secs_f32());
+            let problem =
+                format!("Nothing listens on `{PORT}` {} seconds after `setup`", self.limit.as_secs_f32());
             Error::limit(problem, format!("Have `setup` start a server on ${PORT}"))
         })
     }

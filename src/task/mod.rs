@@ -14,7 +14,7 @@ mod write_step;
 pub mod yaml;
 pub mod yaml_file;
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
 pub use again::intent_of;
@@ -23,7 +23,7 @@ pub use desktop::OnDesktop;
 pub use fixture::Fixture;
 pub use read_step::plain_verb;
 pub use template::Span;
-pub use write_file::{to_file, variable};
+pub use write_file::{step_line, template_of, to_file, variable};
 pub use write_step::{line, scalar, to_steps, to_yaml};
 
 use crate::domain::{Error, Intent, Result, Secrets};
@@ -58,8 +58,8 @@ pub struct Task {
     extract: Vec<(String, Node)>,
     checks: Vec<Node>,
     validators: Vec<Node>,
-    setup: Vec<Node>,
-    reset: Vec<Node>,
+    setup: Vec<fixture::Command>,
+    reset: Vec<fixture::Command>,
 }
 
 /// A task with its variables filled in and its secrets read.
@@ -100,6 +100,15 @@ impl Task {
     /// Reads a YAML task file. Its steps are checked when the task runs, once all variables are known.
     pub fn from_file(path: impl AsRef<Path>) -> Result<Self> {
         file::read(path.as_ref())
+    }
+
+    /// The task of a file that is yet to be written into `folder`.
+    pub(crate) fn from_text(yaml: &str, folder: &Path) -> Result<Self> {
+        file::at(&folder.join("task.yaml"), &yaml_file::parse(yaml.as_bytes(), "task.yaml")?)
+    }
+
+    pub(crate) fn step_count(&self) -> usize {
+        self.steps.len()
     }
 
     /// Sets the address to start at.
@@ -160,6 +169,14 @@ impl Task {
     /// Changes when the task does, but not with its layout, its comments, or the address at which it is served.
     pub(crate) fn essence(&self) -> String {
         format!("{}{}", self.written, serde_json::json!(self.vars))
+    }
+
+    /// The variables that it has or mentions.
+    pub(crate) fn variables(&self) -> BTreeSet<String> {
+        let starts = self.url.iter().chain(&self.launch).filter_map(|start| start.text().ok());
+        let mentioned = starts.chain([self.written.as_str()]).flat_map(template::mentioned_in);
+        let all = mentioned.map(str::to_owned).chain(self.vars.keys().cloned());
+        all.filter(|name| !self.secrets.contains_key(name)).collect()
     }
 
     fn folder(&self) -> Option<&Path> {

@@ -178,6 +178,19 @@ pub fn check_name(node: &Node) -> Result<()> {
     Ok(())
 }
 
+/// Each `{name}` in the text, and each `$name` that a command may read.
+pub fn mentioned_in(text: &str) -> impl Iterator<Item = &str> {
+    let in_braces = text
+        .match_indices('{')
+        .filter(|(at, _)| !text[..*at].ends_with('{'))
+        .filter_map(|(at, _)| reference(&text[at..]));
+    let after_a_dollar = text
+        .split('$')
+        .skip(1)
+        .filter_map(|rest| rest.split(|c: char| !c.is_alphanumeric() && c != '_').next());
+    in_braces.chain(after_a_dollar.filter(|name| name.starts_with(char::is_lowercase)))
+}
+
 /// The name, where `text` starts with `{name}`.
 fn reference(text: &str) -> Option<&str> {
     let inside = text.strip_prefix('{')?;

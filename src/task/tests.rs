@@ -26,7 +26,8 @@ check:
 "#;
 
 fn resolve(yaml: impl AsRef<[u8]>) -> Result<Resolved> {
-    let task = file::of(&yaml_file::parse(yaml.as_ref(), "t.yaml")?)?.secret("password", "CRM_PASSWORD");
+    let task = file::of(&yaml_file::parse(yaml.as_ref(), "t.yaml")?, None, Task::default())?
+        .secret("password", "CRM_PASSWORD");
     task.resolve_in(|variable| (variable == "CRM_PASSWORD").then(|| "hunter2".to_owned()))
 }
 

@@ -4,8 +4,9 @@ use std::path::Path;
 
 use super::template::written;
 use super::write_step::{is_unprintable, line, scalar};
-use super::{OnDesktop, Resolved};
-use crate::domain::{Intent, Text};
+use super::yaml::Node;
+use super::{OnDesktop, Resolved, Task};
+use crate::domain::{Error, Intent, Result, Secrets, Text};
 
 /// Noncharacters, which stand for a variable's braces while all others are being escaped.
 const BRACES: [char; 2] = ['\u{fdd0}', '\u{fdd1}'];
@@ -13,6 +14,61 @@ const BRACES: [char; 2] = ['\u{fdd0}', '\u{fdd1}'];
 /// What to put in an intent's text for `{name}`.
 pub fn variable(name: &str) -> String {
     format!("{}{name}{}", BRACES[0], BRACES[1])
+}
+
+/// The step on one line, with its variables in braces.
+pub fn step_line(intent: &Intent) -> String {
+    line(intent).replace(BRACES[0], "{").replace(BRACES[1], "}")
+}
+
+/// The YAML for text whose braces are no variables.
+pub fn template_of(text: &str) -> String {
+    scalar(&written(&Text::plain(text)))
+}
+
+impl Task {
+    /// The lines by which a file in `folder` builds on this task: its file as the base, and what was set over that.
+    pub(crate) fn heading(&self, folder: &Path, secrets: &Secrets) -> Result<String> {
+        let (base, mut lines) =
+            (self.file.as_ref().map(Self::from_file).transpose()?.unwrap_or_default(), Vec::new());
+        if let Some(file) = self.file.as_ref().and_then(|file| file.canonicalize().ok()) {
+            let shared = folder.ancestors().position(|above| file.starts_with(above));
+            let relative = shared.and_then(|up| {
+                Some(Path::new(&"../".repeat(up)).join(file.strip_prefix(folder.ancestors().nth(up)?).ok()?))
+            });
+            lines.push(format!("base: {}", scalar(&relative.unwrap_or(file).to_string_lossy())));
+        }
+        let json = |start: &Option<Node>| start.as_ref().map(Node::to_json);
+        if let Some(url) = self.url.as_ref().filter(|_| json(&self.url) != json(&base.url)) {
+            lines.push(format!("url: {}", scalar(&secrets.scrub(url.text()?))));
+        }
+        if let Some(launch) = self.launch.as_ref().filter(|_| json(&self.launch) != json(&base.launch)) {
+            // Its variables stay as they are written.
+            let desktop = shell_words::split(launch.text()?).map(|launch| OnDesktop {
+                launch,
+                folder: std::env::current_dir().ok(),
+                ..OnDesktop::default()
+            });
+            let whole = desktop.map_or(launch.text()?.to_owned(), |desktop| command(&desktop, Some(folder)));
+            lines.push(format!("launch: {}\nvirtual: true", scalar(&whole)));
+        }
+        for (key, ours, theirs) in
+            [("vars", &self.vars, &base.vars), ("secrets", &self.secrets, &base.secrets)]
+        {
+            let own: Vec<_> = ours.iter().filter(|(name, value)| theirs.get(*name) != Some(value)).collect();
+            if let Some((name, _)) =
+                own.iter().find(|(_, value)| key == "vars" && secrets.scrub(value) != **value)
+            {
+                return Err(Error::new(
+                    format!("`{name}` is a password, and would be written down"),
+                    "Pass it with --secret",
+                ));
+            }
+            lines.extend((!own.is_empty()).then(|| format!("{key}:")));
+            lines.extend(own.iter().map(|(name, value)| format!("  {}: {}", scalar(name), scalar(value))));
+        }
+        Ok(lines.into_iter().map(|line| line + "\n").collect())
+    }
 }
 
 /// Takes the name, the place and the secrets from `task`. `notes` become comments. The file is to lie in `folder`.
@@ -23,7 +79,7 @@ pub fn to_file(
     notes: &[String],
     folder: Option<&Path>,
 ) -> String {
-    let literal = |text: &str| scalar(&written(&Text::plain(task.secrets.scrub(text))));
+    let literal = |text: &str| template_of(&task.secrets.scrub(text));
     let mut lines: Vec<String> =
         notes.iter().map(|note| format!("# {}", note.replace(is_unprintable, " "))).collect();
     lines.extend(task.name.iter().map(|name| format!("name: {}", scalar(&task.secrets.scrub(name)))));
@@ -43,7 +99,7 @@ pub fn to_file(
         lines.extend(pairs.iter().map(|(name, value)| format!("  {}: {}", scalar(name), scalar(value))));
     }
     lines.push("do:".to_owned());
-    let step = |intent| format!("  - {}", line(intent).replace(BRACES[0], "{").replace(BRACES[1], "}"));
+    let step = |intent| format!("  - {}", step_line(intent));
     lines.into_iter().chain(intents.iter().map(step)).map(|line| line + "\n").collect()
 }
 

@@ -68,7 +68,9 @@ impl Node {
             Shape::Empty => Json::Null,
             Shape::Text(text) => text.as_str().into(),
             Shape::List(items) => items.iter().map(Self::to_json).collect(),
-            Shape::Map(entries) => entries.iter().map(|(key, value)| vec![key.to_json(), value.to_json()]).collect(),
+            Shape::Map(entries) => {
+                entries.iter().map(|(key, value)| vec![key.to_json(), value.to_json()]).collect()
+            }
         }
     }
 

@@ -144,13 +144,8 @@ fn step_of(stored: &stored::Step) -> Option<Step> {
     Some(step)
 }
 
-fn rect(edges: [i32; 4]) -> Rect {
-    let [left, top, right, bottom] = edges.map(|edge| edge as f32);
-    Rect::new(left, top, right, bottom)
-}
-
 fn element(stored: &stored::Element) -> Element {
-    let (bounds, is) = (rect(stored.bounds), |state: &str| stored.state.iter().any(|held| held == state));
+    let (bounds, is) = (Rect::of(stored.bounds), |state: &str| stored.state.iter().any(|held| held == state));
     Element {
         id: stored.id,
         kind: Kind::ALL.into_iter().find(|kind| kind.name() == stored.kind).unwrap_or_default(),
@@ -179,7 +174,7 @@ fn fact(stored: &stored::Fact) -> Fact {
         key: stored.key.clone(),
         value: stored.value.clone(),
         step: stored.step,
-        bounds: rect(stored.bounds),
+        bounds: Rect::of(stored.bounds),
     }
 }
 
@@ -205,7 +200,7 @@ fn candidate(stored: &stored::Candidate) -> Option<Candidate> {
         summary: stored.summary.clone(),
         aim: stored.aim.as_ref().map(|aim| Aim {
             element: aim.element,
-            bounds: rect(aim.bounds),
+            bounds: Rect::of(aim.bounds),
             description: aim.description.clone(),
             score: aim.score,
         }),

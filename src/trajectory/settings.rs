@@ -91,8 +91,9 @@ impl Resolved {
         };
         let (vars, folder, checks) =
             (settings.vars.clone(), settings.folder.clone(), settings.checks.iter().map(check).collect());
-        let desktop = (settings.desktop.clone())
-            .map(|Desktop { launch, folder, is_virtual, .. }| OnDesktop { launch, folder, is_virtual, home: None });
+        let desktop = (settings.desktop.clone()).map(|Desktop { launch, folder, is_virtual, .. }| {
+            OnDesktop { launch, folder, is_virtual, home: None }
+        });
         Ok(Self { url, desktop, vars, folder, checks, ..task.resolve()? })
     }
 }

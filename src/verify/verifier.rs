@@ -4,10 +4,10 @@ use crate::domain::{Candidate, Element, ElementId, Result, Risk, Screen};
 use crate::ground::{FEATURES, Grounder, Query};
 use crate::onnx::{Model, Runtime, Tensor, Weights};
 
-const WEIGHTS: Weights =
+pub const WEIGHTS: Weights =
     Weights { file: "verifier.onnx", built_in: include_bytes!("../../models/verifier.onnx") };
-const RIVALS: usize = 5;
-const HISTORY: usize = 4;
+pub const RIVALS: usize = 5;
+pub const HISTORY: usize = 4;
 /// The cosine that MiniLM gives two words that have nothing in common.
 const UNRELATED: f32 = 0.28;
 

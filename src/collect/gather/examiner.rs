@@ -63,9 +63,9 @@ impl Examiner {
                     Err(fault) => Finding::Broken(fault.problem().to_owned()),
                 }
             }
-            Validator::Check(check) => {
-                check.fault_on(&view.screen, view.frame.location.as_deref()).map_or(Finding::Pass, Finding::Fail)
-            }
+            Validator::Check(check) => check
+                .fault_on(&view.screen, view.frame.location.as_deref())
+                .map_or(Finding::Pass, Finding::Fail),
             Validator::Page(expression) => {
                 let (body, vars) = (expression.trim().trim_end_matches(';'), json!(task.vars));
                 let script = format!("(async (vars) => Boolean(await (\n{body}\n)))({vars})");
@@ -79,7 +79,8 @@ impl Examiner {
             }
             Validator::Answer(fields) => {
                 let fault = |(field, wanted): &(Option<String>, String)| {
-                    let only = answer.as_object().filter(|all| all.len() == 1).and_then(|all| all.values().next());
+                    let only =
+                        answer.as_object().filter(|all| all.len() == 1).and_then(|all| all.values().next());
                     let given = field.as_ref().map_or(only.unwrap_or(answer), |field| &answer[field]);
                     let is_right = given.as_str().is_some_and(|given| same_name(given, wanted));
                     (!is_right).then(|| format!("the answer is {given}, and not \"{wanted}\""))

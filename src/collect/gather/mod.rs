@@ -30,8 +30,14 @@ pub enum News<'a> {
     /// So many tasks are being tried out.
     Rehearsing(usize),
     /// Of this shard's rollouts.
-    Begun { present: usize, to_do: usize },
-    Finished { record: &'a Record, to_do: usize },
+    Begun {
+        present: usize,
+        to_do: usize,
+    },
+    Finished {
+        record: &'a Record,
+        to_do: usize,
+    },
     Warning(String),
 }
 
@@ -55,23 +61,15 @@ pub async fn collect(
     mut tell: impl FnMut(News),
     interrupted: impl Future<Output = ()>,
 ) -> Result<Tally> {
-    order.check(&entries, &options)?;
+    order.check(&entries)?;
+    super::refuse_a_shared_browser(&options)?;
     let labeller = Labeller::new(&options, order.reflects)?;
     let workshop = Workshop::open(&store, order.shard, &options.home).await?;
     // Nobody can answer the gate's questions for many rollouts at once.
     let agent = Agent::new(Options { ask: None, ..options }).await?;
     let stop = CancellationToken::new();
     let worker = Arc::new(Worker { agent, order, entries, store, workshop, labeller, stop });
-    let heed = async {
-        interrupted.await;
-        worker.stop.cancel();
-        std::future::pending().await
-    };
-    tokio::select! {
-        biased;
-        never = heed => never,
-        tally = gather(&worker, &mut tell) => tally,
-    }
+    super::heeding(interrupted, &worker.stop, gather(&worker, &mut tell)).await
 }
 
 async fn gather(worker: &Arc<Worker>, tell: &mut impl FnMut(News)) -> Result<Tally> {
@@ -162,7 +160,9 @@ async fn rehearse(worker: &Arc<Worker>, tasks: &[usize], tell: &mut impl FnMut(N
         false
     })
     .await?;
-    let line = |(task, fault): (usize, String)| format!("`{}`: {}", worker.entries[task].id, fault.trim_end_matches('.'));
+    let line = |(task, fault): (usize, String)| {
+        format!("`{}`: {}", worker.entries[task].id, fault.trim_end_matches('.'))
+    };
     let lines: Vec<String> = faults.into_iter().map(line).collect();
     match lines.is_empty() || worker.stop.is_cancelled() {
         true => Ok(()),
@@ -221,5 +221,9 @@ async fn select_the_best(worker: &Worker, verdicts: &Verdicts) -> Result<()> {
         }
         store.select(&label::best_of(&rivals, labeller.as_ref()).await?).await
     };
-    futures::stream::iter(firsts.filter(is_due)).map(select).buffer_unordered(order.workers).try_collect().await
+    futures::stream::iter(firsts.filter(is_due))
+        .map(select)
+        .buffer_unordered(order.workers)
+        .try_collect()
+        .await
 }

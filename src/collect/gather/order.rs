@@ -4,7 +4,6 @@ use std::str::FromStr;
 use std::time::Duration;
 
 use super::Entry;
-use crate::agent::Options;
 use crate::collect::store::Key;
 use crate::domain::{Error, Result};
 
@@ -37,9 +36,12 @@ impl FromStr for Shard {
     type Err = &'static str;
 
     fn from_str(written: &str) -> std::result::Result<Self, Self::Err> {
-        let parts = written.split_once('/').and_then(|(index, count)| index.parse().ok().zip(count.parse().ok()));
+        let parts =
+            written.split_once('/').and_then(|(index, count)| index.parse().ok().zip(count.parse().ok()));
         let shard = parts.map(|(index, count)| Self { index, count });
-        shard.filter(|shard| (1..=shard.count).contains(&shard.index)).ok_or("write it as 2/8, counting from 1")
+        shard
+            .filter(|shard| (1..=shard.count).contains(&shard.index))
+            .ok_or("write it as 2/8, counting from 1")
     }
 }
 
@@ -47,23 +49,25 @@ impl Shard {
     /// The numbers of a task's rollouts that are this shard's. All repeats of a number stay together.
     fn numbers(self, task: usize, rollouts: u32) -> impl Iterator<Item = u32> {
         let before = task as u64 * u64::from(rollouts);
-        (1..=rollouts).filter(move |number| (before + u64::from(number - 1)) % u64::from(self.count) + 1 == u64::from(self.index))
+        (1..=rollouts).filter(move |number| {
+            (before + u64::from(number - 1)) % u64::from(self.count) + 1 == u64::from(self.index)
+        })
     }
 }
 
 impl Order {
-    pub fn check(&self, entries: &[Entry], options: &Options) -> Result<()> {
+    pub fn check(&self, entries: &[Entry]) -> Result<()> {
         let repeats = u128::from(self.best_of) + u128::from(self.extra);
         if entries.len() as u128 * u128::from(self.rollouts) * repeats > MOST_ROLLOUTS.into() {
             let problem = format!("That may come to more than {MOST_ROLLOUTS} rollouts");
             return Err(Error::new(problem, "Split it into several collections"));
-        } else if options.cdp.is_some() || options.profile.is_some() {
-            let problem = "With --cdp or --profile, rollouts would share their cookies";
-            return Err(Error::new(problem, "Leave it out, and log in as a step of the task"));
         }
         match entries.iter().find(|entry| self.best_of > 1 && !entry.task.resets()) {
             Some(entry) => Err(Error::new(
-                format!("--best-of would do `{}` several times over, and nothing resets its application", entry.id),
+                format!(
+                    "--best-of would do `{}` several times over, and nothing resets its application",
+                    entry.id
+                ),
                 "Give it a `setup` or a `reset`, or `isolated: true` if each browser has a state of its own",
             )),
             None => Ok(()),
@@ -72,7 +76,11 @@ impl Order {
 
     /// The first rollout of each of this shard's draws.
     pub fn firsts<'a>(&self, task: usize, entry: &'a Entry) -> impl Iterator<Item = Key> + use<'a> {
-        self.shard.numbers(task, self.rollouts).map(|number| Key { task: entry.id.clone(), number, repeat: 0 })
+        self.shard.numbers(task, self.rollouts).map(|number| Key {
+            task: entry.id.clone(),
+            number,
+            repeat: 0,
+        })
     }
 
     pub fn rivals(&self, first: &Key) -> impl Iterator<Item = Key> {

@@ -22,7 +22,11 @@ struct Line<T> {
 
 impl<T> Queue<T> {
     pub fn new(entries: &[Entry]) -> Self {
-        let line = |entry: &Entry| Line { waiting: VecDeque::new(), application: entry.task.application(), errors: 0 };
+        let line = |entry: &Entry| Line {
+            waiting: VecDeque::new(),
+            application: entry.task.application(),
+            errors: 0,
+        };
         let alone = entries.iter().filter(|entry| entry.task.needs_the_application_alone());
         let in_use = alone.map(|entry| (entry.task.application(), false)).collect();
         Self { lines: entries.iter().map(line).collect(), next: 0, in_use }
@@ -39,9 +43,12 @@ impl<T> Queue<T> {
     /// None if nothing can start before another has finished.
     pub fn take(&mut self) -> Option<(usize, T)> {
         let can_start = |line: &Line<T>| {
-            !line.waiting.is_empty() && line.errors < ERRORS_IN_A_ROW && self.in_use.get(&line.application) != Some(&true)
+            !line.waiting.is_empty()
+                && line.errors < ERRORS_IN_A_ROW
+                && self.in_use.get(&line.application) != Some(&true)
         };
-        let task = (self.next..self.lines.len()).chain(0..self.next).find(|task| can_start(&self.lines[*task]))?;
+        let task =
+            (self.next..self.lines.len()).chain(0..self.next).find(|task| can_start(&self.lines[*task]))?;
         self.next = task + 1;
         self.mark(task, true);
         Some((task, self.lines[task].waiting.pop_front()?))

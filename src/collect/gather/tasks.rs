@@ -24,7 +24,10 @@ impl Entry {
                 let entry = Self::read(argument, file.as_deref(), &adjust)?;
                 let file = file.and_then(|file| file.canonicalize().ok());
                 if found.get(&entry.id).is_some_and(|(_, earlier)| *earlier != file) {
-                    return Err(Error::new(format!("Two task files are called `{}`", entry.id), "Rename one"));
+                    return Err(Error::new(
+                        format!("Two task files are called `{}`", entry.id),
+                        "Rename one",
+                    ));
                 }
                 found.insert(entry.id.clone(), (entry, file));
             }
@@ -38,7 +41,10 @@ impl Entry {
         let print = digest(&[&task.essence()]);
         let stem = file.and_then(Path::file_stem).map(|stem| stem.to_string_lossy().to_lowercase());
         // Words may hold a password, so they name nothing.
-        let id = stem.map_or_else(|| format!("task-{}", &print[..8]), |stem| stem.replace(|mark: char| !mark.is_alphanumeric() && mark != '_', "-"));
+        let id = stem.map_or_else(
+            || format!("task-{}", &print[..8]),
+            |stem| stem.replace(|mark: char| !mark.is_alphanumeric() && mark != '_', "-"),
+        );
         Ok(Self { id, task, print })
     }
 }
@@ -54,7 +60,10 @@ fn files_of(argument: &str) -> Result<Vec<Option<PathBuf>>> {
     let inside = path.read_dir().into_iter().flatten().flatten().map(|entry| entry.path());
     let files: Vec<_> = inside.filter(|path| is_a_task_file(path)).map(Some).collect();
     match files.is_empty() {
-        true => Err(Error::new(format!("There is no .yaml file in {argument}"), "Name task files, or a folder of them")),
+        true => Err(Error::new(
+            format!("There is no .yaml file in {argument}"),
+            "Name task files, or a folder of them",
+        )),
         false => Ok(files),
     }
 }

@@ -68,7 +68,8 @@ impl Worker {
             warnings: attempt.ended.iter().flat_map(|outcome| outcome.warnings.clone()).collect(),
         };
         record.warnings.extend(attempt.reset.as_ref().err().map(Error::to_string));
-        let dir = attempt.ended.as_ref().map_or(attempt.bench.path().join("nothing"), |it| it.run_dir.clone());
+        let dir =
+            attempt.ended.as_ref().map_or(attempt.bench.path().join("nothing"), |it| it.run_dir.clone());
         if outcome == Verdict::Error {
             std::fs::create_dir_all(&dir).map_err(|why| unwritable(&dir, why))?;
         } else {
@@ -91,7 +92,12 @@ impl Worker {
             ("model", name(&options.model)),
             ("grounder", name(&options.grounder)),
             ("planner", format!("{:?}", options.planner).to_lowercase()),
-            ("models", name(&options.models.as_deref().and_then(|it| Some(it.file_name()?.to_string_lossy().into())))),
+            (
+                "models",
+                name(
+                    &options.models.as_deref().and_then(|it| Some(it.file_name()?.to_string_lossy().into())),
+                ),
+            ),
             ("viewport", format!("{}x{}", options.viewport.0, options.viewport.1)),
             ("memory", options.memory.to_string()),
             ("pixels-only", options.pixels_only.to_string()),
@@ -113,7 +119,11 @@ impl Worker {
             match &attempt.examiner.before {
                 _ if self.stop.is_cancelled() => return Ok(attempt),
                 // Without a `draw`, the `reset` that has just run may still have mended it.
-                Some(Finding::Pass) if draw + 1 < if self.entries[task].task.draws_values() { DRAWS } else { 2 } => draw += 1,
+                Some(Finding::Pass)
+                    if draw + 1 < if self.entries[task].task.draws_values() { DRAWS } else { 2 } =>
+                {
+                    draw += 1
+                }
                 _ if attempt.may_be_bad_luck() && attempts < ATTEMPTS => attempts += 1,
                 _ => return Ok(attempt),
             }

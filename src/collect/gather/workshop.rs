@@ -36,7 +36,9 @@ struct Owed {
 impl Workshop {
     /// It lies in the collection's folder, so that a renaming can move a rollout over. For a bucket it lies in `home`.
     pub async fn open(store: &Store, shard: Shard, home: &Path) -> Result<Self> {
-        let parent = store.folder().map_or_else(|| home.join("collecting").join(digest(&[&store.name])), |it| it.join(".work"));
+        let parent = store
+            .folder()
+            .map_or_else(|| home.join("collecting").join(digest(&[&store.name])), |it| it.join(".work"));
         let folder = parent.join(format!("{}-of-{}", shard.index, shard.count));
         let folder = std::path::absolute(&folder).map_err(|why| unwritable(&folder, why))?;
         let failed = |why| unwritable(&folder, why);
@@ -72,7 +74,8 @@ impl Workshop {
         let mut builder = tempfile::Builder::new();
         #[cfg(unix)]
         builder.permissions(std::os::unix::fs::PermissionsExt::from_mode(0o700));
-        let bench = Bench(builder.prefix("").tempdir_in(&self.folder).map_err(|why| unwritable(&self.folder, why))?);
+        let bench =
+            Bench(builder.prefix("").tempdir_in(&self.folder).map_err(|why| unwritable(&self.folder, why))?);
         fs::create_dir(bench.scratch()).map_err(|why| unwritable(bench.scratch(), why))?;
         Ok(bench)
     }
@@ -80,7 +83,8 @@ impl Workshop {
     /// By writing, which also meets quotas. The browser's profile and a command's output lie in the temporary folder.
     pub fn check_for_room(&self) -> Result<()> {
         [self.folder.clone(), std::env::temp_dir()].into_iter().try_for_each(|folder| {
-            let written = tempfile::tempfile_in(&folder).and_then(|mut probe| probe.write_all(&vec![1; ROOM_BYTES]));
+            let written =
+                tempfile::tempfile_in(&folder).and_then(|mut probe| probe.write_all(&vec![1; ROOM_BYTES]));
             written.map_err(|why| {
                 let problem = format!("There is no room in {}: {why}", folder.display());
                 Error::new(problem, "Free some space, and run the same command to go on")

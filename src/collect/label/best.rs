@@ -12,7 +12,9 @@ const JUDGE: &str = include_str!("../../../assets/prompts/best.md");
 /// `rivals` is not empty.
 pub async fn best_of(rivals: &[Rollout], labeller: Option<&Labeller>) -> Result<Selection> {
     let chosen = match labeller {
-        Some(labeller) => by_a_model(rivals, labeller).await?.map(|(best, reason)| (best, Some(labeller.name()), reason)),
+        Some(labeller) => {
+            by_a_model(rivals, labeller).await?.map(|(best, reason)| (best, Some(labeller.name()), reason))
+        }
         None => None,
     };
     let (best, judge, reason) = chosen.unwrap_or_else(|| {
@@ -46,7 +48,8 @@ async fn by_a_model<'a>(rivals: &'a [Rollout], labeller: &Labeller) -> Result<Op
     let mut parts = vec![Part::Text(format!("Task:\n{}", rivals[0].instruction()))];
     for (number, rival) in (1..).zip(rivals) {
         let told = |it: &Move| {
-            let change = rival.reasoning(it.step.number).map_or(it.effect(), |reasoning| &reasoning.reflection);
+            let change =
+                rival.reasoning(it.step.number).map_or(it.effect(), |reasoning| &reasoning.reflection);
             format!("\n- {}: {change}", it.taken.summary)
         };
         let narration: String = rival.moves().iter().map(told).collect();
@@ -56,6 +59,7 @@ async fn by_a_model<'a>(rivals: &'a [Rollout], labeller: &Labeller) -> Result<Op
             parts.push(picture(rival, shot)?);
         }
     }
-    let Said { reason, choice } = labeller.ask(JUDGE, parts, &[("reason", of_type("string")), ("choice", of_type("integer"))]).await?;
+    let Said { reason, choice } =
+        labeller.ask(JUDGE, parts, &[("reason", of_type("string")), ("choice", of_type("integer"))]).await?;
     Ok((1..).zip(rivals).find(|(number, _)| *number == choice).map(|(_, rival)| (rival, reason)))
 }

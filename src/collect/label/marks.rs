@@ -4,7 +4,8 @@ use crate::collect::store::{Flaw, Mark, Move};
 use crate::trajectory::Effect;
 
 /// The purposes of steps that only look for a target.
-const LOOKING: [&str; 8] = ["scroll", "unfold", "next_page", "visit", "open_record", "search", "retreat", "wait"];
+const LOOKING: [&str; 8] =
+    ["scroll", "unfold", "next_page", "visit", "open_record", "search", "retreat", "wait"];
 
 pub fn of(moves: &[Move]) -> Vec<Mark> {
     let mut flaws: Vec<Option<(Flaw, String)>> = moves.iter().map(by_its_effect).collect();
@@ -17,7 +18,8 @@ pub fn of(moves: &[Move]) -> Vec<Mark> {
             flaw.get_or_insert((Flaw::Redundant, reason.clone()));
         }
     }
-    let mark = |(it, flaw): (&Move, Option<_>)| flaw.map(|(is, reason)| Mark { step: it.step.number, is, reason });
+    let mark =
+        |(it, flaw): (&Move, Option<_>)| flaw.map(|(is, reason)| Mark { step: it.step.number, is, reason });
     moves.iter().zip(flaws).filter_map(mark).collect()
 }
 
@@ -29,7 +31,13 @@ fn by_its_effect(it: &Move) -> Option<(Flaw, String)> {
             Some((Flaw::Redundant, format!("It found nothing: {seen}")))
         }
         // It may have stored what it should, and shown nothing.
-        Effect::Missing(_) if it.taken.completes && it.taken.expect["change"] == true && (it.taken.risk == "commits" || it.step.aftermath.sent) => None,
+        Effect::Missing(_)
+            if it.taken.completes
+                && it.taken.expect["change"] == true
+                && (it.taken.risk == "commits" || it.step.aftermath.sent) =>
+        {
+            None
+        }
         Effect::Missing(seen) => Some((Flaw::Wrong, format!("Its effect did not show: {seen}"))),
     }
 }

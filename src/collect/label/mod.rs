@@ -39,9 +39,15 @@ impl Labeller {
     }
 
     /// `keys` are those of the JSON object that is asked for, each with its schema.
-    pub async fn ask<T: DeserializeOwned>(&self, system: &str, parts: Vec<Part>, keys: &[(&str, Json)]) -> Result<T> {
+    pub async fn ask<T: DeserializeOwned>(
+        &self,
+        system: &str,
+        parts: Vec<Part>,
+        keys: &[(&str, Json)],
+    ) -> Result<T> {
         let schema = Some(("label", object_schema(keys)));
-        let prompt = Prompt { system: system.into(), parts, schema, most_tokens: LONGEST_REPLY_TOKENS, greedy: true };
+        let prompt =
+            Prompt { system: system.into(), parts, schema, most_tokens: LONGEST_REPLY_TOKENS, greedy: true };
         let mut why = String::new();
         for _ in 0..TRIES {
             let reply = self.client.ask(&prompt).await?;
@@ -63,11 +69,14 @@ impl Labeller {
         }
         let mut shots = rollout.shots();
         shots.dedup_by_key(|shot| shot.image);
-        let mut parts = vec![Part::Text(format!("Task:\n{}\n\n{}", rollout.instruction(), answer_of(rollout)))];
+        let mut parts =
+            vec![Part::Text(format!("Task:\n{}\n\n{}", rollout.instruction(), answer_of(rollout)))];
         for shot in &shots[shots.len().saturating_sub(LAST_SCREENS)..] {
             parts.push(picture(rollout, shot)?);
         }
-        let said: Said = self.ask(OUTCOME, parts, &[("reason", of_type("string")), ("success", of_type("boolean"))]).await?;
+        let said: Said = self
+            .ask(OUTCOME, parts, &[("reason", of_type("string")), ("success", of_type("boolean"))])
+            .await?;
         Ok((if said.success { Verdict::Pass } else { Verdict::Fail }, said.reason))
     }
 }
@@ -77,7 +86,8 @@ pub async fn label(mut rollout: Rollout, labeller: Option<&Labeller>) -> Record 
     let Some(labeller) = labeller else { return rollout.record };
     if rollout.record.outcome == Verdict::Unknown {
         let unjudged = |fault| (Verdict::Error, format!("The outcome was not judged: {fault}"));
-        (rollout.record.outcome, rollout.record.reason) = labeller.judge(&rollout).await.unwrap_or_else(unjudged);
+        (rollout.record.outcome, rollout.record.reason) =
+            labeller.judge(&rollout).await.unwrap_or_else(unjudged);
         rollout.record.judge = Some(labeller.name());
     }
     if labeller.reflects && rollout.record.outcome != Verdict::Error && !rollout.moves().is_empty() {

@@ -30,7 +30,9 @@ impl Score {
 
     /// pass^k.
     pub fn all_of(self, k: u32) -> f64 {
-        (0..k).map(|drawn| f64::from(self.passed.saturating_sub(drawn)) / f64::from(self.of - drawn)).product()
+        (0..k)
+            .map(|drawn| f64::from(self.passed.saturating_sub(drawn)) / f64::from(self.of - drawn))
+            .product()
     }
 }
 
@@ -45,7 +47,11 @@ pub fn mean(scores: &[Score], k: u32, of_a_task: fn(Score, u32) -> f64) -> Optio
     let trials = tasks * tasks / scores.iter().map(|score| 1.0 / f64::from(score.of / k)).sum::<f64>();
     let (centre, scale) = (value + Z * Z / (2.0 * trials), 1.0 + Z * Z / trials);
     let half = Z * (value * (1.0 - value) / trials + (Z / (2.0 * trials)).powi(2)).sqrt();
-    Some(Estimate { value, low: ((centre - half) / scale).clamp(0.0, value), high: ((centre + half) / scale).clamp(value, 1.0) })
+    Some(Estimate {
+        value,
+        low: ((centre - half) / scale).clamp(0.0, value),
+        high: ((centre + half) / scale).clamp(value, 1.0),
+    })
 }
 
 /// The two-sided p-value of Fisher's exact test, taken task by task, so that a hard task favours neither side.
@@ -72,7 +78,9 @@ fn hypergeometric(one: Score, other: Score) -> (u32, Vec<f64>) {
     let (least, most) = (passes.saturating_sub(other.of), passes.min(one.of));
     let mut logs = vec![0.0];
     for x in least..most {
-        let ratio = f64::from(passes - x) * f64::from(one.of - x) / f64::from(x + 1) / f64::from(other.of + x + 1 - passes);
+        let ratio = f64::from(passes - x) * f64::from(one.of - x)
+            / f64::from(x + 1)
+            / f64::from(other.of + x + 1 - passes);
         logs.push(logs[logs.len() - 1] + ratio.ln());
     }
     let peak = logs.iter().copied().fold(0.0, f64::max);
@@ -82,14 +90,18 @@ fn hypergeometric(one: Score, other: Score) -> (u32, Vec<f64>) {
 
 fn trimmed(least: u32, chances: Vec<f64>) -> (u32, Vec<f64>) {
     let skipped = chances.iter().take_while(|chance| **chance < NEGLIGIBLE).count();
-    (least + skipped as u32, chances.into_iter().skip(skipped).take_while(|chance| *chance >= NEGLIGIBLE).collect())
+    (
+        least + skipped as u32,
+        chances.into_iter().skip(skipped).take_while(|chance| *chance >= NEGLIGIBLE).collect(),
+    )
 }
 
 /// The rollouts that each side needs for a difference like this one to show four times in five.
 pub fn rollouts_needed(one: f64, other: f64) -> Option<u64> {
     const Z_FOR_POWER: f64 = 0.841_621;
     let variance = (one + other) * (1.0 - (one + other) / 2.0);
-    ((one - other).abs() > 1e-9).then(|| (variance * ((Z + Z_FOR_POWER) / (one - other)).powi(2)).ceil() as u64)
+    ((one - other).abs() > 1e-9)
+        .then(|| (variance * ((Z + Z_FOR_POWER) / (one - other)).powi(2)).ceil() as u64)
 }
 
 #[cfg(test)]
@@ -139,7 +151,9 @@ mod tests {
             let (one, other) = (draw(), draw());
             let Estimate { low, high, .. } = mean(&one, 3, Score::all_of).unwrap();
             missed += u32::from(!(low..=high).contains(&truth));
-            alarms += u32::from(chance_of_such_a_difference(&one.into_iter().zip(other).collect::<Vec<_>>()) < 0.05);
+            alarms += u32::from(
+                chance_of_such_a_difference(&one.into_iter().zip(other).collect::<Vec<_>>()) < 0.05,
+            );
         }
         assert!(missed <= 50 && (1..=50).contains(&alarms), "{missed} {alarms}");
     }

@@ -38,7 +38,10 @@ fn case(store: &Store, record: &Record) -> TestCase {
     if let Some(folder) = store.folder_of(&record.key).filter(|_| record.outcome == Verdict::Fail)
         && let Some(last) = Trajectory::read(&folder).ok().and_then(|run| run.last)
     {
-        case.set_system_out(format!("[[ATTACHMENT|{}]]", folder.join(trajectory::IMAGES).join(last.image).display()));
+        case.set_system_out(format!(
+            "[[ATTACHMENT|{}]]",
+            folder.join(trajectory::IMAGES).join(last.image).display()
+        ));
     }
     case
 }

@@ -111,12 +111,19 @@ pub fn statistics(index: &Index, ks: &[u32]) -> Result<Statistics> {
 
 pub fn compare(first: &Index, second: &Index) -> Result<Comparison> {
     let (ours, theirs) = (scores(first), scores(second));
-    let (shared, left_out): (Vec<&str>, Vec<&str>) =
-        ours.keys().chain(theirs.keys().filter(|task| !ours.contains_key(*task))).partition(|task| ours.contains_key(*task) && theirs.contains_key(*task));
+    let (shared, left_out): (Vec<&str>, Vec<&str>) = ours
+        .keys()
+        .chain(theirs.keys().filter(|task| !ours.contains_key(*task)))
+        .partition(|task| ours.contains_key(*task) && theirs.contains_key(*task));
     let pairs: Vec<(Score, Score)> = shared.iter().map(|task| (ours[task], theirs[task])).collect();
     let (one, other): (Vec<Score>, Vec<Score>) = pairs.iter().copied().unzip();
-    let Some((one, other)) = estimate::mean(&one, 1, Score::any_of).zip(estimate::mean(&other, 1, Score::any_of)) else {
-        return Err(Error::new("The collections have outcomes for no task in common", "Collect the same task files in both"));
+    let Some((one, other)) =
+        estimate::mean(&one, 1, Score::any_of).zip(estimate::mean(&other, 1, Score::any_of))
+    else {
+        return Err(Error::new(
+            "The collections have outcomes for no task in common",
+            "Collect the same task files in both",
+        ));
     };
     let print = |index: &Index, task: &str| {
         let from = Key { task: task.to_owned(), number: 0, repeat: 0 };
@@ -126,7 +133,11 @@ pub fn compare(first: &Index, second: &Index) -> Result<Comparison> {
     Ok(Comparison {
         tasks: pairs.len(),
         left_out: left_out.into_iter().map(str::to_owned).collect(),
-        changed: shared.into_iter().filter(|task| print(first, task) != print(second, task)).map(str::to_owned).collect(),
+        changed: shared
+            .into_iter()
+            .filter(|task| print(first, task) != print(second, task))
+            .map(str::to_owned)
+            .collect(),
         first: one,
         second: other,
         difference: other.value - one.value,
@@ -138,10 +149,12 @@ pub fn compare(first: &Index, second: &Index) -> Result<Comparison> {
 
 fn scores(index: &Index) -> BTreeMap<&str, Score> {
     let mut scores: BTreeMap<&str, Score> = BTreeMap::new();
-    let counts = |record: &&Record| record.key.repeat == 0 && matches!(record.outcome, Verdict::Pass | Verdict::Fail);
+    let counts =
+        |record: &&Record| record.key.repeat == 0 && matches!(record.outcome, Verdict::Pass | Verdict::Fail);
     for record in index.records.values().filter(counts) {
         let score = scores.entry(&record.key.task).or_default();
-        *score = Score { passed: score.passed + u32::from(record.outcome == Verdict::Pass), of: score.of + 1 };
+        *score =
+            Score { passed: score.passed + u32::from(record.outcome == Verdict::Pass), of: score.of + 1 };
     }
     scores
 }
@@ -153,6 +166,8 @@ fn best_of(index: &Index) -> Option<BestOf> {
         draws: Some(all().count()).filter(|draws| *draws > 0)?,
         first: all().filter(|(first, _)| passed(first)).count(),
         selected: all().filter(|(_, selection)| passed(&selection.best)).count(),
-        any: all().filter(|(first, it)| it.among.iter().any(|&repeat| passed(&Key { repeat, ..(*first).clone() }))).count(),
+        any: all()
+            .filter(|(first, it)| it.among.iter().any(|&repeat| passed(&Key { repeat, ..(*first).clone() })))
+            .count(),
     })
 }

@@ -71,7 +71,9 @@ impl Bucket {
             let (name, place) = (&object.location, format!("s3://{}/{}", self.bucket, object.location));
             Ok::<_, Error>(match name.as_ref() {
                 path if path.ends_with(".tar") => (Some(self.record_in(&object, &place).await?), None),
-                path if path.ends_with(SELECTION) => (None, Some(format::parse(&self.get(name).await?, &place)?)),
+                path if path.ends_with(SELECTION) => {
+                    (None, Some(format::parse(&self.get(name).await?, &place)?))
+                }
                 _ => (None, None),
             })
         };
@@ -85,7 +87,10 @@ impl Bucket {
 
     async fn record_in(&self, object: &ObjectMeta, place: &str) -> Result<Record> {
         let first = async |bytes: u64| {
-            self.client.get_range(&object.location, 0..bytes.min(object.size)).await.map_err(|why| self.failed(why))
+            self.client
+                .get_range(&object.location, 0..bytes.min(object.size))
+                .await
+                .map_err(|why| self.failed(why))
         };
         let mut bytes = first(FIRST_BYTES).await?;
         let header = bytes.get(..TAR_HEADER_BYTES).map(tar::Header::from_byte_slice);
@@ -110,8 +115,10 @@ impl Bucket {
 
     pub async fn fetch(&self, key: &Key) -> Result<TempDir> {
         let bytes = self.get(&self.name(&archive_of(key))?).await?;
-        let unpacked = tempfile::tempdir().and_then(|copy| tar::Archive::new(&bytes[..]).unpack(&copy).map(|()| copy));
-        unpacked.map_err(|why| Error::new(format!("Cannot unpack {key}: {why}"), "Check that TMPDIR has room"))
+        let unpacked =
+            tempfile::tempdir().and_then(|copy| tar::Archive::new(&bytes[..]).unpack(&copy).map(|()| copy));
+        unpacked
+            .map_err(|why| Error::new(format!("Cannot unpack {key}: {why}"), "Check that TMPDIR has room"))
     }
 
     pub async fn put(&self, name: &str, bytes: Vec<u8>) -> Result<()> {
@@ -128,7 +135,10 @@ impl Bucket {
 
     fn failed(&self, why: impl Display) -> Error {
         let problem = format!("s3://{}/{} failed: {why}", self.bucket, self.prefix);
-        Error::new(problem, "Check that the bucket exists and the AWS_ variables are right, and run the command again")
+        Error::new(
+            problem,
+            "Check that the bucket exists and the AWS_ variables are right, and run the command again",
+        )
     }
 }
 

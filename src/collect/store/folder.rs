@@ -45,7 +45,8 @@ impl Folder {
             fs::rename(&place, run_dir.with_extension("replaced")).map_err(failed)?;
         }
         // Where shards overlap, the first to finish stays.
-        fs::rename(run_dir, &place).or_else(|why| if place.join(RECORD).exists() { Ok(()) } else { Err(failed(why)) })
+        fs::rename(run_dir, &place)
+            .or_else(|why| if place.join(RECORD).exists() { Ok(()) } else { Err(failed(why)) })
     }
 }
 
@@ -61,10 +62,15 @@ fn entries(folder: &Path) -> Result<Vec<PathBuf>> {
 pub fn read<T: serde::de::DeserializeOwned>(path: &Path) -> Result<T> {
     let bytes = path.metadata().and_then(|it| match it.is_file() && it.len() <= LARGEST_RECORD_BYTES {
         true => fs::read(path),
-        false => Err(io::Error::other(format!("it is not a file of at most {} MiB", LARGEST_RECORD_BYTES >> 20))),
+        false => {
+            Err(io::Error::other(format!("it is not a file of at most {} MiB", LARGEST_RECORD_BYTES >> 20)))
+        }
     });
     let unreadable = |why| {
-        Error::new(format!("Cannot read {}: {why}", path.display()), "Remove its folder, and collect it again")
+        Error::new(
+            format!("Cannot read {}: {why}", path.display()),
+            "Remove its folder, and collect it again",
+        )
     };
     format::parse(&bytes.map_err(unreadable)?, &path.display())
 }

@@ -100,7 +100,9 @@ impl Store {
     pub async fn open(&self, key: &Key) -> Result<Rollout> {
         let (dir, copy) = match &self.place {
             Place::Folder(folder) => (folder.of(key), None),
-            Place::Bucket(bucket) => bucket.fetch(key).await.map(|copy| (copy.path().to_owned(), Some(copy)))?,
+            Place::Bucket(bucket) => {
+                bucket.fetch(key).await.map(|copy| (copy.path().to_owned(), Some(copy)))?
+            }
         };
         Rollout::read(folder::read(&dir.join(RECORD))?, dir, copy)
     }
@@ -126,4 +128,14 @@ fn json_of(value: &impl serde::Serialize) -> Vec<u8> {
 pub fn unwritable(path: impl AsRef<Path>, why: impl Display) -> Error {
     let problem = format!("Cannot write {}: {why}", path.as_ref().display());
     Error::new(problem, "Free some space or name a folder that you can write to, and run the command again")
+}
+
+/// What a command makes never replaces or mixes with the user's files.
+pub fn check_is_unused(out: &Path) -> Result<()> {
+    match out.is_file() || out.read_dir().is_ok_and(|mut inside| inside.next().is_some()) {
+        true => {
+            Err(Error::new(format!("{} is in use", out.display()), "Give --out a new or an empty folder"))
+        }
+        false => Ok(()),
+    }
 }

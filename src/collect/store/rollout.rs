@@ -49,11 +49,13 @@ impl<'a> Shot<'a> {
         };
         let same = |(one, other): (&Element, &Element)| {
             let is_checked = |element: &Element| element.state.iter().any(|state| state == "checked");
-            let in_place = one.bounds.iter().zip(other.bounds).all(|(ours, theirs)| ours.abs_diff(theirs) <= 8);
+            let in_place =
+                one.bounds.iter().zip(other.bounds).all(|(ours, theirs)| ours.abs_diff(theirs) <= 8);
             one.text == other.text && is_checked(one) == is_checked(other) && in_place
         };
         let (ours, theirs) = (telling(self), telling(other));
-        self.image == other.image || !ours.is_empty() && ours.len() == theirs.len() && ours.iter().zip(&theirs).all(same)
+        self.image == other.image
+            || !ours.is_empty() && ours.len() == theirs.len() && ours.iter().zip(&theirs).all(same)
     }
 }
 
@@ -91,11 +93,10 @@ impl Rollout {
     pub fn moves(&self) -> Vec<Move<'_>> {
         let shots = self.shots();
         let moves = self.run.steps.iter().enumerate().filter_map(|(index, step)| {
-            let taken = step.candidates.get(step.taken?)?;
-            let was_allowed = step.rulings.last().is_none_or(|ruling| ruling.verdict == "allow");
+            let taken = step.carried_out()?;
             let does_something = !taken.actions.is_empty() || taken.fact.is_some() && taken.aim.is_some();
             let after = shots.get(index + 1).copied();
-            (was_allowed && does_something).then_some(Move { step, taken, before: shots[index], after })
+            does_something.then_some(Move { step, taken, before: shots[index], after })
         });
         moves.collect()
     }
@@ -124,7 +125,9 @@ impl Rollout {
     }
 
     pub fn picture(&self, shot: &Shot) -> Result<RgbImage> {
-        let broken = |fault: Error| Error::new(fault.problem(), format!("Remove {}, and collect it again", self.record.key));
+        let broken = |fault: Error| {
+            Error::new(fault.problem(), format!("Remove {}, and collect it again", self.record.key))
+        };
         crate::sight::picture::open(&self.file_of(shot)).map_err(broken)
     }
 }

@@ -28,7 +28,8 @@ impl Browser {
             None | Some(Err(Fault::Interrupted | Fault::Rejected(_))) => Vec::new(),
             Some(Err(fault)) => return Err(fault.into()),
         };
-        let declared = |Control { role, names, bounds }| Declared { role, names, bounds: scale.box_to_image(bounds) };
+        let declared =
+            |Control { role, names, bounds }| Declared { role, names, bounds: scale.box_to_image(bounds) };
         Ok(controls.into_iter().map(declared).collect())
     }
 

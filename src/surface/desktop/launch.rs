@@ -111,7 +111,9 @@ impl Operator {
         command.args(arguments).current_dir(folder).stdout(Stdio::null());
         if let Some(home) = &options.home {
             command.env("HOME", home);
-            ["CONFIG", "DATA", "STATE", "CACHE"].iter().for_each(|sort| _ = command.env_remove(format!("XDG_{sort}_HOME")));
+            ["CONFIG", "DATA", "STATE", "CACHE"]
+                .iter()
+                .for_each(|sort| _ = command.env_remove(format!("XDG_{sort}_HOME")));
         }
         // In a group of its own, the terminal's Ctrl+C does not reach it.
         #[cfg(unix)]

@@ -1,0 +1,95 @@
+//! Tries a task file's text as a real run from the start, so that it passes the gate and is known to work.
+
+use std::path::Path;
+use std::sync::Arc;
+
+use async_trait::async_trait;
+use image::RgbImage;
+use serde_json::Value as Json;
+use tokio_util::sync::CancellationToken;
+
+use crate::agent::{Agent, Manner, Onlooker, Scene};
+use crate::collect::store::unwritable;
+use crate::domain::{Rect, Result, Screen, Secrets, Status};
+use crate::policy::Wariness;
+use crate::task::{Fixture, Task, Validator};
+use crate::trajectory::{self, Trajectory};
+
+pub struct Prober<'a> {
+    pub agent: &'a Agent,
+    pub wariness: Wariness,
+    /// Where the task files are to lie.
+    pub folder: &'a Path,
+    pub stop: &'a CancellationToken,
+}
+
+pub struct Probe {
+    pub status: Status,
+    pub reason: String,
+    /// None where the run broke off.
+    pub sighting: Option<Sighting>,
+}
+
+/// The screen that a probe ended on.
+pub struct Sighting {
+    pub screen: Arc<Screen>,
+    pub location: Option<String>,
+    /// The boxes of what the page declares as controls, which sight may take for plain text.
+    pub controls: Vec<Rect>,
+    pub password_boxes: Vec<Rect>,
+    pub secrets: Secrets,
+    /// Whether it shows all that the task's validators would look for on a screen.
+    pub is_as_wanted: bool,
+    /// With secrets painted over.
+    pub picture: Option<Arc<RgbImage>>,
+}
+
+#[derive(Default)]
+struct Lookout(Option<Sighting>);
+
+#[async_trait]
+impl Onlooker for Lookout {
+    async fn begin(&mut self, _: Scene<'_>) -> bool {
+        true
+    }
+
+    async fn end(&mut self, Scene { view, task, .. }: Scene<'_>, _: &Json) -> bool {
+        self.0 = Some(Sighting {
+            screen: view.screen.clone(),
+            location: view.frame.location.clone(),
+            controls: Vec::new(),
+            password_boxes: view.frame.password_boxes.clone(),
+            secrets: task.secrets.clone(),
+            is_as_wanted: task.validators.iter().all(|validator| match validator {
+                Validator::Check(check) => {
+                    check.fault_on(&view.screen, view.frame.location.as_deref()).is_none()
+                }
+                _ => false,
+            }),
+            picture: None,
+        });
+        false
+    }
+}
+
+impl Prober<'_> {
+    pub async fn probe(&self, task_file: &str) -> Result<Probe> {
+        let task = Task::from_text(task_file, self.folder)?.for_a_collection();
+        let temporary = || tempfile::tempdir().map_err(|why| unwritable(std::env::temp_dir(), why));
+        let (home, own, mut lookout) = (temporary()?, temporary()?, Lookout::default());
+        let mut fixture = Fixture::new(&task, fastrand::u64(..), own.path(), self.agent.options.timeout)?;
+        let running = async {
+            fixture.set_up(self.stop.cancelled()).await?;
+            let start = self.agent.start(&fixture.task, home.path(), self.stop.cancelled()).await?;
+            let manner = Manner { onlooker: Some(&mut lookout), dice: None, wariness: Some(self.wariness) };
+            self.agent.carry_out(start, manner, drop, self.stop.cancelled()).await
+        };
+        let ended = running.await;
+        let outcome = fixture.reset().await.and(ended)?;
+        if let Some((sighting, last)) = lookout.0.as_mut().zip(Trajectory::read(&outcome.run_dir)?.last) {
+            sighting.controls = last.controls.iter().map(|control| Rect::of(control.bounds)).collect();
+            sighting.picture = trajectory::picture(&outcome.run_dir, &last.image).map(Arc::new);
+        }
+        Ok(Probe { status: outcome.status, reason: outcome.reason, sighting: lookout.0 })
+    }
+}

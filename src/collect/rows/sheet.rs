@@ -1,0 +1,226 @@
+//! CSV as spreadsheets really save it, and as they can safely open it.
+
+use std::collections::BTreeSet;
+use std::path::Path;
+
+use crate::domain::words::fold;
+use crate::domain::{Error, Result};
+
+const LARGEST_BYTES: u64 = 32 << 20;
+const MOST_ROWS: usize = 100_000;
+const MOST_COLUMNS: usize = 1000;
+const DELIMITERS: [u8; 4] = [b',', b';', b'\t', b'|'];
+/// A title and notes may stand above the header.
+const LINES_BEFORE_THE_HEADER: usize = 30;
+
+#[derive(Debug, PartialEq)]
+pub struct Sheet {
+    pub delimiter: u8,
+    pub header: Vec<String>,
+    /// Each with its line in the file, and as many cells as the header.
+    pub rows: Vec<(u64, Vec<String>)>,
+}
+
+impl Sheet {
+    /// The header is the first row to name most of the `wanted` columns.
+    pub fn read(path: &Path, wanted: &BTreeSet<String>) -> Result<Self> {
+        let bytes = path.metadata().and_then(|it| match it.is_file() && it.len() <= LARGEST_BYTES {
+            true => std::fs::read(path),
+            false => {
+                Err(std::io::Error::other(format!("it is not a file of at most {} MiB", LARGEST_BYTES >> 20)))
+            }
+        });
+        let bytes = bytes
+            .map_err(|why| Error::new(format!("Cannot read {}: {why}", path.display()), "Check its path"))?;
+        Self::parse(&bytes, wanted)
+            .map_err(|fault| Error::new(format!("{}{}", path.display(), fault.problem()), fault.mend()))
+    }
+
+    fn parse(bytes: &[u8], wanted: &BTreeSet<String>) -> Result<Self> {
+        // A byte order mark overrules both.
+        let encoding =
+            if str::from_utf8(bytes).is_ok() { encoding_rs::UTF_8 } else { encoding_rs::WINDOWS_1252 };
+        let (text, _, is_damaged) = encoding.decode(bytes);
+        if is_damaged || text.contains('\0') {
+            return Err(Error::new(" is not text", "Save it as \"CSV UTF-8\""));
+        }
+        let text = text.replace("\r\n", "\n").replace('\r', "\n");
+        let wanted: BTreeSet<String> = wanted.iter().map(|name| column_key(name)).collect();
+        let mut best: Option<(_, u8, usize, Vec<String>)> = None;
+        for delimiter in DELIMITERS {
+            for (above, (_, cells)) in records(&text, delimiter).take(LINES_BEFORE_THE_HEADER).enumerate() {
+                let named =
+                    wanted.iter().filter(|name| cells.iter().any(|cell| column_key(cell) == **name)).count();
+                let merit = (named, std::cmp::Reverse(above), cells.len());
+                if named > 0 && best.as_ref().is_none_or(|(most, ..)| merit > *most) {
+                    best = Some((merit, delimiter, above, cells));
+                }
+            }
+        }
+        let Some((_, delimiter, above, mut header)) = best else {
+            let names = Vec::from_iter(wanted).join(", ");
+            return Err(Error::new(
+                " has no column that the task uses",
+                format!("Head the columns with these: {names}"),
+            ));
+        };
+        header.truncate(header.iter().rposition(|cell| !cell.is_empty()).map_or(0, |last| last + 1));
+        let is_twice = |name: &&String| header.iter().filter(|cell| column_key(cell) == **name).count() > 1;
+        if let Some(name) = wanted.iter().find(is_twice) {
+            return Err(Error::new(format!(" has two columns for `{name}`"), "Rename one"));
+        }
+        let mut rows = Vec::new();
+        for (line, mut cells) in records(&text, delimiter).skip(above + 1) {
+            if rows.len() >= MOST_ROWS || header.len() > MOST_COLUMNS {
+                return Err(Error::new(
+                    format!(" has over {MOST_ROWS} rows or {MOST_COLUMNS} columns"),
+                    "Split it",
+                ));
+            } else if cells.iter().skip(header.len()).any(|cell| !cell.is_empty()) {
+                let mend = format!(
+                    "Put a value that holds {:?} in double quotes, or head the column",
+                    char::from(delimiter)
+                );
+                return Err(Error::new(format!(", line {line}: There are more cells than headings"), mend));
+            }
+            cells.resize(header.len(), String::new());
+            // Sheets that were joined repeat their header.
+            rows.extend((cells != header).then_some((line, cells)));
+        }
+        match rows.last() {
+            None => Err(Error::new(" has no rows under its header", "Add some")),
+            Some((line, _)) if leaves_a_quote_open(&text, delimiter) => {
+                Err(Error::new(format!(", line {line}: A double quote is never closed"), "Close it"))
+            }
+            _ => Ok(Self { delimiter, header, rows }),
+        }
+    }
+
+    pub fn column(&self, name: &str) -> Option<usize> {
+        self.header.iter().position(|cell| column_key(cell) == column_key(name))
+    }
+}
+
+/// "First name", `first_name` and `FirstName` are one column.
+fn column_key(name: &str) -> String {
+    fold(name).chars().filter(|mark| mark.is_alphanumeric()).collect()
+}
+
+/// The rows that hold anything, with their lines.
+fn records(text: &str, delimiter: u8) -> impl Iterator<Item = (u64, Vec<String>)> {
+    let reader = csv::ReaderBuilder::new()
+        .delimiter(delimiter)
+        .has_headers(false)
+        .flexible(true)
+        .from_reader(text.as_bytes());
+    let rows = reader.into_records().flatten().map(move |record| {
+        // A record's position is that of the blank lines before it.
+        let (line, byte) = record.position().map_or((0, 0), |at| (at.line(), at.byte() as usize));
+        let blank = text.as_bytes()[byte..].iter().take_while(|byte| **byte == b'\n').count();
+        (line + blank as u64, record.iter().map(value_of).collect::<Vec<_>>())
+    });
+    rows.filter(|(_, cells)| cells.iter().any(|cell| !cell.is_empty()))
+}
+
+/// The reader would silently take all the rest of the file for one cell.
+fn leaves_a_quote_open(text: &str, delimiter: u8) -> bool {
+    records(&format!("{text}\nend"), delimiter).last().is_none_or(|(_, cells)| cells != ["end"])
+}
+
+/// Without the padding, and without the marks by which a sheet keeps `007` or `=1` as text.
+fn value_of(cell: &str) -> String {
+    let cell =
+        cell.trim_matches(|mark: char| mark.is_whitespace() || ['\u{feff}', '\u{200b}'].contains(&mark));
+    let as_a_formula =
+        cell.strip_prefix("=\"").and_then(|rest| rest.strip_suffix('"')).filter(|text| !text.contains('"'));
+    as_a_formula
+        .or(cell.strip_prefix('\'').filter(|rest| would_not_stay_text(rest)))
+        .unwrap_or(cell)
+        .to_owned()
+}
+
+/// It would be run as a formula, or lose its leading zeros or its last digits.
+fn would_not_stay_text(cell: &str) -> bool {
+    let is_digits = cell.len() > 1 && cell.bytes().all(|byte| byte.is_ascii_digit());
+    cell.trim_start().starts_with(['=', '+', '-', '@', '＝', '＋', '－', '＠'])
+        || is_digits && (cell.starts_with('0') || cell.len() > 11)
+}
+
+/// In UTF-8 with the byte order mark that Excel needs. An apostrophe goes before any cell that would not stay text.
+pub fn written<'a>(delimiter: u8, rows: impl Iterator<Item = &'a Vec<String>>) -> Vec<u8> {
+    let mut builder = csv::WriterBuilder::new();
+    builder
+        .delimiter(delimiter)
+        .quote_style(csv::QuoteStyle::Always)
+        .terminator(csv::Terminator::CRLF)
+        .flexible(true);
+    let mut writer = builder.from_writer("\u{feff}".as_bytes().to_vec());
+    let guarded = |cell: &String| if would_not_stay_text(cell) { format!("'{cell}") } else { cell.clone() };
+    rows.for_each(|row| writer.write_record(row.iter().map(guarded)).expect("memory takes any row"));
+    writer.into_inner().expect("memory needs no flushing")
+}
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+    use proptest::test_runner::RngSeed;
+
+    use super::*;
+
+    fn parse(bytes: &[u8]) -> Result<Sheet> {
+        Sheet::parse(bytes, &["first_name".to_owned(), "code".to_owned()].into())
+    }
+
+    #[test]
+    fn every_way_of_saving_gives_the_same_rows() {
+        let utf16 = "\u{feff}First name\tCode\r\nZoë, B\t007\r\n"
+            .encode_utf16()
+            .flat_map(u16::to_le_bytes)
+            .collect::<Vec<_>>();
+        let saved: [&[u8]; 5] = [
+            "first_name,code\n\"Zoë, B\",007".as_bytes(),
+            b"sep=;\r\nStaff, by code;;\r\n;;\r\nFirst Name ;CODE;\r\nZo\xeb, B ;'007;\r\n;;\r\n",
+            "\u{feff}\"FirstName\",\"Code\"\r\"Zoë, B\",\"=\"\"007\"\"\"\rFirstName,Code\r".as_bytes(),
+            "first name|code\n\nZoë, B|007\n".as_bytes(),
+            &utf16,
+        ];
+        for bytes in saved {
+            let sheet = parse(bytes).unwrap();
+            assert_eq!((sheet.column("first_name"), sheet.rows.len()), (Some(0), 1), "{sheet:?}");
+            assert_eq!(sheet.rows[0].1, ["Zoë, B", "007"]);
+        }
+    }
+
+    #[test]
+    fn what_would_be_misread_is_refused_with_its_line() {
+        for (bytes, words) in [
+            (&b"code,first name\n1,Ada\n\n2,Quill, Bo\n"[..], "line 4: There are more cells"),
+            (b"code,first name\n1,\"Ada\n2,Bo\n", "line 2: A double quote"),
+            (b"code,Code\n1,2\n", "two columns"),
+            (b"1,Ada\n", "no column"),
+            (b"PK\x03\x04\0\0", "not text"),
+        ] {
+            let fault = parse(bytes).unwrap_err().to_string();
+            assert!(fault.contains(words), "{fault}");
+        }
+    }
+
+    proptest! {
+        #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), ..Default::default() })]
+
+        #[test]
+        fn written_cells_are_no_formulas_and_read_back(cell in "[-=+@0a-cé\"][-=+@0-9é\",;\t\n ]{0,6}[0-9z]", delimiter in 0..4usize) {
+            let rows = [vec!["code".to_owned(), "b".to_owned()], vec![cell, "x".to_owned()]];
+            let bytes = written(DELIMITERS[delimiter], rows.iter());
+            prop_assert!(!bytes.split(|byte| *byte == b'\n').nth(1).unwrap()[1..].starts_with(b"="));
+            prop_assert_eq!(&parse(&bytes).unwrap().rows[0].1, &rows[1]);
+        }
+
+        #[test]
+        fn any_bytes_give_rows_or_an_error(bytes in prop::collection::vec(prop::sample::select(&b"\"\n\r,;\xff\xfea"[..]), 0..40)) {
+            if let Ok(sheet) = parse(&[b"code\n", &bytes[..]].concat()) {
+                prop_assert!(sheet.rows.iter().all(|(_, cells)| cells.len() == sheet.header.len()));
+            }
+        }
+    }
+}
