@@ -32,6 +32,7 @@ mod sight;
 mod skill;
 mod surface;
 mod task;
+mod tls;
 pub mod trajectory;
 mod verify;
 

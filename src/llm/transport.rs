@@ -43,9 +43,7 @@ impl From<reqwest::Error> for Breakdown {
 
 impl Transport {
     pub fn new(endpoint: &Endpoint, timeout: Duration) -> Result<Self> {
-        // This fails only where a provider is installed already, and that one serves as well.
-        #[expect(deprecated, reason = "ring lacks only post-quantum key exchange, and builds everywhere")]
-        let _ = rustls::crypto::ring::default_provider().install_default();
+        crate::tls::install_provider();
         let mut http = reqwest::Client::builder()
             .user_agent(concat!("handeye/", env!("CARGO_PKG_VERSION")))
             .redirect(reqwest::redirect::Policy::none())

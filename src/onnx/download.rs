@@ -138,9 +138,7 @@ impl Cache {
 }
 
 pub async fn get(url: &str) -> std::result::Result<reqwest::Response, Failure> {
-    // This fails only where a provider is installed already, and that one serves as well.
-    #[expect(deprecated, reason = "ring has no post-quantum key exchange; these files are public and pinned")]
-    let _ = rustls::crypto::ring::default_provider().install_default();
+    crate::tls::install_provider();
     let client = reqwest::Client::builder()
         .user_agent(concat!("handeye/", env!("CARGO_PKG_VERSION")))
         .connect_timeout(SILENCE_LIMIT)

@@ -67,9 +67,7 @@ impl Endpoint {
         let mut url = self.0.clone();
         url.set_scheme("http").ok();
         url.set_path(path);
-        // reqwest wants a TLS provider even for plain HTTP. One that is already there is as good.
-        #[expect(deprecated, reason = "ring lacks post-quantum algorithms, and no TLS is spoken here")]
-        rustls::crypto::ring::default_provider().install_default().ok();
+        crate::tls::install_provider();
         let client = reqwest::Client::builder().no_proxy().tls_certs_only([]).timeout(Duration::from_secs(5));
         let body = client.build()?.get(url).send().await?.bytes().await?;
         Ok(serde_json::from_slice(&body).unwrap_or_default())
