@@ -1,7 +1,7 @@
 LINTERS := target/linters
-PYTHON_CODE := --config ruff.toml . ../../scripts/llama ../../bench
+PYTHON_CODE := --config ruff.toml . ../../scripts ../../bench ../../tests/trainers
 
-.PHONY: demo test test-full lint setup setup-xcap
+.PHONY: demo test test-full test-trainers lint setup setup-xcap
 
 # Builds handeye, runs a task on the demo site and says where its report is.
 demo: setup
@@ -16,13 +16,19 @@ ifeq ($(shell uname),Linux)
 endif
 
 # Also type-checks the code for macOS and Windows, runs the loop against llama.cpp and a task of 300 steps, and measures sight on generated pages in fonts and styles kept out of training.
-test-full: test
+test-full: test test-trainers
 	scripts/cross-check.sh
 	scripts/llama/setup.sh
 	cargo test --locked --test llama -- --test-threads 1
 	cargo build --release --locked
 	python3 bench/long_task.py --kill 1
 	$(MAKE) -C models/train evaluate
+
+# Hands exports to datasets, TRL and Harbor, and collects on a Ray cluster into SeaweedFS.
+test-trainers: setup
+	cargo build --release --locked
+	tests/trainers/setup.sh
+	target/trainers/bin/python -B -m pytest -q -p no:cacheprovider tests/trainers
 
 lint: setup $(LINTERS)/ready
 	cargo fmt --check

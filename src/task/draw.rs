@@ -98,7 +98,7 @@ mod tests {
     }
 
     fn drawn(source: &str, seed: u64) -> Vec<String> {
-        read(source).unwrap().values(&mut Rng::with_seed(seed)).into_iter().map(|it| it.1).collect()
+        read(source).unwrap().values(&mut fastrand::Rng::with_seed(seed)).into_iter().map(|it| it.1).collect()
     }
 
     #[test]

@@ -1,6 +1,8 @@
 //! Tests through the binary, with real Chromium and the real models.
 
 mod bad_input;
+#[cfg(unix)]
+mod collect;
 #[cfg(target_os = "linux")]
 mod desk;
 #[cfg(target_os = "linux")]
@@ -9,9 +11,11 @@ mod desktop;
 mod desktop_skills;
 mod endings;
 mod examples;
+mod flywheel;
 mod gate;
 mod grounding;
 mod hand_over;
+mod labels;
 mod large_grounder;
 mod memory;
 mod planner;
@@ -23,6 +27,8 @@ mod process;
 mod recording;
 mod resume;
 mod rig;
+mod rows;
+mod shop;
 mod skills;
 #[cfg(target_os = "linux")]
 mod stage;

@@ -180,6 +180,10 @@ impl Running {
         panic!("it ended without saying `{text}`: {result}\n{}", self.progress);
     }
 
+    pub fn id(&self) -> u32 {
+        self.child.id()
+    }
+
     pub fn signal(&self, name: &str) {
         assert!(Command::new("kill").args([name, &self.child.id().to_string()]).status().unwrap().success());
     }

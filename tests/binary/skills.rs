@@ -120,3 +120,12 @@ fn a_name_is_found_where_a_search_has_marked_its_words() {
     let task = home.file("task.yaml", "do: [open: Paint the shed]\ncheck: [see: Bo Tran]");
     home.run(&task, &site, &[]).is("done", "");
 }
+
+#[test]
+fn a_phone_number_is_read_under_phone_and_not_under_number() {
+    let page = "<table cellpadding=10 style='text-align: left'><tr><th>Number<th>Name<th>Phone\
+        <tr><td>1041<td>Ann Lee<td>555-0142<tr><td>1042<td>Bo Tran<td>555-0177</table>";
+    let (site, home) = (Site::new(page, ""), Home::new());
+    let ended = home.run("Find Bo Tran and tell me their phone number", &site, &[]);
+    assert_eq!(ended.is("done", "").json["answer"], "555-0177");
+}

@@ -1,0 +1,87 @@
+//! Exploring an application, collecting on the tasks that this writes, and tuning on the collection.
+
+use serde_json::{Value, json};
+
+use crate::rig::{Home, Site, dressed};
+use crate::shop::{Shop, counts};
+use crate::stand_in::Model;
+
+fn club() -> Site {
+    Site::answering(|path, posted| {
+        let page = match path {
+            _ if posted.is_some() => &format!("<h1>Thank you</h1><p>The boat was saved: {}", &posted.unwrap()[2..]),
+            "/crews" => "<h1>Crews</h1><table width=600 style='text-align: left'><tr><th>Crew<th>Cox<th>Seats<tr><td>Herons<td>Marit<td>8
+                <tr><td>Otters<td>Joris<td>4<tr><td>Swifts<td>Selma<td>2</table><form method=post><button name=x>Delete all</button> <button name=y>Archive</button></form>",
+            "/boats" => "<h1>New boat</h1><form method=post><p><label>Boat name <input name=b></label><p><button>Save</button></form>",
+            _ => "<h1>Welcome aboard</h1><p>Choose a page above.",
+        };
+        dressed(&format!(
+            "<a href=/crews title='Who rows'>Crews</a> &emsp; <a href=/boats title=Fleet>Boats</a> &emsp; <a href=/bye>Log out</a>{page}"
+        ))
+    })
+}
+
+fn tasks_of(explored: &Value) -> Vec<&str> {
+    explored["tasks"]
+        .as_array()
+        .unwrap_or_else(|| panic!("{explored}"))
+        .iter()
+        .map(|task| task.as_str().unwrap())
+        .collect()
+}
+
+#[test]
+fn exploring_changes_nothing_and_its_tasks_tune_the_models() {
+    let shop = Shop { home: Home::new(), site: club() };
+    let (tasks, models) = (shop.path("tasks"), shop.path("models"));
+    let explored = shop.home.json(&["explore", "--url", &shop.site.url, "--out", &tasks]);
+    let written = ["open-crews", "read-cox-in-crews", "read-seats-in-crews", "open-boats", "fill-in-boats"];
+    assert_eq!(tasks_of(&explored.json), written.map(|name| format!("{name}.yaml")));
+    assert_eq!((counts(&explored, ["screens", "left_alone"]), shop.site.posts().len()), ([3, 4], 0));
+
+    assert_eq!(counts(&shop.collect(&[&tasks], &["-n", "1"]), ["passed"]), [5]);
+    let tuned = shop.home.json(&["tune", &shop.path("out"), "--out", &models]);
+    let right = |when: &str| {
+        tuned.json[when]["present"]["right"].as_u64().unwrap_or_else(|| panic!("{}", tuned.json))
+    };
+    assert!(right("after") > right("before"), "{}", tuned.json);
+    let follow_a_tooltip =
+        |more: &[&str]| shop.home.run("Click \"Who rows\"", &shop.site, &[&["--no-memory"], more].concat());
+    follow_a_tooltip(&[]).is("failed", "Could not find");
+    let steps = follow_a_tooltip(&["--models", &models]).trajectory().steps;
+    assert!(
+        steps[0].aftermath.location.as_ref().is_some_and(|it| it.ends_with("/crews")),
+        "{:?}",
+        steps[0].candidates
+    );
+}
+
+#[test]
+fn on_an_application_that_resets_it_sends_forms_and_a_model_writes_goals() {
+    let model = Model::replying(|request| match request.contains("You judge practice tasks") {
+        true => {
+            json!({ "scores": [{ "clarity": 5, "reasonableness": 4 }, { "clarity": 3, "reasonableness": 5 }] })
+        }
+        false => json!({ "tasks": ["Find out who steers the Otters", "Do things"] }),
+    });
+    let shop = Shop { home: Home::new(), site: club() };
+    shop.home.json(&["explore", "--url", &shop.site.url, "--may-commit"]).is("error", "nothing resets");
+    let base = shop
+        .home
+        .file("base.yaml", format!("url: {}\nreset: echo >>resets\ndo: [click: Boats]", shop.site.url));
+    let options = ["--may-commit", "--depth", "0", "--model", "openai:stand-in", "--model-url", &model.0.url];
+    let explored =
+        shop.home.json(&[&["explore", &base, "--out", &shop.path("tasks")], &options[..]].concat());
+    let goal = "goal-find-out-who-steers-the-otters.yaml";
+    assert_eq!(tasks_of(&explored.json), ["save-the-start.yaml", "fill-in-the-start.yaml", goal]);
+    assert!(
+        std::fs::read_to_string(shop.path(&format!("tasks/{goal}")))
+            .unwrap()
+            .starts_with("# Written by the model openai:stand-in")
+    );
+    assert_eq!(
+        counts(&shop.collect(&[&shop.path("tasks/save-the-start.yaml")], &["-n", "1"]), ["passed"]),
+        [1]
+    );
+    assert_eq!(std::fs::read_to_string(shop.path("resets")).unwrap().len(), 4);
+}
