@@ -38,8 +38,11 @@ pub fn refusal<'a>(fresh: &[&'a Element]) -> Option<&'a Element> {
         let worded = text.words.iter().filter(|word| word.text.contains(char::is_alphabetic));
         text.colour == Some(Colour::Red) && worded.count() > 2 && !mentions(&text.text, SUCCESS)
     };
+    // Coloured text can pass for a link, and some forms link each error to its field.
+    let red_links = fresh.iter().copied().filter(|link| link.kind == Kind::Link && in_red(link));
     // The longest is the likeliest to give the cause.
     let worded = sentences(fresh)
+        .chain(red_links)
         .filter(|text| {
             refuses(&text.text)
                 && (text.words.len() > 1 || text.colour == Some(Colour::Red) || fresh.len() < 4)

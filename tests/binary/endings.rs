@@ -14,6 +14,12 @@ fn a_refused_form_fails_in_the_application_s_words() {
 }
 
 #[test]
+fn a_refusal_that_looks_like_a_link_is_still_one() {
+    let site = Site::new(FORM, "<a href=#town style='color: red'>Error: this town is not allowed</a>");
+    Home::new().run(TASK, &site, &[]).is("failed", "this town is not allowed");
+}
+
+#[test]
 fn a_button_that_shows_nothing_is_pressed_once_and_not_believed() {
     let site = Site::new(
         &FORM.replace("<form", "<form onsubmit=\"fetch('/', { method: 'POST' }); return false\""),
