@@ -7,8 +7,8 @@ use super::ending::Ending;
 use super::eye::{View, differ};
 use super::run::Run;
 use crate::domain::{
-    Action, Author, Candidate, Effect, Error, Expect, Purpose, Result, Ruling, Status, Step, Text, Verb,
-    Verdict,
+    Action, Author, Candidate, Effect, Error, Expect, Purpose, Result, Risk, Ruling, Status, Step, Text,
+    Verb, Verdict,
 };
 use crate::ground::record;
 use crate::policy::{Gate, Origins};
@@ -113,7 +113,9 @@ impl Run<'_> {
         let named_by_the_task = chosen.purpose == Purpose::Act
             && intent.author == Author::Task
             && matches!(intent.verb, Verb::Click | Verb::Open);
-        self.surface.permit_popup(named_by_the_task);
+        let wariness = self.gate.wariness.as_ref().filter(|wariness| wariness.covers(intent));
+        self.surface.permit_popup(named_by_the_task && wariness.is_none());
+        self.surface.permit_forms(wariness.is_none_or(|wariness| wariness.may_commit));
         for action in &chosen.actions {
             if action.typed().is_some_and(Text::has_secret) {
                 if let Some(refusal) = self.refusal_to_type_a_secret(&before).await? {
@@ -189,6 +191,7 @@ impl Run<'_> {
         let hovers = matches!(chosen.actions[..], [Action::Hover { .. }]);
         let patient =
             (chosen.purpose == Purpose::Act || hovers) && chosen.expect == Expect::Change && !hurried;
+        let logs_in = chosen.risk == Risk::Commits && self.plan.intents[chosen.intent].logs_in();
         let mut activity = Activity::default();
         loop {
             activity.absorb(self.surface.settle(self.gate.time_left()).await?);
@@ -202,6 +205,7 @@ impl Run<'_> {
                     activity: &activity,
                     dialog: after.frame.dialog.as_ref(),
                     selection: selection.as_deref(),
+                    logs_in,
                     moved_on: before.frame.location != after.frame.location,
                     restyled: &|area| differ(&before.frame.image, &after.frame.image, area),
                 },

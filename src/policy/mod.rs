@@ -68,7 +68,7 @@ impl Gate {
     /// The strictest of what the fixed rules, the policy and the defaults say.
     pub fn rule(&self, attempt: &Attempt) -> Ruling {
         let Some(deed) = Deed::of(attempt) else { return Ruling::new(Verdict::Allow, "It takes no action") };
-        let too_bold = || self.wariness?.refusal(&deed, attempt);
+        let too_bold = || self.wariness.as_ref()?.refusal(&deed, attempt);
         if let Some(refusal) =
             repeated(attempt).or_else(|| self.out_of_bounds(attempt.candidate)).or_else(too_bold)
         {

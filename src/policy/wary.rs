@@ -1,12 +1,14 @@
 //! The gate's stricter rule for exploring, where no person asked for any of the actions.
 
+use std::collections::HashSet;
+
 use super::Attempt;
 use super::deed::{Deed, Kind, aimed_at};
 use super::grave;
-use crate::domain::words::mentions;
-use crate::domain::{Element, Kind as Control};
+use crate::domain::words::{bare, mentions};
+use crate::domain::{Element, Intent, Kind as Control};
 
-/// A button or an icon may do anything, so it must say that it only shows something.
+/// A button or an icon may do anything, so its first word must say that it only shows something.
 const SHOWING: &str = "add|new|plus|edit|open|view|show|more|menu|details|settings|preferences|options|filter|sort|\
     help|about|info|home|next|previous|back|expand|down|user|profile|account|list|history";
 const CHANGING: &str = "save|submit|apply|confirm|update|approve|reject|archive|close|cancel|reset|restore|revert|\
@@ -15,19 +17,39 @@ const CHANGING: &str = "save|submit|apply|confirm|update|approve|reject|archive|
     cart|basket|paste|cut|print|download|export";
 const LEAVING: &str = "log out|logout|log off|sign out|quit|exit|shut down";
 
-#[derive(Debug, Clone, Copy)]
+#[derive(Debug, Clone)]
 pub struct Wariness {
     /// The parts of the task before this one are the user's own, such as a log-in.
-    pub from_part: usize,
+    from_part: usize,
     /// The application's data is disposable. Paying, deleting and sending stay forbidden.
     pub may_commit: bool,
+    /// The captions of what pages have declared as links, however they look.
+    links: HashSet<String>,
 }
 
 impl Wariness {
-    pub fn may_press(self, control: &Element) -> bool {
+    pub fn new(from_part: usize, may_commit: bool) -> Self {
+        Self { from_part, may_commit, links: HashSet::new() }
+    }
+
+    pub fn covers(&self, intent: &Intent) -> bool {
+        intent.part >= self.from_part
+    }
+
+    pub fn know_as_a_link(&mut self, control: &Element) {
+        self.links.insert(bare(grave::caption(control)));
+    }
+
+    pub fn may_press(&self, control: &Element) -> bool {
         let caption = grave::caption(control);
         let only_shows = match control.kind {
-            Control::Button | Control::Icon => mentions(caption, SHOWING),
+            Control::Button | Control::Icon => {
+                self.links.contains(&bare(caption))
+                    || caption
+                        .split(' ')
+                        .find(|word| word.len() > 1)
+                        .is_some_and(|first| mentions(first, SHOWING))
+            }
             kind => !kind.is_input(),
         };
         grave::named_in(caption).next().is_none()
@@ -35,9 +57,9 @@ impl Wariness {
             && (self.may_commit || only_shows && !mentions(caption, CHANGING))
     }
 
-    pub(super) fn refusal(self, deed: &Deed, attempt: &Attempt) -> Option<String> {
+    pub(super) fn refusal(&self, deed: &Deed, attempt: &Attempt) -> Option<String> {
         let allowed = match deed.kinds[0] {
-            _ if attempt.intent().part < self.from_part => true,
+            _ if !self.covers(attempt.intent()) => true,
             _ if deed.kinds.iter().any(|kind| kind.is_grave()) => false,
             Kind::Click => aimed_at(attempt).is_some_and(|control| self.may_press(control)),
             Kind::Scroll | Kind::Hover | Kind::Visit | Kind::Wait => true,

@@ -201,7 +201,11 @@ pub fn submit(offers: &mut Offers) -> Result<()> {
     let target = &situation.intent().target;
     let pressable = |element: &&Element| matches!(element.kind, Kind::Button | Kind::Icon | Kind::Link);
     let controls: Vec<&Element> = situation.screen.elements.iter().filter(pressable).collect();
-    if let Some(name) = &target.name {
+    if let Some(button) = own_button(situation) {
+        let found = situation.judge(&Query::named(Want::Press, button.name()), button)?;
+        send(offers, found);
+    }
+    if let Some(name) = target.name.as_ref().filter(|_| !offers.suffice()) {
         let query =
             Query::new(Want::Press, Target { name: Some(name.clone()), record: None, ..target.clone() });
         let buttons: Vec<&Element> = situation.screen.of_kind(Kind::Button).collect();
@@ -234,6 +238,19 @@ pub fn submit(offers: &mut Offers) -> Result<()> {
         }
     }
     Ok(())
+}
+
+/// A form's title and the page's head may bear the name too, so the first button after the last edit is the one.
+fn own_button<'a>(situation: &Situation<'a>) -> Option<&'a Element> {
+    let (intent, edit) = (situation.intent(), last_edit(situation)?);
+    let name = intent.target.name.as_deref().filter(|_| !situation.has_tried(Purpose::Act))?;
+    let is_called = |button: &Element| match intent.logs_in() && !intent.target.quoted {
+        true => explore::LOGGING_IN.iter().any(|name| same_name(&button.text, name)),
+        false => same_name(&button.text, name),
+    };
+    let is_plain = intent.target == Target { quoted: intent.target.quoted, ..Target::named(name) };
+    let mut buttons = situation.screen.of_kind(Kind::Button).filter(|_| is_plain);
+    buttons.find(|button| button.bounds.bottom > edit.bounds.top && is_called(button))
 }
 
 fn last_edit<'a>(situation: &Situation<'a>) -> Option<&'a Element> {

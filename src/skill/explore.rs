@@ -10,6 +10,7 @@ use crate::ground::{self, Query, Want};
 use crate::surface::Frame;
 use crate::verify;
 
+pub const LOGGING_IN: [&str; 4] = ["log in", "sign in", "log on", "sign on"];
 const MOST_UNFOLDED: usize = 12;
 const MOST_PAGES_UNFOLDED: usize = 3;
 const MOST_PAGES: usize = 30;
@@ -39,8 +40,7 @@ pub fn asks_to_log_in(screen: &Screen, frame: &Frame) -> bool {
 }
 
 fn door_to_log_in(screen: &Screen) -> Option<&Element> {
-    let is_door =
-        |door: &&Element| ["log in", "sign in", "log on"].iter().any(|name| same_name(&door.text, name));
+    let is_door = |door: &&Element| LOGGING_IN.iter().any(|name| same_name(&door.text, name));
     screen.elements.iter().filter(|door| !door.kind.is_input() && !door.state.heading).find(is_door)
 }
 

@@ -88,6 +88,9 @@ pub trait Surface: Send {
     /// Lets the next action's pop-up load from any origin.
     fn permit_popup(&mut self, _permitted: bool) {}
 
+    /// Whether forms may be posted from now on. One that may not is stopped before it goes out.
+    fn permit_forms(&mut self, _permitted: bool) {}
+
     /// Ends what the surface started, and leaves alone what it only attached to.
     async fn close(&mut self);
 }

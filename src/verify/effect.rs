@@ -17,6 +17,8 @@ pub struct Aftermath<'a> {
     pub selection: Option<&'a str>,
     /// The address changed.
     pub moved_on: bool,
+    /// The action sent a name and a password.
+    pub logs_in: bool,
     /// Whether the pixels in a box changed.
     pub restyled: &'a dyn Fn(Rect) -> bool,
 }
@@ -167,12 +169,27 @@ fn commit(seen: &Aftermath) -> Effect {
     {
         return Effect::Rejected(refusal.text.clone());
     }
+    let came_back =
+        seen.activity.navigated && has_the_same_fields(seen) && seen.before.of_kind(Kind::Field).count() > 1;
+    if seen.logs_in && came_back && success.is_none() {
+        return Effect::Rejected("it asks to log in again".into());
+    }
     match (success, change(seen)) {
         _ if seen.activity.pending => Effect::Missing("the application had not answered".into()),
         (Some(message), _) => Effect::Seen(format!("{ANNOUNCED} \"{}\"", message.text)),
         (None, Some(change)) => Effect::Seen(change),
         (None, None) => Effect::Missing("nothing changed".into()),
     }
+}
+
+/// Whatever they hold.
+fn has_the_same_fields(seen: &Aftermath) -> bool {
+    let stays = |old: &Element| {
+        seen.after
+            .of_kind(Kind::Field)
+            .any(|new| new.label == old.label && new.bounds.overlap(old.bounds) > 0.5)
+    };
+    seen.before.of_kind(Kind::Field).all(stays)
 }
 
 fn read_back(at: Rect, wanted: &str, seen: &Aftermath) -> Effect {

@@ -20,6 +20,16 @@ fn a_refusal_that_looks_like_a_link_is_still_one() {
 }
 
 #[test]
+fn a_log_in_is_sent_by_its_form_s_button_and_fails_if_the_form_comes_back() {
+    let page = "<p style='text-align: right'><button onclick='location.reload()'>Sign In</button><form method=post>\
+        <p><label>Username <input name=u></label><p><label>Password <input name=p type=password></label>\
+        <p><button>Sign In</button></form>";
+    let site = Site::new(page, page);
+    Home::new().run("Log in as ada with the password tide-and-time", &site, &[]).is("failed", "log in again");
+    assert_eq!(site.posts(), ["u=ada&p=tide-and-time"]);
+}
+
+#[test]
 fn a_button_that_shows_nothing_is_pressed_once_and_not_believed() {
     let site = Site::new(
         &FORM.replace("<form", "<form onsubmit=\"fetch('/', { method: 'POST' }); return false\""),

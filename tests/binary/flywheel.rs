@@ -1,5 +1,8 @@
 //! Exploring an application, collecting on the tasks that this writes, and tuning on the collection.
 
+use std::sync::Arc;
+use std::sync::atomic::{AtomicUsize, Ordering};
+
 use serde_json::{Value, json};
 
 use crate::rig::{Home, Site, dressed};
@@ -54,6 +57,25 @@ fn exploring_changes_nothing_and_its_tasks_tune_the_models() {
         "{:?}",
         steps[0].candidates
     );
+}
+
+#[test]
+fn exploring_posts_no_form_and_opens_no_other_origin_but_follows_links_that_look_like_buttons() {
+    let visits = Arc::new(AtomicUsize::new(0));
+    let counted = visits.clone();
+    let elsewhere = Site::answering(move |_, _| dressed(&counted.fetch_add(1, Ordering::SeqCst).to_string()));
+    let start = format!(
+        "<p><a href={} target=_blank>Manual</a><form method=post><p><button>Add crew</button></form>
+        <p><a href=/tides style='background: #26c; color: white; padding: 8px 16px; border-radius: 4px; text-decoration: none'>Tides</a>",
+        elsewhere.url
+    );
+    let site = Site::answering(move |path, _| {
+        dressed(if path == "/tides" { "<h1>High water</h1><p>Twice a day" } else { &start })
+    });
+    let shop = Shop { home: Home::new(), site };
+    let explored = shop.home.json(&["explore", "--url", &shop.site.url, "--out", &shop.path("tasks")]);
+    assert_eq!((tasks_of(&explored.json), counts(&explored, ["probes"])), (vec!["open-tides.yaml"], [3]));
+    assert_eq!((shop.site.posts().len(), visits.load(Ordering::SeqCst)), (0, 0));
 }
 
 #[test]

@@ -1,6 +1,8 @@
 """Two Ray nodes on this machine collect into SeaweedFS, and one of them is killed."""
 
 import itertools
+import json
+import secrets
 import socket
 import subprocess
 import sys
@@ -43,12 +45,18 @@ def storage(monkeypatch, tmp_path):
     ports = dict(zip(names, free_ports(len(names)), strict=True))
     local = ["-ip=127.0.0.1", "-ip.bind=127.0.0.1", "-master.telemetry=false", "-master.volumeSizeLimitMB=64", "-s3.port.iceberg=0"]
     endpoint = f"http://127.0.0.1:{ports['-s3.port']}"
+    key, config = secrets.token_hex(16), tmp_path / "identities.json"
+    collector = {"name": "collector", "credentials": [{"accessKey": "collector", "secretKey": key}], "actions": ["Read", "Write", "List"]}
+    config.write_text(json.dumps({"identities": [collector, {"name": "anonymous", "actions": ["List"]}]}))
+    make_the_bucket = urllib.request.Request(f"http://127.0.0.1:{ports['-filer.port']}/buckets/rollouts/", method="POST")
     with tempfile.TemporaryDirectory() as folder:
-        command = [Path(sys.executable).with_name("weed"), "server", "-s3", f"-dir={folder}", *local]
+        command = [Path(sys.executable).with_name("weed"), "server", "-s3", f"-s3.config={config}", f"-dir={folder}", *local]
         with subprocess.Popen([*command, *(f"{name}={port}" for name, port in ports.items())], cwd=folder) as weed:
             try:
-                wait_for("the bucket", lambda: urllib.request.urlopen(urllib.request.Request(f"{endpoint}/rollouts", method="PUT")))
-                for name, value in {"AWS_ENDPOINT": endpoint, "AWS_SKIP_SIGNATURE": "true", "HANDEYE_HOME": str(tmp_path)}.items():
+                wait_for("the bucket", lambda: urllib.request.urlopen(make_the_bucket))
+                wait_for("the storage", lambda: urllib.request.urlopen(f"{endpoint}/rollouts?list-type=2"))
+                access = {"AWS_ENDPOINT": endpoint, "AWS_ACCESS_KEY_ID": "collector", "AWS_SECRET_ACCESS_KEY": key}
+                for name, value in {**access, "HANDEYE_HOME": str(tmp_path)}.items():
                     monkeypatch.setenv(name, value)
                 yield endpoint
             finally:
@@ -58,6 +66,8 @@ def storage(monkeypatch, tmp_path):
 @pytest.fixture
 def cluster(storage, monkeypatch):
     monkeypatch.setenv("RAY_USAGE_STATS_ENABLED", "0")
+    # Otherwise the driver would put the machine's outer address in place of loopback.
+    monkeypatch.setenv("RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER", "0")
     small = {"num_cpus": 1, "object_store_memory": 80 << 20, "node_ip_address": "127.0.0.1"}
     nodes = Cluster(initialize_head=True, head_node_args={**small, "include_dashboard": False})
     yield nodes, nodes.add_node(**small)

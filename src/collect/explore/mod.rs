@@ -85,8 +85,7 @@ pub async fn explore(
     };
     let agent = Agent::new(Options { memory: false, ask: None, planner: Planner::Local, ..local }).await?;
     let (atlas, stop) = (Atlas::create(&wish.out)?, CancellationToken::new());
-    let (folder, wariness) =
-        (atlas.folder.clone(), Wariness { from_part: wish.base.step_count(), may_commit: wish.may_commit });
+    let (folder, wariness) = (atlas.folder.clone(), Wariness::new(wish.base.step_count(), wish.may_commit));
     let mut walk = Walk {
         wish,
         prober: Prober { agent: &agent, wariness, folder: &folder, stop: &stop },
@@ -177,6 +176,9 @@ impl Walk<'_> {
         for (control, press) in
             place.ways_on().into_iter().filter(|(_, press)| self.met.insert(task::line(press)))
         {
+            if place.declared(control).is_some_and(|declared| declared.role == "link") {
+                self.prober.wariness.know_as_a_link(control);
+            }
             if !self.prober.wariness.may_press(control) {
                 self.left_alone += 1;
                 let note = Some("It may change something".to_owned());

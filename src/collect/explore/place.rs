@@ -4,8 +4,9 @@ use std::collections::{BTreeSet, HashSet};
 
 use super::probe::Sighting;
 use crate::domain::words::{bare, same_name};
-use crate::domain::{Element, Intent, Kind, Target, Verb};
+use crate::domain::{Element, Intent, Kind, Rect, Target, Verb};
 use crate::ground::record;
+use crate::trajectory::Control;
 
 const LONGEST_NAME: usize = 40;
 /// Screens are the same if no more than this share of their names differs.
@@ -76,10 +77,12 @@ impl Place {
         };
         let leads_on = |element: &&Element| match element.kind {
             _ if element.state.disabled || !screen.menus().is_empty() && !in_a_menu(element) => false,
-            Kind::Text => {
-                in_a_menu(element)
-                    || self.sighting.controls.iter().any(|it| it.contains(element.bounds.centre()))
-            }
+            Kind::Text => in_a_menu(element) || self.declared(element).is_some(),
+            // One that only adorns a caption leads where the caption does.
+            Kind::Icon => self.declared(element).is_none_or(|control| {
+                let within = |words: &Element| Rect::of(control.bounds).contains(words.bounds.centre());
+                !self.elements().any(|words| is_a_name(&words.text) && within(words))
+            }),
             kind => !kind.is_input(),
         };
         let way = |element| Some((element, Intent::new(Verb::Click, self.target_of(element)?)));
@@ -91,8 +94,17 @@ impl Place {
         self.elements().filter(leads_on).filter_map(way).filter(first_of_its_sort).collect()
     }
 
+    pub fn declared(&self, element: &Element) -> Option<&Control> {
+        self.sighting.controls.iter().rfind(|it| Rect::of(it.bounds).contains(element.bounds.centre()))
+    }
+
     fn target_of(&self, element: &Element) -> Option<Target> {
-        let name = if element.text.is_empty() { element.icon.first()? } else { &element.text };
+        // Sight may have read an icon into the caption.
+        let mut declared = self.declared(element).into_iter().flat_map(|control| &control.names);
+        let name = match element.text.is_empty() {
+            true => element.icon.first()?,
+            false => declared.find(|name| element.text.contains(*name)).unwrap_or(&element.text),
+        };
         let has_twins = record::twins(&self.sighting.screen, element).next().is_some();
         let record =
             self.record_of(element).filter(|record| has_twins && !same_name(record, name)).map(str::to_owned);

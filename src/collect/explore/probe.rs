@@ -13,7 +13,7 @@ use crate::collect::store::unwritable;
 use crate::domain::{Rect, Result, Screen, Secrets, Status};
 use crate::policy::Wariness;
 use crate::task::{Fixture, Task, Validator};
-use crate::trajectory::{self, Trajectory};
+use crate::trajectory::{self, Control, Trajectory};
 
 pub struct Prober<'a> {
     pub agent: &'a Agent,
@@ -34,8 +34,8 @@ pub struct Probe {
 pub struct Sighting {
     pub screen: Arc<Screen>,
     pub location: Option<String>,
-    /// The boxes of what the page declares as controls, which sight may take for plain text.
-    pub controls: Vec<Rect>,
+    /// As the page declares them. Sight may take one for plain text, or a link for a button.
+    pub controls: Vec<Control>,
     pub password_boxes: Vec<Rect>,
     pub secrets: Secrets,
     /// Whether it shows all that the task's validators would look for on a screen.
@@ -81,13 +81,14 @@ impl Prober<'_> {
         let running = async {
             fixture.set_up(self.stop.cancelled()).await?;
             let start = self.agent.start(&fixture.task, home.path(), self.stop.cancelled()).await?;
-            let manner = Manner { onlooker: Some(&mut lookout), dice: None, wariness: Some(self.wariness) };
+            let manner =
+                Manner { onlooker: Some(&mut lookout), dice: None, wariness: Some(self.wariness.clone()) };
             self.agent.carry_out(start, manner, drop, self.stop.cancelled()).await
         };
         let ended = running.await;
         let outcome = fixture.reset().await.and(ended)?;
         if let Some((sighting, last)) = lookout.0.as_mut().zip(Trajectory::read(&outcome.run_dir)?.last) {
-            sighting.controls = last.controls.iter().map(|control| Rect::of(control.bounds)).collect();
+            sighting.controls = last.controls;
             sighting.picture = trajectory::picture(&outcome.run_dir, &last.image).map(Arc::new);
         }
         Ok(Probe { status: outcome.status, reason: outcome.reason, sighting: lookout.0 })

@@ -33,6 +33,7 @@ pub fn write(recorder: &Recorder, eye: &Eye, plan: &Plan, deeds: &[Deed]) -> Res
         let Deed { before, after, activity, .. } = deed;
         let moved_on = before.frame.location != after.frame.location;
         let seen = Aftermath {
+            logs_in: false,
             before: &before.screen,
             after: &after.screen,
             activity,

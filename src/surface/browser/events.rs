@@ -121,15 +121,22 @@ impl Listener {
     /// Every request for a document stops here before it is sent, and so does each of its redirects.
     fn admit_or_refuse(&self, state: &mut State, event: &Event) {
         let (request, url) = (event.text("/requestId"), event.text("/request/url"));
+        // Any other reason would put an error page in place of the present one.
+        let stop = || {
+            self.cdp.send(
+                ROOT,
+                "Fetch.failRequest",
+                json!({ "requestId": request, "errorReason": "Aborted" }),
+            )
+        };
+        if state.stops_forms && event.text("/request/method") != "GET" {
+            state.activity.failure = Some("its form was kept from being sent".into());
+            return stop();
+        }
         if let Some(tab) = state.tab_mut(event.text("/frameId")) {
             tab.awaited = Some(event.text("/networkId").to_owned());
             if !origin::admits(&self.may_load, tab, url) {
-                // Any other reason would put an error page in place of the present one.
-                self.cdp.send(
-                    ROOT,
-                    "Fetch.failRequest",
-                    json!({ "requestId": request, "errorReason": "Aborted" }),
-                );
+                stop();
                 match tab.blank_since {
                     Some(_) => self.cdp.send(ROOT, "Target.closeTarget", json!({ "targetId": tab.id })),
                     None => tab.awaited = None,

@@ -251,6 +251,10 @@ impl Surface for Browser {
         self.next_popup_permitted = permitted;
     }
 
+    fn permit_forms(&mut self, permitted: bool) {
+        self.state.send_modify(|state| state.stops_forms = !permitted);
+    }
+
     async fn close(&mut self) {
         if let Some(process) = self.process.take() {
             self.cdp.send(ROOT, "Browser.close", json!({}));

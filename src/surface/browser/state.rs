@@ -28,6 +28,7 @@ pub struct State {
     pub acting: bool,
     /// The present action may open a tab on any origin.
     pub popup_permitted: bool,
+    pub stops_forms: bool,
     /// None unless a person is being watched.
     pub overheard: Option<Overheard>,
     pub disconnected: bool,
