@@ -75,7 +75,7 @@ pub fn pair(written: &str) -> std::result::Result<(String, String), &'static str
 
 /// Words, or the path of a task file. A path with spaces counts only if the file exists.
 pub fn task_from(argument: &str) -> Result<Task> {
-    let named_as_a_file = argument.ends_with(".yaml") || argument.ends_with(".yml");
+    let named_as_a_file = [".yaml", ".yml"].iter().any(|end| argument.to_lowercase().ends_with(end));
     if named_as_a_file
         && (!argument.contains(char::is_whitespace) || std::path::Path::new(argument).is_file())
     {

@@ -89,7 +89,11 @@ pub fn of(root: &Node, file: Option<PathBuf>, mut task: Task) -> Result<Task> {
 }
 
 fn is_true(node: &Node) -> Result<bool> {
-    node.text()?.parse().map_err(|_| node.error("This is neither true nor false", "Write one of the two"))
+    match node.text()?.to_lowercase().as_str() {
+        "true" | "yes" => Ok(true),
+        "false" | "no" => Ok(false),
+        _ => Err(node.error("This is neither true nor false", "Write one of the two")),
+    }
 }
 
 pub fn texts_by_name(node: &Node) -> Result<BTreeMap<String, String>> {

@@ -32,6 +32,10 @@ use yaml::{Node, Shape};
 
 const LARGEST_TASK_BYTES: usize = 256 << 10;
 
+pub fn is_named_as_a_task_file(path: &Path) -> bool {
+    path.extension().is_some_and(|end| end.eq_ignore_ascii_case("yaml") || end.eq_ignore_ascii_case("yml"))
+}
+
 /// What to do, where, and with which values.
 #[derive(Debug, Clone, Default)]
 pub struct Task {

@@ -72,6 +72,12 @@ fn files_saved_on_windows_read_the_same() {
 }
 
 #[test]
+fn letter_case_matters_neither_in_a_truth_nor_in_the_file_s_ending() {
+    assert!(resolve("isolated: TRUE\nvirtual: No\ndo: [{click: Save}]").is_ok());
+    assert!(is_named_as_a_task_file(Path::new("SAVE.YML")));
+}
+
+#[test]
 fn a_fault_gives_its_line_and_the_mend() {
     let deep = format!("  - {}{}", "[".repeat(40), "]".repeat(40));
     for (third_line, told) in [

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use crate::collect::digest;
 use crate::domain::{Error, Result};
-use crate::task::Task;
+use crate::task::{Task, is_named_as_a_task_file};
 
 pub struct Entry {
     /// Names its folder in the collection.
@@ -52,13 +52,12 @@ impl Entry {
 /// None stands for words.
 fn files_of(argument: &str) -> Result<Vec<Option<PathBuf>>> {
     let path = Path::new(argument);
-    let is_a_task_file = |path: &Path| path.extension().is_some_and(|it| it == "yaml" || it == "yml");
     if !path.is_dir() {
         let is_a_path = path.is_file() || !argument.contains(char::is_whitespace);
         return Ok(vec![is_a_path.then(|| path.to_owned())]);
     }
     let inside = path.read_dir().into_iter().flatten().flatten().map(|entry| entry.path());
-    let files: Vec<_> = inside.filter(|path| is_a_task_file(path)).map(Some).collect();
+    let files: Vec<_> = inside.filter(|path| is_named_as_a_task_file(path)).map(Some).collect();
     match files.is_empty() {
         true => Err(Error::new(
             format!("There is no .yaml file in {argument}"),

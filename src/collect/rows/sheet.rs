@@ -12,6 +12,9 @@ const MOST_COLUMNS: usize = 1000;
 const DELIMITERS: [u8; 4] = [b',', b';', b'\t', b'|'];
 /// A title and notes may stand above the header.
 const LINES_BEFORE_THE_HEADER: usize = 30;
+const TOTALS: [&str; 5] = ["total", "totals", "subtotal", "grandtotal", "sum"];
+const FORMULA_ERRORS: [&str; 8] =
+    ["#DIV/0!", "#N/A", "#NAME?", "#NULL!", "#NUM!", "#REF!", "#SPILL!", "#VALUE!"];
 
 #[derive(Debug, PartialEq)]
 pub struct Sheet {
@@ -32,17 +35,16 @@ impl Sheet {
         });
         let bytes = bytes
             .map_err(|why| Error::new(format!("Cannot read {}: {why}", path.display()), "Check its path"))?;
-        Self::parse(&bytes, wanted)
-            .map_err(|fault| Error::new(format!("{}{}", path.display(), fault.problem()), fault.mend()))
+        Self::parse(&bytes, &path.display().to_string(), wanted)
     }
 
-    fn parse(bytes: &[u8], wanted: &BTreeSet<String>) -> Result<Self> {
+    fn parse(bytes: &[u8], file: &str, wanted: &BTreeSet<String>) -> Result<Self> {
         // A byte order mark overrules both.
         let encoding =
             if str::from_utf8(bytes).is_ok() { encoding_rs::UTF_8 } else { encoding_rs::WINDOWS_1252 };
         let (text, _, is_damaged) = encoding.decode(bytes);
         if is_damaged || text.contains('\0') {
-            return Err(Error::new(" is not text", "Save it as \"CSV UTF-8\""));
+            return Err(Error::new(format!("{file} is not text"), "Save it as \"CSV UTF-8\""));
         }
         let text = text.replace("\r\n", "\n").replace('\r', "\n");
         let wanted: BTreeSet<String> = wanted.iter().map(|name| column_key(name)).collect();
@@ -60,20 +62,21 @@ impl Sheet {
         let Some((_, delimiter, above, mut header)) = best else {
             let names = Vec::from_iter(wanted).join(", ");
             return Err(Error::new(
-                " has no column that the task uses",
+                format!("{file} has no column that the task uses"),
                 format!("Head the columns with these: {names}"),
             ));
         };
         header.truncate(header.iter().rposition(|cell| !cell.is_empty()).map_or(0, |last| last + 1));
         let is_twice = |name: &&String| header.iter().filter(|cell| column_key(cell) == **name).count() > 1;
         if let Some(name) = wanted.iter().find(is_twice) {
-            return Err(Error::new(format!(" has two columns for `{name}`"), "Rename one"));
+            return Err(Error::new(format!("{file} has two columns for `{name}`"), "Rename one"));
         }
+        let used: Vec<bool> = header.iter().map(|cell| wanted.contains(&column_key(cell))).collect();
         let mut rows = Vec::new();
         for (line, mut cells) in records(&text, delimiter).skip(above + 1) {
             if rows.len() >= MOST_ROWS || header.len() > MOST_COLUMNS {
                 return Err(Error::new(
-                    format!(" has over {MOST_ROWS} rows or {MOST_COLUMNS} columns"),
+                    format!("{file} has over {MOST_ROWS} rows or {MOST_COLUMNS} columns"),
                     "Split it",
                 ));
             } else if cells.iter().skip(header.len()).any(|cell| !cell.is_empty()) {
@@ -81,16 +84,25 @@ impl Sheet {
                     "Put a value that holds {:?} in double quotes, or head the column",
                     char::from(delimiter)
                 );
-                return Err(Error::new(format!(", line {line}: There are more cells than headings"), mend));
+                return Err(Error::new(
+                    format!("{file}, line {line}: There are more cells than headings"),
+                    mend,
+                ));
             }
             cells.resize(header.len(), String::new());
+            if let Some(why) = why_it_is_no_record(&cells, &used) {
+                return Err(Error::new(
+                    format!("{file}, line {line}: {why}"),
+                    "Mend the row, or take it out",
+                ));
+            }
             // Sheets that were joined repeat their header.
             rows.extend((cells != header).then_some((line, cells)));
         }
         match rows.last() {
-            None => Err(Error::new(" has no rows under its header", "Add some")),
+            None => Err(Error::new(format!("{file} has no rows under its header"), "Add some")),
             Some((line, _)) if leaves_a_quote_open(&text, delimiter) => {
-                Err(Error::new(format!(", line {line}: A double quote is never closed"), "Close it"))
+                Err(Error::new(format!("{file}, line {line}: A double quote is never closed"), "Close it"))
             }
             _ => Ok(Self { delimiter, header, rows }),
         }
@@ -98,6 +110,22 @@ impl Sheet {
 
     pub fn column(&self, name: &str) -> Option<usize> {
         self.header.iter().position(|cell| column_key(cell) == column_key(name))
+    }
+}
+
+/// Totals, units and the errors of formulas would be typed into the application like any other values.
+fn why_it_is_no_record(cells: &[String], used: &[bool]) -> Option<String> {
+    let values = || cells.iter().zip(used).filter_map(|(cell, used)| used.then_some(cell));
+    let first = cells.iter().find(|cell| !cell.is_empty())?;
+    if let Some(error) = values().find(|cell| FORMULA_ERRORS.contains(&cell.as_str())) {
+        Some(format!("A cell holds the error {error}"))
+    } else if TOTALS.contains(&column_key(first).as_str()) && cells.iter().any(String::is_empty) {
+        Some("The row looks like a total".into())
+    } else if values().all(|cell| cell.is_empty() || cell.chars().all(|mark| "$€£¥%()[]`-".contains(mark)))
+    {
+        Some("The row has no value that the task uses".into())
+    } else {
+        None
     }
 }
 
@@ -168,7 +196,7 @@ mod tests {
     use super::*;
 
     fn parse(bytes: &[u8]) -> Result<Sheet> {
-        Sheet::parse(bytes, &["first_name".to_owned(), "code".to_owned()].into())
+        Sheet::parse(bytes, "staff.csv", &["first_name".to_owned(), "code".to_owned()].into())
     }
 
     #[test]
@@ -197,7 +225,10 @@ mod tests {
             (&b"code,first name\n1,Ada\n\n2,Quill, Bo\n"[..], "line 4: There are more cells"),
             (b"code,first name\n1,\"Ada\n2,Bo\n", "line 2: A double quote"),
             (b"code,Code\n1,2\n", "two columns"),
-            (b"1,Ada\n", "no column"),
+            (b"1,Ada\n", "staff.csv has no column"),
+            (b"first name,code,fee\nAda,1,5\nTotal:,,5\n", "line 3: The row looks like a total"),
+            (b"first name,code\n,$\nAda,1\n", "line 2: The row has no value"),
+            (b"first name,code\nAda,#N/A\n", "the error #N/A"),
             (b"PK\x03\x04\0\0", "not text"),
         ] {
             let fault = parse(bytes).unwrap_err().to_string();
