@@ -74,10 +74,16 @@ def through_kills(url: str, out: Path, rollouts: int, kills: int, seed: int) -> 
     if running.returncode or len(present) != rollouts or set(present.values()) != {1} or ends != [1] * rollouts:
         sys.exit("A rollout is missing, doubled or not whole.")
     for name, first in (("first", 0), ("last", max(0, len(samples) - WINDOW))):
-        pairs = [(one, then) for one, then in zip(samples[first : first + WINDOW], samples[first + 1 :], strict=False) if one.process == then.process]
+        pairs = [
+            (one, then)
+            for one, then in zip(samples[first : first + WINDOW], samples[first + 1 :], strict=False)
+            if one.process == then.process
+        ]
         seconds = statistics.mean(then.seconds - one.seconds for one, then in pairs)
         cpu = statistics.mean(then.own_cpu - one.own_cpu for one, then in pairs)
-        print(f"{name} {WINDOW}: {seconds:.2f} s a rollout, {cpu:.2f} s of the collector's own CPU, {statistics.median(it.megabytes for it, _ in pairs):.0f} MB")
+        print(
+            f"{name} {WINDOW}: {seconds:.2f} s a rollout, {cpu:.2f} s of the collector's own CPU, {statistics.median(it.megabytes for it, _ in pairs):.0f} MB"
+        )
     longest = Counter(it.process for it in samples).most_common(1)[0][0]
     life = [it.megabytes for it in samples if it.process == longest]
     fifths = [f"{statistics.median(life[part * len(life) // 5 : (part + 1) * len(life) // 5]):.0f}" for part in range(5)]
@@ -107,7 +113,10 @@ def main() -> None:
     parser.add_argument("--kills", type=int, default=20)
     parser.add_argument("--seed", type=int, default=0)
     chosen = parser.parse_args()
-    with tempfile.TemporaryDirectory() as folder, subprocess.Popen([BINARY, "demo", "--serve"], stdout=subprocess.PIPE, text=True) as site:
+    with (
+        tempfile.TemporaryDirectory() as folder,
+        subprocess.Popen([BINARY, "demo", "--serve"], stdout=subprocess.PIPE, text=True) as site,
+    ):
         try:
             assert site.stdout
             url = site.stdout.readline().strip()

@@ -52,7 +52,9 @@ do:
 def gitea(folder: Path, port: int, password: str) -> Iterator[str]:
     if not (GITEA / "bin/gitea").exists():
         installer = shutil.which("micromamba") or shutil.which("conda") or sys.exit("Install micromamba or conda.")
-        subprocess.run([installer, "create", "-yq", "-p", GITEA, "--override-channels", "-c", "conda-forge", "gitea", "git"], check=True)
+        subprocess.run(
+            [installer, "create", "-yq", "-p", GITEA, "--override-channels", "-c", "conda-forge", "gitea", "git"], check=True
+        )
     (folder / "app.ini").write_text(SETTINGS.format(folder=folder, port=port))
     command = [str(GITEA / "bin/gitea"), "--config", str(folder / "app.ini")]
     environment = {**os.environ, "PATH": f"{GITEA / 'bin'}{os.pathsep}{os.environ['PATH']}"}
@@ -75,7 +77,10 @@ def answers(port: int) -> bool:
 
 def fill(url: str, password: str) -> None:
     def post(path: str, **body: object) -> None:
-        headers = {"Authorization": f"Basic {base64.b64encode(f'marit:{password}'.encode()).decode()}", "Content-Type": "application/json"}
+        headers = {
+            "Authorization": f"Basic {base64.b64encode(f'marit:{password}'.encode()).decode()}",
+            "Content-Type": "application/json",
+        }
         urllib.request.urlopen(urllib.request.Request(f"{url}api/v1/{path}", json.dumps(body).encode(), headers)).close()
 
     post("orgs", username="boathouse")
@@ -96,7 +101,9 @@ def main() -> None:
     chosen, password = parser.parse_args(), secrets.token_hex(12)
 
     def handeye(*arguments: str | Path) -> str:
-        ended = subprocess.run([BINARY, *arguments], env={**os.environ, "GITEA_PASSWORD": password}, stdout=subprocess.PIPE, text=True)
+        ended = subprocess.run(
+            [BINARY, *arguments], env={**os.environ, "GITEA_PASSWORD": password}, stdout=subprocess.PIPE, text=True
+        )
         return ended.stdout if ended.returncode < 2 else sys.exit(f"handeye {arguments[0]} failed")
 
     with tempfile.TemporaryDirectory() as scratch:

@@ -32,7 +32,9 @@ def run_shard(command: list[str]) -> dict[str, Any]:
         ended = subprocess.run([*command, "--json"], stdout=subprocess.PIPE, text=True, preexec_fn=die_with_the_worker)
         if ended.returncode in (0, 2):
             break
-    result: dict[str, Any] = json.loads(ended.stdout) if ended.stdout else {"status": "error", "reason": f"exit {ended.returncode}"}
+    result: dict[str, Any] = (
+        json.loads(ended.stdout) if ended.stdout else {"status": "error", "reason": f"exit {ended.returncode}"}
+    )
     return result
 
 
@@ -61,7 +63,10 @@ def main() -> int:
             result = ray.get(ended)
         except OSError as fault:
             result = {"status": "error", "reason": f"Cannot run {chosen.binary} on a node. Give its path with --binary. {fault}"}
-        print(f"shard {pending.pop(ended)}: {result['status']}. {result.get('reason') or str(result['missing']) + ' missing'}", flush=True)
+        print(
+            f"shard {pending.pop(ended)}: {result['status']}. {result.get('reason') or str(result['missing']) + ' missing'}",
+            flush=True,
+        )
         if result["status"] == "error":
             return 2
         is_whole &= result["status"] == "done"

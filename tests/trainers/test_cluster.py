@@ -43,10 +43,20 @@ def wait_for(what, found):
 def storage(monkeypatch, tmp_path):
     names = [f"-{part}.port{sort}" for part in ("master", "volume", "filer", "s3") for sort in ("", ".grpc")]
     ports = dict(zip(names, free_ports(len(names)), strict=True))
-    local = ["-ip=127.0.0.1", "-ip.bind=127.0.0.1", "-master.telemetry=false", "-master.volumeSizeLimitMB=64", "-s3.port.iceberg=0"]
+    local = [
+        "-ip=127.0.0.1",
+        "-ip.bind=127.0.0.1",
+        "-master.telemetry=false",
+        "-master.volumeSizeLimitMB=64",
+        "-s3.port.iceberg=0",
+    ]
     endpoint = f"http://127.0.0.1:{ports['-s3.port']}"
     key, config = secrets.token_hex(16), tmp_path / "identities.json"
-    collector = {"name": "collector", "credentials": [{"accessKey": "collector", "secretKey": key}], "actions": ["Read", "Write", "List"]}
+    collector = {
+        "name": "collector",
+        "credentials": [{"accessKey": "collector", "secretKey": key}],
+        "actions": ["Read", "Write", "List"],
+    }
     config.write_text(json.dumps({"identities": [collector, {"name": "anonymous", "actions": ["List"]}]}))
     make_the_bucket = urllib.request.Request(f"http://127.0.0.1:{ports['-filer.port']}/buckets/rollouts/", method="POST")
     with tempfile.TemporaryDirectory() as folder:

@@ -61,7 +61,11 @@ def test_datasets_loads_each_format_by_its_card(export, form, parquet, monkeypat
 
 @pytest.mark.parametrize(
     ("form", "parquet", "trainer", "config"),
-    [("trl-sft", False, SFTTrainer, SFTConfig), ("trl-sft", True, SFTTrainer, SFTConfig), ("trl-dpo", True, DPOTrainer, DPOConfig)],
+    [
+        ("trl-sft", False, SFTTrainer, SFTConfig),
+        ("trl-sft", True, SFTTrainer, SFTConfig),
+        ("trl-dpo", True, DPOTrainer, DPOConfig),
+    ],
 )
 def test_trl_takes_a_step(export, form, parquet, trainer, config, tmp_path, monkeypatch):
     out, _ = export(form, parquet)
