@@ -228,6 +228,14 @@ impl Screen {
         self.front.as_ref().map_or(&[], |front| &front.menus)
     }
 
+    /// What begins the element's line, in a menu. It says what a click on the shortcut or the arrow beside it does.
+    pub fn menu_entry_of(&self, element: &Element) -> Option<&Element> {
+        let menu = self.menus().iter().rfind(|menu| menu.contains(element.bounds.centre()))?;
+        let named = self.within(*menu).filter(|part| !part.text.is_empty() || part.kind.is_toggle());
+        let line = named.filter(|part| part.bounds.level_with(element.bounds));
+        line.min_by(|one, other| one.bounds.left.total_cmp(&other.bounds.left))
+    }
+
     pub fn window(&self) -> Option<u32> {
         self.front.as_ref()?.id
     }

@@ -94,8 +94,7 @@ impl Deed {
             }
         }
         let (aimed, by_key) = (aimed_at(attempt), reached_by_key(attempt));
-        let mut targets: Vec<String> =
-            aimed.into_iter().chain(by_key.iter().copied()).map(words_of).collect();
+        let mut targets: Vec<String> = reached(attempt).chain(by_key.iter().copied()).map(words_of).collect();
         targets.extend(question(attempt));
         targets.retain(|words| !words.is_empty());
         let mut kinds = vec![gesture];
@@ -119,7 +118,7 @@ fn consequences(
     let mut kinds: Vec<Kind> = by_key.iter().flat_map(|control| grave::of_pressing(control)).collect();
     let clicks = candidate.actions.iter().any(|action| matches!(action, Action::Click { .. }));
     match (gesture, aimed) {
-        (_, Some(control)) if clicks => kinds.extend(grave::of_pressing(control)),
+        (_, Some(_)) if clicks => kinds.extend(reached(attempt).flat_map(grave::of_pressing)),
         // A picture that sight cannot name has only the intent's words to go by.
         (Kind::Click, None) => {
             kinds.extend(attempt.intent().target.name.iter().flat_map(|name| grave::named_in(name)))
@@ -167,6 +166,13 @@ pub fn aimed_at<'a>(attempt: &Attempt<'a>) -> Option<&'a Element> {
         }
         None => None,
     }
+}
+
+/// The target, and in a menu also the entry whose line it is on.
+pub fn reached<'a>(attempt: &Attempt<'a>) -> impl Iterator<Item = &'a Element> + use<'a> {
+    let (aimed, screen) = (aimed_at(attempt), attempt.screen);
+    let entry = aimed.and_then(|aimed| screen.menu_entry_of(aimed).filter(|entry| entry.id != aimed.id));
+    aimed.into_iter().chain(entry)
 }
 
 #[derive(Clone, Copy)]

@@ -3,7 +3,7 @@
 use std::collections::HashSet;
 
 use super::Attempt;
-use super::deed::{Deed, Kind, aimed_at};
+use super::deed::{Deed, Kind, aimed_at, reached};
 use super::grave;
 use crate::domain::words::{bare, mentions};
 use crate::domain::{Element, Intent, Kind as Control};
@@ -61,7 +61,9 @@ impl Wariness {
         let allowed = match deed.kinds[0] {
             _ if !self.covers(attempt.intent()) => true,
             _ if deed.kinds.iter().any(|kind| kind.is_grave()) => false,
-            Kind::Click => aimed_at(attempt).is_some_and(|control| self.may_press(control)),
+            Kind::Click => {
+                aimed_at(attempt).is_some() && reached(attempt).all(|control| self.may_press(control))
+            }
             Kind::Scroll | Kind::Hover | Kind::Visit | Kind::Wait => true,
             _ => self.may_commit,
         };

@@ -67,3 +67,25 @@ fn a_double_click_that_only_selects_is_no_success() {
     let (ended, _) = run("Double-click the Finals folder");
     assert!(ended.is("unverified", "").progress.contains("nothing opened"), "{}", ended.progress);
 }
+
+#[test]
+fn exploring_takes_a_menu_s_line_for_one_control_whatever_shortcut_it_shows() {
+    let (desk, program) = (Desk::new(), Program::new());
+    let (command, out) = (program.command_of(STUDIO) + " --shortcuts", desk.home.0.path().join("tasks"));
+    let explored =
+        desk.json(&["explore", "--launch", &command, "--out", out.to_str().unwrap(), "--depth", "2"]);
+    let mut did = program.logged("did");
+    did.sort();
+    assert_eq!(did, ["Outline", "Statistics"], "{}", explored.json);
+    assert!(!explored.json["tasks"].to_string().contains("ctrl"), "{}", explored.json);
+}
+
+#[test]
+fn a_rule_against_a_menu_s_entry_covers_the_shortcut_beside_it() {
+    let (desk, program) = (Desk::new(), Program::new());
+    let policy = desk.home.file("policy.yaml", "otherwise: allow\nrules:\n  - deny: { target: Save }");
+    let task = desk.task(&["click: File", "click: Ctrl+S"]);
+    let command = program.command_of(STUDIO) + " --shortcuts";
+    desk.json(&["run", &task, "--launch", &command, "--policy", &policy]).is("blocked", "Rule 1");
+    assert!(program.logged("did").is_empty());
+}

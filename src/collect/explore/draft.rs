@@ -67,10 +67,9 @@ impl Draft {
     /// One for each column of the table but the first.
     pub fn readings(place: &Place) -> Vec<Self> {
         let mut columns: Vec<(&str, Vec<String>)> = Vec::new();
-        for cell in place.elements().filter(|cell| cell.kind.is_text() && !cell.text.is_empty()) {
-            let column = cell
-                .column
-                .as_deref()
+        for cell in place.elements().filter(|cell| !cell.text.is_empty()) {
+            let column = place
+                .column_of(cell)
                 .filter(|column| is_a_name(column) && !column.starts_with(char::is_numeric));
             let Some((column, record)) =
                 column.zip(place.record_of(cell).filter(|record| *record != cell.text))

@@ -23,11 +23,9 @@ pub struct Place {
 
 impl Place {
     pub fn new(sighting: Sighting, route: Vec<Intent>, parent: Option<usize>) -> Self {
-        let lasting = sighting
-            .screen
-            .elements
-            .iter()
-            .filter(|element| element.column.is_none() && is_a_name(element.name()));
+        let screen = &sighting.screen;
+        let is_data = |element: &Element| element.column.is_some() && screen.menu_entry_of(element).is_none();
+        let lasting = screen.elements.iter().filter(|element| !is_data(element) && is_a_name(element.name()));
         let names = lasting
             .map(|element| bare(element.name()))
             .filter(|name| !name.contains(char::is_numeric))
@@ -77,6 +75,7 @@ impl Place {
         };
         let leads_on = |element: &&Element| match element.kind {
             _ if element.state.disabled || !screen.menus().is_empty() && !in_a_menu(element) => false,
+            _ if screen.menu_entry_of(element).is_some_and(|entry| entry.id != element.id) => false,
             Kind::Text => in_a_menu(element) || self.declared(element).is_some(),
             // One that only adorns a caption leads where the caption does.
             Kind::Icon => self.declared(element).is_none_or(|control| {
@@ -87,11 +86,16 @@ impl Place {
         };
         let way = |element| Some((element, Intent::new(Verb::Click, self.target_of(element)?)));
         let first_of_its_sort = |(element, intent): &(&Element, Intent)| {
-            met.insert(
-                element.column.clone().filter(|_| element.kind.is_text()).or(intent.target.name.clone()),
-            )
+            met.insert(self.column_of(element).map(str::to_owned).or(intent.target.name.clone()))
         };
         self.elements().filter(leads_on).filter_map(way).filter(first_of_its_sort).collect()
+    }
+
+    /// That of a table's cell. A menu with shortcuts only looks like a table.
+    pub fn column_of<'a>(&self, cell: &'a Element) -> Option<&'a str> {
+        cell.column
+            .as_deref()
+            .filter(|_| cell.kind.is_text() && self.sighting.screen.menu_entry_of(cell).is_none())
     }
 
     pub fn declared(&self, element: &Element) -> Option<&Control> {
@@ -114,9 +118,7 @@ impl Place {
 
     /// The first cell of its row, where that names no other row.
     pub fn record_of(&self, element: &Element) -> Option<&str> {
-        let first = self
-            .elements()
-            .find(|cell| cell.row == element.row && cell.column.is_some() && cell.kind.is_text())?;
+        let first = self.elements().find(|cell| cell.row == element.row && self.column_of(cell).is_some())?;
         let is_unique = self.elements().filter(|other| same_name(&other.text, &first.text)).count() == 1;
         Some(first.text.as_str()).filter(|name| is_unique && is_a_name(name))
     }
