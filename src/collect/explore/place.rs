@@ -58,6 +58,7 @@ impl Place {
     pub fn mark_against(&self, others: &[&Self]) -> Option<&str> {
         let is_new = |element: &&Element| {
             !element.kind.is_input()
+                && is_read_cleanly(&element.text)
                 && self.names.contains(&bare(&element.text))
                 && others.iter().all(|other| !other.sighting.screen.shows(&element.text))
         };
@@ -133,4 +134,21 @@ impl Place {
 
 pub fn is_a_name(text: &str) -> bool {
     text.chars().count() <= LONGEST_NAME && text.chars().filter(|mark| mark.is_alphabetic()).count() >= 2
+}
+
+/// A stray letter or sign is often a picture that was read as text, and may be read otherwise next time.
+fn is_read_cleanly(text: &str) -> bool {
+    let is_a_word = |word: &str| word.chars().filter(|mark| mark.is_alphabetic()).count() > 1;
+    !text.contains(char::REPLACEMENT_CHARACTER) && text.split_whitespace().all(is_a_word)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_text_with_a_picture_read_into_it_marks_no_screen() {
+        assert!(["Due Date (optional)", "Print...", "設定"].into_iter().all(is_read_cleanly));
+        assert!(!["m Notes", "Sort by v", "* ab *", "Ane\u{fffd}"].into_iter().any(is_read_cleanly));
+    }
 }
