@@ -15,7 +15,7 @@ use crate::trajectory::Control;
 /// These bound the time and the memory that tuning takes.
 const MOST_VIEWS_OF_A_PAGE: usize = 6;
 const MOST_VIEWS: usize = 400;
-const UNLABELLED_A_VIEW: usize = 12;
+const UNLABELLED_A_VIEW: usize = 36;
 
 /// One screen, as sight sees it from its pixels.
 pub struct View {
@@ -144,12 +144,12 @@ fn of_a_step(rollout: &Rollout, index: usize) -> Option<Question> {
     })
 }
 
-/// Of the sorts that the labels do not cover: readings, records, places and parts of names.
+/// Of the sorts that the labels do not cover: readings, records, places, and names given in part or loosely.
 fn unlabelled(screen: &Screen, dice: &mut Rng) -> Option<Question> {
     let (element, other) = (dice.choice(&screen.elements)?, dice.choice(&screen.elements)?);
     let beside = screen.left_of(element).map(|left| left.text.clone()).filter(|text| !text.is_empty());
     let (name, own) = (element.name().to_owned(), Want::of(element.kind));
-    let (want, target) = match dice.u8(..5) {
+    let (want, target) = match dice.u8(..10) {
         0 => (Want::Read, Target::named(element.column.clone().or(element.label.clone()).or(beside)?)),
         1 => (own, Target { record: beside, ..Target::named(name) }),
         2 => (own, Target { place: element.group.clone().or(beside), ..Target::named(name) }),
@@ -157,10 +157,31 @@ fn unlabelled(screen: &Screen, dice: &mut Rng) -> Option<Question> {
             own,
             Target { noun: Some(element.kind.name().into()), quoted: dice.bool(), ..Target::named(name) },
         ),
-        _ => (Want::of(other.kind), Target::named(*dice.choice(&name.split(' ').collect::<Vec<_>>())?)),
+        4 => (Want::of(other.kind), Target::named(word_of(&name, dice)?)),
+        _ => (own, Target { quoted: dice.bool(), ..Target::named(loosely(element, other, dice)?) }),
     };
     let value = (want == Want::Enter && dice.bool()).then(|| other.text.clone());
     Some(Question { query: Query { target, want, value }, answer: Answer::AsBefore })
+}
+
+fn word_of<'a>(text: &'a str, dice: &mut Rng) -> Option<&'a str> {
+    dice.choice(text.split_whitespace().collect::<Vec<_>>())
+}
+
+/// Declared names are exact. With those alone, the models would learn to refuse a misread or a loosely named control.
+fn loosely(element: &Element, other: &Element, dice: &mut Rng) -> Option<String> {
+    let name = if element.name().is_empty() { element.icon.first()? } else { element.name() };
+    let mut letters: Vec<char> = name.chars().collect();
+    Some(match dice.u8(..4) {
+        0 => format!("{name} {}", word_of(other.name(), dice)?),
+        1 => format!("{} {name}", word_of(other.name(), dice)?),
+        2 => format!("{} {}", word_of(name, dice)?, element.kind.name()),
+        _ => {
+            let at = dice.choice(0..letters.len())?;
+            letters[at] = dice.lowercase();
+            letters.into_iter().collect()
+        }
+    })
 }
 
 /// Asks each view for controls of the others, so that finding more does not become clicking anything.

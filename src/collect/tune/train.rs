@@ -18,6 +18,8 @@ const PASSES: usize = 4;
 const RATE: f32 = 1e-3;
 /// The share of the way back to its first value that a parameter goes at each step.
 const HOMESICKNESS: f32 = 2e-3;
+/// The share of each parameter's change that is kept at the end, as in WiSE-FT. It gives up little of the gain, and forgets far less.
+const KEPT: f32 = 0.6;
 
 pub struct Example {
     inputs: Inputs,
@@ -168,5 +170,8 @@ fn fit(network: &mut Network, urn: &[usize], dice: &mut Rng, learn: impl Fn(&Net
                 *value -= rate * *mean / (square.sqrt() + 1e-4) + HOMESICKNESS * pace * (*value - first);
             });
         }
+    }
+    for (now, first) in network.parameters.iter_mut().zip(&first) {
+        Zip::from(now).and(first).for_each(|now, first| *now = first + KEPT * (*now - first));
     }
 }
