@@ -115,7 +115,8 @@ impl Run<'_> {
             && matches!(intent.verb, Verb::Click | Verb::Open);
         let wariness = self.gate.wariness.as_ref().filter(|wariness| wariness.covers(intent));
         self.surface.permit_popup(named_by_the_task && wariness.is_none());
-        self.surface.permit_forms(wariness.is_none_or(|wariness| wariness.may_commit));
+        let may_commit = wariness.is_none_or(|wariness| wariness.may_commit);
+        self.surface.permit_forms(may_commit && chosen.purpose != Purpose::Wander);
         for action in &chosen.actions {
             if action.typed().is_some_and(Text::has_secret) {
                 if let Some(refusal) = self.refusal_to_type_a_secret(&before).await? {
@@ -188,7 +189,8 @@ impl Run<'_> {
         let hurried =
             self.plan.intents.get(chosen.intent + 1).is_some_and(|next| matches!(next.verb, Verb::Pause(_)));
         // A submenu opens only after the pointer has rested for a while.
-        let hovers = matches!(chosen.actions[..], [Action::Hover { .. }]);
+        let hovers = matches!(chosen.actions[..], [Action::Hover { .. }])
+            && (before.screen.is_desktop() || !verify::seeks_a_tooltip(chosen, &before.screen));
         let patient =
             (chosen.purpose == Purpose::Act || hovers) && chosen.expect == Expect::Change && !hurried;
         let logs_in = chosen.risk == Risk::Commits && self.plan.intents[chosen.intent].logs_in();
@@ -204,6 +206,7 @@ impl Run<'_> {
                     after: &after.screen,
                     activity: &activity,
                     dialog: after.frame.dialog.as_ref(),
+                    tooltip: after.frame.tooltip.as_deref(),
                     selection: selection.as_deref(),
                     logs_in,
                     moved_on: before.frame.location != after.frame.location,

@@ -11,6 +11,7 @@ use crate::verify::{self, is_trusted};
 
 impl Run<'_> {
     pub fn next_intent(&mut self) -> Result<Option<IntentId>> {
+        self.add_what_is_implied()?;
         if self.plan.current().is_none() && verify::stops_short(&self.plan, &self.steps, &self.view.screen) {
             self.change_route(self.plan.intents.len() - 1)?;
         }
@@ -81,6 +82,7 @@ impl Run<'_> {
             steps: &self.steps,
             files: &self.gate.files,
             finder: &self.agent.finder,
+            peeks: false,
             since_last_action: self.last_action.elapsed(),
         };
         let mut step = begun.unwrap_or_else(|| Step::new(self.steps.len() + 1, self.view.screen.clone()));

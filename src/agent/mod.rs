@@ -7,6 +7,7 @@ mod detour;
 mod ending;
 mod eye;
 mod hand_over;
+mod implied;
 mod large;
 mod manner;
 mod options;

@@ -37,9 +37,10 @@ impl Job {
                         &language.understand(spans, &mut task.secrets, &mut plan)?,
                         &plan.intents[first..],
                     );
+                    let mut states_an_outcome = false;
                     if index + 1 == task.steps.len() && task.extract.is_empty() {
                         doubt_the_remarks(&mut plan, remarks);
-                        doubt_the_outcome(&mut plan, &part);
+                        states_an_outcome = doubt_the_outcome(&mut plan, &part);
                     }
                     let is_a_goal = matches!(step, TaskStep::Goal(_));
                     let reading = Reading {
@@ -64,6 +65,8 @@ impl Job {
                         None if is_a_goal || !plan.unclear.is_empty() && planner != Planner::Local => {
                             leave_to_the_model(&mut plan, first, &part);
                         }
+                        // With no model to ask, the way is looked for on the screen.
+                        None if states_an_outcome => plan.unclear.clear(),
                         None => {}
                     }
                     part
@@ -131,7 +134,7 @@ fn in_words(spans: &[Span], intents: &[Intent]) -> Part {
     }
     let unquoted: Vec<&str> = own.split(['"', '“', '”']).step_by(2).collect();
     let named = orders_of(intents);
-    Part { words, orders: format!("{}\n{}", unquoted.join(" "), named.orders), ..named }
+    Part { words, orders: format!("{}\n{}", unquoted.join(" "), named.orders), is_in_words: true, ..named }
 }
 
 /// A task that would only log in and look has had its real order taken for background.
@@ -148,7 +151,7 @@ fn doubt_the_remarks(plan: &mut Plan, first: usize) {
 }
 
 /// "It should be assigned to Bo" reads like a value for a field. With nothing that sends a form, it states no route.
-fn doubt_the_outcome(plan: &mut Plan, part: &Part) {
+fn doubt_the_outcome(plan: &mut Plan, part: &Part) -> bool {
     let sends = |intent: &Intent| {
         !intent.logs_in()
             && matches!(
@@ -160,9 +163,9 @@ fn doubt_the_outcome(plan: &mut Plan, part: &Part) {
         &part.orders,
         "should|must|ought|needs to be|need to be|has to be|have to be|make sure|ensure",
     );
-    if is_outcome && plan.unclear.is_empty() && !plan.intents.iter().any(sends) {
-        plan.unclear.push(part.words.trim().to_owned());
-    }
+    let has_no_route = is_outcome && plan.unclear.is_empty() && !plan.intents.iter().any(sends);
+    plan.unclear.extend(has_no_route.then(|| part.words.trim().to_owned()));
+    has_no_route && plan.intents.iter().any(|intent| !intent.logs_in() && intent.verb != Verb::Find)
 }
 
 /// Half of a route can do harm, so of all that was understood only the log-in is kept.

@@ -103,8 +103,9 @@ fn secrets_of(intent: &Intent) -> Vec<&String> {
 fn outlasts_the_page(step: &Step, is_in_doubt: bool) -> bool {
     let Some(taken) = step.action().filter(|taken| !taken.actions.is_empty()) else { return false };
     if is_in_doubt {
-        let by_its_name =
-            step.aimed_at().is_some_and(|link| !link.kind.is_input() && verify::names_a_change(link.name()));
+        let by_its_name = step
+            .aimed_at()
+            .is_some_and(|link| !link.kind.is_input() && crate::domain::lexicon::names_a_change(link.name()));
         return taken.risk == Risk::Commits || by_its_name;
     }
     step.navigated

@@ -5,11 +5,13 @@ pub mod calendar;
 mod error;
 mod geometry;
 mod intent;
+pub mod lexicon;
 mod plan;
 mod proposal;
 mod ruling;
 mod screen;
 mod secret;
+pub mod spoken;
 mod step;
 pub mod words;
 

@@ -27,6 +27,8 @@ pub struct Part {
     pub words: String,
     /// The words without quotations and variables, which are data and ask for nothing.
     pub orders: String,
+    /// It is no structured step, so it may leave the obvious unsaid.
+    pub is_in_words: bool,
     /// It was understood to ask for an answer.
     pub reads: bool,
     /// Its words were not understood as a route.

@@ -71,9 +71,11 @@ pub enum Purpose {
         down: bool,
     },
     NextPage,
+    /// Follows a link or opens a menu that the task does not give, in search of the target.
+    Wander,
     /// Gets something out of the way.
     Dismiss,
-    /// Goes back from a dead end.
+    /// Goes back from a dead end, or from wandering.
     Retreat,
     Wait,
 }
@@ -85,7 +87,7 @@ impl Purpose {
 
     /// Whether it only looks for a target that does not show.
     pub fn searches(self) -> bool {
-        matches!(self, Self::Scroll { .. } | Self::Unfold | Self::NextPage)
+        matches!(self, Self::Scroll { .. } | Self::Unfold | Self::NextPage | Self::Wander)
     }
 }
 
@@ -187,6 +189,10 @@ impl Step {
     /// The candidate that was taken.
     pub fn action(&self) -> Option<&Candidate> {
         self.candidates.get(self.taken?)
+    }
+
+    pub fn purpose(&self) -> Option<Purpose> {
+        self.action().map(|taken| taken.purpose)
     }
 
     pub fn aimed_at(&self) -> Option<&Element> {

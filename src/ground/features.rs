@@ -63,7 +63,7 @@ fn verdict(fits: Option<bool>) -> f32 {
 }
 
 /// A word for the sort of thing that a value is.
-fn sort_of(value: &str) -> &'static str {
+pub fn sort_of(value: &str) -> &'static str {
     match value {
         _ if calendar::date(value, Some(calendar::Order::DayFirst)).is_some() => "date",
         _ if calendar::time(value).is_some() => "time",

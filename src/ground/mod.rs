@@ -11,7 +11,7 @@ use crate::domain::words::{same_name, stems};
 use crate::domain::{Element, ElementId, Kind, Result, Screen, Target};
 use crate::onnx::{Encoder, Model, Runtime, Tensor, Weights};
 use features::{Described, Describer};
-pub use features::{FEATURES, cosine};
+pub use features::{FEATURES, cosine, sort_of};
 pub use noun::kinds_named;
 
 pub const WEIGHTS: Weights =
@@ -154,9 +154,9 @@ impl Grounder {
         Ok(Self { model: runtime.load(&WEIGHTS)?, encoder: runtime.encoder() })
     }
 
-    /// The cosine of the words with each element's name.
-    pub fn closeness(&self, words: &str, among: &[&Element]) -> Result<Vec<f32>> {
-        let texts: Vec<&str> = among.iter().map(|element| element.name()).chain([words]).collect();
+    /// The cosine of the words with each of the texts.
+    pub fn closeness(&self, words: &str, among: &[&str]) -> Result<Vec<f32>> {
+        let texts: Vec<&str> = among.iter().copied().chain([words]).collect();
         let vectors = self.encoder.sentences(&texts)?;
         Ok(vectors[..among.len()]
             .iter()

@@ -1,6 +1,6 @@
 //! Finds a record by its exact name, and ties controls to it. No model takes part: likeness never picks a record.
 
-use crate::domain::words::{bare, same_name};
+use crate::domain::words::{bare, same_name, stems};
 use crate::domain::{Element, Kind, Screen};
 
 /// How a control belongs to a record, the closest first.
@@ -21,6 +21,20 @@ pub fn mentions<'a>(screen: &'a Screen, record: &str) -> Vec<&'a Element> {
     found.sort_by_key(|element| !same_name(&element.text, record));
     if found.iter().all(|element| element.kind.is_input()) {
         found.extend(in_pieces(screen, record));
+    }
+    // In "the Oslo depot", a heading may say "depot" for all the rows.
+    if let Some((name, sort)) = record.rsplit_once(' ')
+        && found.is_empty()
+        && name.starts_with(char::is_uppercase)
+        && sort.chars().all(char::is_lowercase)
+    {
+        let heads_it = |cell: &Element| {
+            cell.column
+                .iter()
+                .chain(&cell.group)
+                .any(|head| stems(sort).iter().all(|stem| stems(head).contains(stem)))
+        };
+        found.extend(screen.elements.iter().filter(|cell| same_name(&cell.text, name) && heads_it(cell)));
     }
     found
 }

@@ -40,11 +40,20 @@ pub enum Act {
     Keep,
     Info,
     Unclear,
+    If,
+    IfNot,
+    Else,
+    Each,
 }
 
 impl Act {
+    /// Whether it says when or how often other clauses apply.
+    pub fn governs(self) -> bool {
+        matches!(self, Self::If | Self::IfNot | Self::Else | Self::Each)
+    }
+
     pub fn is_order(self) -> bool {
-        !matches!(self, Self::Keep | Self::Info | Self::Unclear | Self::Credentials)
+        !matches!(self, Self::Keep | Self::Info | Self::Unclear | Self::Credentials) && !self.governs()
     }
 }
 
@@ -90,6 +99,8 @@ pub enum Role {
 pub struct Clause {
     pub act: Act,
     pub optional: bool,
+    /// The tagger was not sure of its act, or left its words out.
+    pub is_doubtful: bool,
     /// Counts words. Never empty.
     pub words: Range<usize>,
     pub parts: Vec<Part>,

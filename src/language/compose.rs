@@ -7,7 +7,8 @@ use super::reading::Reading;
 use super::records::Records;
 use super::source::Source;
 use super::words::Word;
-use super::{held, login, remarks, route, terms, values};
+use super::{held, login, referents, remarks, route, terms, values};
+use crate::domain::lexicon::names_a_change;
 use crate::domain::words::mentions;
 use crate::domain::{Intent, Plan, Target, Text, Value, Verb};
 
@@ -46,6 +47,7 @@ pub fn compose(clauses: &[Clause], words: &[Word], source: &Source, mut records:
             figure: figure.clone(),
         };
         match (clause.act, for_each_record(reading, &named, &around)) {
+            (Act::Info, _) if plan.background.contains(&reading.said()) => {}
             (Act::Info, _) => plan.background.push(reading.said()),
             (_, None) if is_an_aside(clause, words) || remarks::forecasts(&reading.said()) => {
                 plan.background.push(reading.said())
@@ -55,6 +57,9 @@ pub fn compose(clauses: &[Clause], words: &[Word], source: &Source, mut records:
             }
             (_, None) if let Some(naming) = name_to_save_under(reading, plan.intents.last()) => {
                 plan.intents.push(naming)
+            }
+            (_, None) if only_links_up(clause, words) || heads_the_route(clauses, index, words) => {
+                plan.background.push(reading.said())
             }
             (_, None) => plan.unclear.push(reading.said()),
             (_, Some(intents)) => {
@@ -77,7 +82,9 @@ pub fn compose(clauses: &[Clause], words: &[Word], source: &Source, mut records:
         }
     }
     lists.share_targets(&mut plan.intents);
-    route::arrange(plan, first);
+    referents::resolve(plan, first);
+    let whole = 0..words.last().map_or(0, Word::end);
+    route::arrange(plan, first, &source.prose(whole), source.written());
     remarks::doubt_what_hides_an_order(plan);
     let reads = plan.intents.iter().filter(|intent| matches!(intent.verb, Verb::Read { .. })).count();
     if reads > 1 {
@@ -120,6 +127,38 @@ fn name_to_save_under(reading: Reading, last: Option<&Intent>) -> Option<Intent>
     let name = pairs.find(|pair| pair[0].is_any("as") && pair[1].quoted)?[1].inside();
     let naming = values::setting(Target::named("name"), Value::Given(reading.source.text(name)));
     mentions(last?.target.name.as_deref()?, "save as").then(|| Intent { said: reading.said(), ..naming })
+}
+
+/// Words that the tagger could not place, and that hold no name, no value and no verb of change, only lead from one
+/// order to the next: "further down", "with these details".
+fn only_links_up(clause: &Clause, words: &[Word]) -> bool {
+    let own = &words[clause.words.clone()];
+    let is_data = |(at, word): (usize, &Word)| {
+        word.quoted
+            || word.is_opaque()
+            || word.text.contains(char::is_numeric)
+            || at > 0 && word.text.starts_with(char::is_uppercase)
+    };
+    let is_a_deed =
+        |word: &Word| names_a_change(word.text) && !word.is_any("enter put write make should must set");
+    clause.is_doubtful
+        && own.len() < 9
+        && !own.iter().enumerate().any(is_data)
+        && !own.iter().any(is_a_deed)
+        && clause.parts.iter().all(|part| !matches!(part.role, Role::Value | Role::Record))
+}
+
+/// What stands before a colon is the aim of the orders that follow it.
+fn heads_the_route(clauses: &[Clause], index: usize, words: &[Word]) -> bool {
+    let clause = &clauses[index];
+    let has_data = words[clause.words.clone()]
+        .iter()
+        .any(|word| word.quoted || word.is_opaque() || word.text.contains(char::is_numeric));
+    clause.act == Act::Unclear
+        && !has_data
+        && clauses[..index].iter().all(|earlier| !earlier.act.is_order())
+        && words.get(clause.words.end).is_some_and(|next| next.is_any(":"))
+        && clauses[index + 1..].iter().filter(|later| later.act.is_order()).count() > 1
 }
 
 /// Brackets hold hints, and never an order that a task depends on.
@@ -209,6 +248,7 @@ fn intents(reading: Reading, unnamed: &Target, around: &Around) -> Option<Vec<In
             }
         },
         Act::Credentials | Act::Keep | Act::Info | Act::Unclear => None,
+        Act::If | Act::IfNot | Act::Else | Act::Each => None,
     }
 }
 

@@ -3,6 +3,9 @@
 use super::clause::{Act, Clause, Role};
 use super::words::Word;
 
+const NEGATIONS: &str =
+    "not never dont avoid without cannot nicht niemals keinesfalls ne jamais nunca non não niet nooit";
+
 pub fn overrule(clauses: &mut [Clause], words: &[Word]) {
     let (mut before, mut free) = (None, 0);
     for clause in clauses {
@@ -47,7 +50,7 @@ fn is_forbidden(clause: &Clause, free: usize, words: &[Word]) -> bool {
     let lead = stop.map_or(free, |at| at + 1)..first_part;
     let negates = |&at: &usize| {
         let contracted = at >= 2 && words[at].is_any("t") && words[at - 1].is_any("'");
-        contracted || words[at].is_any("not never dont avoid without cannot")
+        contracted || words[at].is_any(NEGATIONS)
     };
     // "Not" at the very start may have been taken into a part.
     let opening = lead.start..lead.end.max((clause.words.start + 3).min(clause.words.end));
@@ -91,7 +94,13 @@ mod tests {
         ];
         for (text, act, expected) in cases {
             let words = split(text);
-            let mut clauses = [Clause { act, optional: false, words: 0..words.len(), parts: Vec::new() }];
+            let mut clauses = [Clause {
+                act,
+                optional: false,
+                is_doubtful: false,
+                words: 0..words.len(),
+                parts: Vec::new(),
+            }];
             overrule(&mut clauses, &words);
             assert_eq!(clauses[0].act, expected, "{text}");
         }

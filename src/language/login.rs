@@ -2,6 +2,7 @@
 
 use super::clause::{Act, Clause, Role};
 use super::source::Source;
+use super::words::Word;
 
 const CREDENTIALS: [Role; 2] = [Role::User, Role::Password];
 
@@ -51,6 +52,26 @@ pub fn gather(clauses: &mut Vec<Clause>, source: &Source) {
                 clauses[at..=at + typed].rotate_left(1);
             }
         }
+    }
+}
+
+/// A log-in that is mentioned in passing, after the goal or in brackets, comes before all else.
+pub fn hoist(clauses: &mut [Clause], words: &[Word]) {
+    let Some(at) = clauses.iter().position(|clause| clause.act == Act::Login) else { return };
+    let leads_to_it = |clause: &Clause| {
+        let says = |any_of: &str| words[clause.words.clone()].iter().any(|word| word.is_any(any_of));
+        matches!(clause.act, Act::Visit | Act::Dismiss | Act::Tab)
+            || has_credentials(clause)
+            || clause.act.is_order() && says("log sign login logout checkout basket cart avatar cookies")
+    };
+    let Some(first) = clauses[..at].iter().position(|clause| clause.act.is_order()) else { return };
+    let link = words.get(clauses[at - 1].words.end..clauses[at].words.start).unwrap_or_default();
+    let is_next_in_turn = link
+        .iter()
+        .any(|word| word.is_any("and then next finally") || word.text.starts_with(char::is_numeric))
+        && !words[clauses[at].words.clone()].iter().any(|word| word.is_any("first after before need"));
+    if has_credentials(&clauses[at]) && !is_next_in_turn && !clauses[..at].iter().any(leads_to_it) {
+        clauses[first..=at].rotate_right(1);
     }
 }
 

@@ -1,5 +1,6 @@
 //! Words to intents. A trained tagger finds clauses and their parts; plain code builds the plan from them.
 
+mod announcement;
 mod clause;
 mod compose;
 mod decode;
@@ -7,11 +8,15 @@ mod guard;
 mod held;
 mod login;
 mod passwords;
+mod paths;
 mod reading;
 mod records;
+mod referents;
 mod remarks;
+mod repeats;
 mod route;
 mod source;
+mod spans;
 mod tagger;
 mod terms;
 mod values;
@@ -51,10 +56,13 @@ impl Language {
         let words = words::split(&text);
         let mut source = Source::new(&text, spans);
         let mut clauses = self.tagger.tag(&words)?;
+        spans::mend(&mut clauses, &words);
         passwords::lift(&mut clauses, &words, &mut source, secrets);
         remarks::set_apart(&mut clauses, &words, &source);
         guard::overrule(&mut clauses, &words);
         login::gather(&mut clauses, &source);
+        login::hoist(&mut clauses, &words);
+        repeats::unroll(&mut clauses, &words);
         let records = self.records_of(plan)?;
         compose::compose(&clauses, &words, &source, records, plan);
         if clauses.is_empty() && !words.is_empty() {

@@ -7,7 +7,8 @@ use super::source::Source;
 use super::words::Word;
 use crate::domain::Secrets;
 
-const SECRET_NAMES: &str = "password passwd pwd pw passphrase passcode pin token secret";
+const SECRET_NAMES: &str = "password passwd pwd pw passphrase passcode pin token secret passwort kennwort contraseña senha \
+    wachtwoord";
 
 pub fn lift(clauses: &mut [Clause], words: &[Word], source: &mut Source, secrets: &mut Secrets) {
     let mut found = Vec::new();

@@ -146,7 +146,13 @@ fn cut_out_shortcuts(clauses: &mut Vec<Clause>, words: &[Word], source: &Source)
         let place = clauses.partition_point(|clause| clause.words.start < open);
         clauses.insert(
             place,
-            Clause { act: Act::Info, optional: false, words: open + 1..close, parts: Vec::new() },
+            Clause {
+                act: Act::Info,
+                optional: false,
+                is_doubtful: false,
+                words: open + 1..close,
+                parts: Vec::new(),
+            },
         );
     }
 }

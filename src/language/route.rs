@@ -1,55 +1,39 @@
 //! Puts a sentence's intents into the order in which they can be done.
 
+use super::{announcement, paths};
 use crate::domain::words::{mentions, same_name};
-use crate::domain::{Intent, Plan, Target, Value, Verb};
+use crate::domain::{Intent, Plan, Target, Verb};
 
 const WIDGETS: &str = "button|buttons|link|links|tab|tabs|box|boxes|textbox|textarea|field|fields|input|list|dropdown|\
     drop down|menu|checkbox|checkboxes|switch|toggle|slider|spinner|icon|arrow|section|sections|panel|row|rows|result|\
     results|entry|item|option|bar|area|editor|picker|widget|control|dialog|folder|file|radio|select";
 
-/// `first` is the first of the intents that the sentence added.
-pub fn arrange(plan: &mut Plan, first: usize) {
+/// `first` is the first of the intents that the instruction added. `text` has its variables filled in, and `written` not.
+pub fn arrange(plan: &mut Plan, first: usize, text: &str, written: &str) {
     plan.intents[first..].iter_mut().for_each(settle_name);
     let is_preamble = |at: &usize| only_sets_out(&plan.intents[*at]) && at + 1 < plan.intents.len();
     if let Some(at) = (first..plan.intents.len()).find(is_preamble) {
         plan.background.push(plan.intents.remove(at).said);
     }
-    ask_last(plan, first);
-    let mut at = first;
-    while at < plan.intents.len() {
-        match route_given_later(&plan.intents, at) {
-            Some(reached) => put_off(plan, at, reached),
-            None => at += 1,
-        }
+    // "Put both in" after the values themselves ticks nothing.
+    let is_empty = |pair: &[Intent]| {
+        pair[0].verb == Verb::Set
+            && pair[1].verb == Verb::Check
+            && pair[1].target == Target { every: true, ..Target::default() }
+            && mentions(&pair[1].said, "enter|type|put|fill")
+    };
+    if let Some(at) = plan.intents[first..].windows(2).position(is_empty) {
+        plan.background.push(plan.intents.remove(first + at + 1).said);
+    }
+    paths::unfold(plan, first, written);
+    announcement::settle(plan, first, text);
+    let is_said_twice = |pair: &[Intent]| {
+        pair[0].verb == Verb::Submit && pair[0].target == Target::default() && pair[1].verb == Verb::Submit
+    };
+    if let Some(at) = plan.intents[first..].windows(2).position(is_said_twice) {
+        plan.intents.remove(first + at);
     }
     plan.intents.extend(implied_sending(&plan.intents[first..]));
-}
-
-/// A question that opens a task is answered where the way that follows it ends, if that way stores nothing.
-fn ask_last(plan: &mut Plan, first: usize) {
-    let reads = |intent: &Intent| matches!(intent.verb, Verb::Read { .. });
-    let asks = |intent: &&Intent| {
-        reads(intent)
-            && mentions(
-                intent.said.split([' ', '\'']).next().unwrap_or_default(),
-                "what|how|which|who|when|where",
-            )
-    };
-    let questions = plan.intents[first..].iter().take_while(asks).count();
-    let way = &plan.intents[first + questions..];
-    let stores = |intent: &Intent| {
-        matches!(intent.verb, Verb::Submit | Verb::Confirm | Verb::Dismiss)
-            || mentions(&intent.said, "delete|remove|save|quit|close|log out")
-    };
-    if way.last().is_some_and(|last| {
-        reads(last)
-            && last.target.record.is_none()
-            && last.target.name.as_deref().is_none_or(|name| name == "result")
-    }) {
-        plan.background.extend(plan.intents.drain(first..first + questions).map(|question| question.said));
-    } else if !way.iter().any(|intent| stores(intent) || reads(intent)) {
-        plan.intents[first..].rotate_left(questions);
-    }
 }
 
 /// "Look through the list" names nothing to click: it says where the next order's target is.
@@ -83,44 +67,16 @@ fn settle_name(intent: &mut Intent) {
     if target.record.is_none() {
         target.record = target.place.take_if(beside);
     }
+    // A plan of seats or shelves has a letter at the start of each row.
+    let row = intent.said.split_once(" row ").and_then(|(_, rest)| rest.split([' ', ',']).next());
+    if let Some(letter) =
+        row.filter(|it| it.len() == 1 && it.starts_with(char::is_uppercase) && intent.verb == Verb::Click)
+    {
+        (target.record, target.place) = (Some(letter.to_owned()), None);
+    }
     if intent.verb == Verb::Click && *target == (Target { place: target.place.clone(), ..Target::default() })
     {
         target.name = target.place.take();
-    }
-}
-
-fn reaches(intent: &Intent, record: &str) -> bool {
-    match (&intent.verb, &intent.value) {
-        (Verb::Search, Some(Value::Given(words))) => same_name(&words.to_string(), record),
-        (Verb::Find | Verb::Open, _) => {
-            intent.target.record.as_deref().is_some_and(|other| same_name(other, record))
-        }
-        _ => false,
-    }
-}
-
-/// In "I need X's number. Find them under Members", the goal comes before its route. Gives the route's last intent.
-fn route_given_later(intents: &[Intent], at: usize) -> Option<usize> {
-    let goal = &intents[at];
-    let record =
-        goal.target.record.as_deref().filter(|_| matches!(goal.verb, Verb::Read { .. } | Verb::Click))?;
-    let opens_the_task =
-        intents[..at].iter().all(|earlier| earlier.target.record.is_none() && !reaches(earlier, record));
-    let first = (at + 1..intents.len()).find(|later| reaches(&intents[*later], record))?;
-    let last = (first..intents.len()).take_while(|later| reaches(&intents[*later], record)).last()?;
-    (opens_the_task && goal.target.name.is_some()).then_some(last)
-}
-
-/// A goal that the route goes on to spell out is only background. Any other is done where the route ends.
-fn put_off(plan: &mut Plan, at: usize, reached: usize) {
-    let same_sort = |later: &Intent| match plan.intents[at].verb {
-        Verb::Click => matches!(later.verb, Verb::Click | Verb::Submit),
-        _ => matches!(later.verb, Verb::Read { .. }),
-    };
-    if plan.intents[reached..].iter().any(same_sort) {
-        plan.background.push(plan.intents.remove(at).said);
-    } else {
-        plan.intents[at..=reached].rotate_left(1);
     }
 }
 

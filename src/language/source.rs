@@ -38,6 +38,10 @@ impl<'a> Source<'a> {
         Self { text, standing }
     }
 
+    pub fn written(&self) -> &str {
+        self.text
+    }
+
     pub fn spans(&self, bytes: Range<usize>) -> Vec<Span> {
         let (mut spans, mut at) = (Vec::new(), bytes.start);
         let words = |from, to| (from < to).then(|| Span::Words(self.text[from..to].to_owned()));

@@ -1,4 +1,4 @@
-//! Runs the tagger's two networks and reads their mean. Its card is `models/tagger.md`.
+//! Runs the tagger. Its card is `models/tagger.md`.
 
 use std::collections::{HashMap, HashSet};
 use std::ops::Range;
@@ -7,33 +7,30 @@ use serde::de::DeserializeOwned;
 
 use super::clause::{Act, Clause, Part, Role};
 use super::decode::{Choices, best_runs};
-use super::words::{SHAPES, Word, sentences};
+use super::words::{SHAPES, Word};
 use crate::domain::{Error, Result};
-use crate::onnx::{Encoder, Model, Runtime, Tensor, Weights};
+use crate::onnx::{Model, Runtime, Tensor, Weights};
 
-const TUNED: Weights = Weights { file: "tagger.onnx", built_in: include_bytes!("../../models/tagger.onnx") };
-const LSTM: Weights =
-    Weights { file: "tagger-lstm.onnx", built_in: include_bytes!("../../models/tagger-lstm.onnx") };
+const WEIGHTS: Weights =
+    Weights { file: "tagger.onnx", built_in: include_bytes!("../../models/tagger.onnx") };
 const MEND: &str = "Use a model that fits models/tagger.md";
 /// An act that is less likely than this is reported as unclear.
-const LEAST_CHANCE: f32 = 0.4;
+const LEAST_CHANCE: f32 = 0.3;
+const SURE: f32 = 0.7;
 /// Background needs more, because an order that is taken for it is never done.
-const LEAST_CHANCE_OF_INFO: f32 = 0.55;
+const LEAST_CHANCE_OF_INFO: f32 = 0.5;
 /// A word of substance is passed over only when it is this likely to be outside every clause.
 const LEAST_CHANCE_OUTSIDE: f32 = 0.9;
-/// The word pieces that the tuned network reads at once, less the two marks around them.
+/// The word pieces that the network reads at once, less the two marks around them.
 const WINDOW: usize = 126;
+/// The context that a piece keeps on each side where a long instruction is cut.
+const MARGIN: usize = 32;
 
 pub struct Tagger {
-    tuned: Model,
-    lstm: Model,
-    encoder: Encoder,
+    model: Model,
     acts: Vec<Act>,
     roles: Vec<Role>,
-    /// The tuned network's vocabulary.
     pieces: HashMap<String, i64>,
-    /// The LSTM's vocabulary.
-    words: HashMap<String, i64>,
     /// Words that stood between clauses in training: "then", "please".
     linking: HashSet<String>,
 }
@@ -58,20 +55,13 @@ struct Scores {
 
 impl Tagger {
     pub fn load(runtime: &Runtime) -> Result<Self> {
-        let (tuned, lstm) = (runtime.load(&TUNED)?, runtime.load(&LSTM)?);
-        let (acts, roles) = (labels(&tuned, "acts")?, labels(&tuned, "roles")?);
-        if labels::<Act>(&lstm, "acts")? != acts || labels::<Role>(&lstm, "roles")? != roles {
-            return Err(Error::new("The tagger's two networks have different labels", MEND));
-        }
+        let model = runtime.load(&WEIGHTS)?;
         Ok(Self {
-            encoder: runtime.encoder(),
-            acts,
-            roles,
-            pieces: tuned.metadata("vocabulary")?.lines().map(str::to_owned).zip(0..).collect(),
-            words: lstm.metadata("vocabulary")?.lines().map(str::to_owned).zip(1..).collect(),
-            linking: tuned.metadata("linking")?.lines().map(str::to_owned).collect(),
-            tuned,
-            lstm,
+            acts: labels(&model, "acts")?,
+            roles: labels(&model, "roles")?,
+            pieces: model.metadata("vocabulary")?.lines().map(str::to_owned).zip(0..).collect(),
+            linking: model.metadata("linking")?.lines().map(str::to_owned).collect(),
+            model,
         })
     }
 
@@ -97,29 +87,6 @@ impl Tagger {
         Ok(clauses)
     }
 
-    fn score(&self, words: &[Word]) -> Result<Scores> {
-        let spellings: Vec<String> = words.iter().map(Word::spelling).collect();
-        let spellings: Vec<&str> = spellings.iter().map(String::as_str).collect();
-        let mut vectors = Vec::new();
-        for sentence in sentences(words) {
-            vectors.extend(self.encoder.words(&spellings[sentence])?.into_iter().flatten());
-        }
-        let shapes = words.iter().flat_map(Word::shape).map(f32::from).collect();
-        let known = words.iter().map(|word| self.words.get(&word.key()).copied().unwrap_or(0)).collect();
-        let length = words.len();
-        let mut outputs = self.lstm.run(vec![
-            ("vectors", Tensor::floats(&[1, length, Encoder::WIDTH], vectors)),
-            ("shapes", Tensor::floats(&[1, length, SHAPES], shapes)),
-            ("words", Tensor::integers(&[1, length], known)),
-        ])?;
-        let mut scores = self.tuned_scores(words)?;
-        for (name, width, rows) in self.heads(&mut scores) {
-            let values = outputs.take(name, &[Some(1), Some(length), Some(width)])?.values;
-            rows.iter_mut().zip(values.chunks(width)).for_each(|(row, other)| blend(row, other));
-        }
-        Ok(scores)
-    }
-
     /// Each output's name and width, and where its rows go.
     fn heads<'a>(&self, scores: &'a mut Scores) -> [(&'static str, usize, &'a mut Vec<Vec<f32>>); 4] {
         [
@@ -130,7 +97,7 @@ impl Tagger {
         ]
     }
 
-    fn tuned_scores(&self, words: &[Word]) -> Result<Scores> {
+    fn score(&self, words: &[Word]) -> Result<Scores> {
         let mut pieces = Vec::new();
         for word in words {
             for (index, piece) in word.pieces(|piece| self.pieces.contains_key(piece)).iter().enumerate() {
@@ -140,12 +107,11 @@ impl Tagger {
         let mark = |name| self.id(name).map(|id| Piece { id, shape: [false; SHAPES], is_first: false });
         let (open, close) = (mark("[CLS]")?, mark("[SEP]")?);
         let mut scores = Scores::default();
-        for window in Encoder::windows(pieces.len(), WINDOW) {
-            let (read, kept) = (window.read, window.kept);
+        for (read, kept) in windows(pieces.len()) {
             let marked = || [&open].into_iter().chain(&pieces[read.clone()]).chain([&close]);
             let shapes = marked().flat_map(|piece| piece.shape).map(f32::from).collect();
             let length = read.len() + 2;
-            let mut outputs = self.tuned.run(vec![
+            let mut outputs = self.model.run(vec![
                 ("pieces", Tensor::integers(&[1, length], marked().map(|piece| piece.id).collect())),
                 ("shapes", Tensor::floats(&[1, length, SHAPES], shapes)),
             ])?;
@@ -171,6 +137,7 @@ impl Tagger {
         let sure = chance >= if act == Act::Info { LEAST_CHANCE_OF_INFO } else { LEAST_CHANCE };
         Clause {
             act: if sure { act } else { Act::Unclear },
+            is_doubtful: chance < SURE,
             optional: scores.optional[run.clone()].iter().map(|row| row[1] - row[0]).sum::<f32>() > 0.0,
             parts: self.parts(run.clone(), words, scores),
             words: run,
@@ -216,17 +183,23 @@ impl Tagger {
         Some(Clause {
             act: Act::Unclear,
             optional: false,
+            is_doubtful: true,
             parts: self.parts(run.clone(), words, scores),
             words: run,
         })
     }
 }
 
-/// The geometric mean of two distributions, as log probabilities.
-fn blend(row: &mut [f32], other: &[f32]) {
-    row.iter_mut().zip(other).for_each(|(score, other)| *score = score.midpoint(*other));
-    let total = row.iter().map(|score| score.exp()).sum::<f32>().ln();
-    row.iter_mut().for_each(|score| *score -= total);
+/// Overlapping runs of pieces to read, each with those whose scores are kept. Every piece is kept once.
+fn windows(pieces: usize) -> impl Iterator<Item = (Range<usize>, Range<usize>)> {
+    let mut done = 0;
+    std::iter::from_fn(move || {
+        let start = usize::saturating_sub(done, MARGIN);
+        let end = pieces.min(start + WINDOW);
+        let kept = done..if end == pieces { end } else { end - MARGIN };
+        done = kept.end;
+        (!kept.is_empty()).then_some((start..end, kept))
+    })
 }
 
 fn labels<Label: DeserializeOwned>(model: &Model, key: &str) -> Result<Vec<Label>> {
@@ -240,6 +213,13 @@ fn labels<Label: DeserializeOwned>(model: &Model, key: &str) -> Result<Vec<Label
 mod tests {
     use super::*;
     use crate::language::words::split;
+
+    #[test]
+    fn windows_keep_each_piece_once() {
+        for pieces in [0, 1, WINDOW, WINDOW + 1, 5 * WINDOW] {
+            assert!(windows(pieces).flat_map(|(_, kept)| kept).eq(0..pieces));
+        }
+    }
 
     #[test]
     fn clauses_keep_their_places_across_windows() {

@@ -5,6 +5,7 @@ use std::ops::Range;
 use super::clause::{Act, Clause, Part, Role};
 use super::compose::{Around, aimed};
 use super::reading::Reading;
+use super::referents;
 use crate::domain::{Intent, Target, Text, Value, Verb};
 
 pub fn setting(target: Target, value: Value) -> Intent {
@@ -35,6 +36,16 @@ pub fn set(reading: Reading, unnamed: &Target, around: &Around) -> Option<Vec<In
             return aimed(Verb::Click, reading, unnamed);
         }
     }
+    let joins = reading.says("followed plus then")
+        && values.iter().any(|(_, value)| matches!(value, Value::Noted(_)));
+    if joins && values.len() > 1 && clause.all(Role::Name).count() < 2 {
+        let gap = if reading.says("straight directly immediately") { "" } else { " " };
+        let mut pieces: Vec<Value> = values.into_iter().map(|(_, value)| value).collect();
+        if let Value::Given(Text(first)) = &mut pieces[0] {
+            first.extend(Text::plain(gap).0);
+        }
+        return Some(referents::in_pieces(&Intent::new(Verb::Set, target), pieces));
+    }
     let fields = reading.targets(unnamed, Role::Name);
     let is_list = clause.all(Role::Name).skip(1).any(|name| reading.follows(name, "and ,"));
     if let [(_, value)] = &values[..]
@@ -53,6 +64,8 @@ pub fn set(reading: Reading, unnamed: &Target, around: &Around) -> Option<Vec<In
                 _ => None,
             };
         }
+        // A form's second box for a password is filled when the form is sent.
+        field.every &= role != Role::Password;
         intents.push(setting(field, value));
     }
     Some(intents)

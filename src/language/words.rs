@@ -56,12 +56,7 @@ impl Word<'_> {
         self.bare().chars().take(24).collect::<String>().replace(OPAQUE, "xyz")
     }
 
-    /// What the encoder reads.
-    pub fn spelling(&self) -> String {
-        if self.quoted { format!("\"{}\"", self.shown()) } else { self.shown() }
-    }
-
-    /// What the tuned tagger reads: the first few word pieces, and at least one.
+    /// What the tagger reads: the first few word pieces, and at least one.
     pub fn pieces(&self, is_known: impl Fn(&str) -> bool) -> Vec<String> {
         let mut pieces = word_pieces(&self.shown(), is_known);
         pieces.truncate(MOST_PIECES);
@@ -115,19 +110,6 @@ pub fn split(text: &str) -> Vec<Word<'_>> {
         at = start + length;
     }
     words
-}
-
-/// The runs of words that the encoder reads at a time.
-pub fn sentences(words: &[Word]) -> Vec<Range<usize>> {
-    let mut runs: Vec<Range<usize>> = Vec::new();
-    for (index, word) in words.iter().enumerate() {
-        let stopped = |run: &Range<usize>| run.len() >= 4 && words[index - 1].is_any(". ! ?") && !word.glued;
-        match runs.last_mut() {
-            Some(run) if !word.starts_line && !stopped(run) && run.len() < 64 => run.end += 1,
-            _ => runs.push(index..index + 1),
-        }
-    }
-    runs
 }
 
 /// BERT's greedy matching, without case or accents. A piece that goes on from a letter or digit starts with ##.
@@ -202,19 +184,16 @@ mod tests {
 
     #[test]
     fn words_are_those_that_training_saw() {
-        type Sentence = Vec<[String; 5]>;
         let mut fixture = include_str!("../../models/train/tagger/words.jsonl").lines();
         let vocabulary: Vec<String> = serde_json::from_str(fixture.next().unwrap()).unwrap();
         let described = |word: &Word| {
             let pieces = word.pieces(|piece| vocabulary.iter().any(|known| known == piece));
             let shape = word.shape().iter().map(|&is| if is { '1' } else { '0' }).collect();
-            [word.text.to_owned(), word.spelling(), pieces.join(" "), word.key(), shape]
+            [word.text.to_owned(), pieces.join(" "), word.key(), shape]
         };
         for line in fixture {
-            let (text, expected): (String, Vec<Sentence>) = serde_json::from_str(line).unwrap();
-            let words = split(&text);
-            let sentence = |run: Range<usize>| words[run].iter().map(described).collect::<Sentence>();
-            assert_eq!(sentences(&words).into_iter().map(sentence).collect::<Vec<_>>(), expected);
+            let (text, expected): (String, Vec<[String; 4]>) = serde_json::from_str(line).unwrap();
+            assert_eq!(split(&text).iter().map(described).collect::<Vec<_>>(), expected);
         }
     }
 

@@ -1,8 +1,7 @@
-//! Sentence and word vectors from all-MiniLM-L6-v2.
+//! Sentence vectors from all-MiniLM-L6-v2.
 
 use std::collections::{BTreeMap, HashMap};
 use std::fmt::Display;
-use std::ops::Range;
 use std::path::Path;
 use std::sync::{Arc, Mutex};
 
@@ -14,8 +13,6 @@ use crate::domain::{Error, Result};
 
 /// The 256 pieces that MiniLM reads at once, less the two marks around them.
 const WINDOW: usize = 254;
-/// The context that a piece keeps on each side where a long sentence is cut.
-const MARGIN: usize = 32;
 const BATCH_PIECES: usize = 2048;
 const CACHED_SENTENCES: usize = 8192;
 /// Text beyond this would fall outside the window anyway, so it is not worth tokenising.
@@ -82,36 +79,6 @@ impl Encoder {
         Ok(texts.iter().map(|text| vectors[text].clone()).collect())
     }
 
-    /// For each word of one sentence, the mean of its pieces' vectors there. Zeros if it has no piece.
-    pub fn words(&self, words: &[&str]) -> Result<Vec<Vec<f32>>> {
-        let (mut pieces, mut spans) = (Vec::new(), Vec::new());
-        for word in words {
-            let start = pieces.len();
-            pieces.extend(self.pieces(clipped(word))?);
-            spans.push(start..pieces.len());
-        }
-        let floats = |pieces: Range<usize>| pieces.start * Self::WIDTH..pieces.end * Self::WIDTH;
-        let mut states = Vec::with_capacity(pieces.len() * Self::WIDTH);
-        for Window { read, kept } in Self::windows(pieces.len(), WINDOW) {
-            let opening_mark_and_margin = 1 + kept.start - read.start;
-            let window = self.last_layer(&[&pieces[read]])?;
-            states.extend(&window[floats(opening_mark_and_margin..opening_mark_and_margin + kept.len())]);
-        }
-        Ok(spans.into_iter().map(|span| mean(&states[floats(span)])).collect())
-    }
-
-    /// Overlapping windows of at most `size` pieces, which between them keep each piece once.
-    pub fn windows(pieces: usize, size: usize) -> impl Iterator<Item = Window> {
-        let mut done = 0;
-        std::iter::from_fn(move || {
-            let start = usize::saturating_sub(done, MARGIN);
-            let end = pieces.min(start + size);
-            let kept = done..if end == pieces { end } else { end - MARGIN };
-            done = kept.end;
-            (!kept.is_empty()).then_some(Window { read: start..end, kept })
-        })
-    }
-
     fn pieces(&self, text: &str) -> Result<Vec<u32>> {
         let encoding = self.0.tokenizer.encode_fast(text, false).map_err(|error| {
             Error::new(format!("The tokenizer failed: {error}"), "Use the one named in models/minilm.md")
@@ -142,12 +109,6 @@ impl Encoder {
         cache.insert(text.to_owned(), vector.clone());
         vector
     }
-}
-
-/// The pieces that the model reads in one run, and those of them whose vectors are used.
-pub struct Window {
-    pub read: Range<usize>,
-    pub kept: Range<usize>,
 }
 
 fn clipped(text: &str) -> &str {
@@ -190,29 +151,5 @@ mod tests {
         assert!(cosine(&vectors[0], &vectors[2]) > cosine(&vectors[0], &vectors[1]) + 0.3);
         assert_eq!(vectors[1], vectors[5]);
         assert!(Arc::ptr_eq(&vectors[0], &encoder.sentences(&texts[..1]).unwrap()[0]));
-    }
-
-    #[test]
-    fn words_keep_their_places_across_windows() {
-        let mut words = ["open", "the", "unfathomable", "list", "."].repeat(50);
-        words.extend(["\u{200b}", "banana", "now"]);
-        let encoder = Runtime::for_tests().encoder();
-        let vectors = encoder.words(&words).unwrap();
-        let banana = &encoder.words(&["banana"]).unwrap()[0];
-        assert_eq!(vectors.len(), words.len());
-        assert_eq!(vectors[250], [0.0; Encoder::WIDTH]);
-        let likeness = |index: &usize| cosine(&vectors[*index], banana);
-        assert_eq!((0..words.len()).max_by(|a, b| likeness(a).total_cmp(&likeness(b))), Some(251));
-        assert!(encoder.words(&[]).unwrap().is_empty());
-    }
-
-    #[test]
-    fn windows_keep_every_piece_once() {
-        for pieces in 0..700 {
-            assert!(Encoder::windows(pieces, WINDOW).flat_map(|window| window.kept).eq(0..pieces));
-            for Window { read, kept } in Encoder::windows(pieces, WINDOW) {
-                assert!(read.len() <= WINDOW && read.start <= kept.start && kept.end <= read.end);
-            }
-        }
     }
 }

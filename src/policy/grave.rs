@@ -23,14 +23,16 @@ const GRAVE: [Words; 3] = [
         kind: Kind::Pay,
         verb: "pay",
         captions: "pay|buy|purchase|checkout|check out|place order|place your order|order now|complete order|confirm order|\
-            submit order|confirm payment|submit payment|make payment|donate|transfer|withdraw",
+            submit order|confirm payment|submit payment|make payment|donate|transfer|withdraw|kaufen|bezahlen|\
+            zahlungspflichtig|payer|acheter|pagar|comprar|paga|acquista|betalen|kopen",
         requests: "make a payment|make the payment|place the order|place an order|paying|buying",
         openings: "order|renew|subscribe",
     },
     Words {
         kind: Kind::Delete,
         verb: "delete",
-        captions: "delete|remove|erase|destroy|trash|purge|wipe|close account",
+        captions: "delete|remove|erase|destroy|trash|purge|wipe|close account|löschen|lösche|entfernen|entferne|\
+            supprimer|supprime|supprimez|eliminar|elimina|borrar|borra|excluir|apagar|verwijderen|verwijder",
         requests: "deleted|deleting|deletion|removed|removing|removal|erased|rid of|bin|binned|discard|discarded|\
             throw away|thrown away|be gone|has to go|needs to go|no longer|no more|take off|take out|clear out",
         openings: "drop|clear|empty",
@@ -59,6 +61,12 @@ pub fn is_grave(caption: &str) -> bool {
 /// Whether two tasks agree on asking to pay and to delete. Words for sending are too common to tell tasks apart.
 pub fn ask_alike(one: &str, other: &str) -> bool {
     GRAVE.iter().all(|grave| grave.kind == Kind::Send || requests(one, grave) == requests(other, grave))
+}
+
+/// Whether the orders ask for every payment or deletion that the question speaks of.
+pub fn asks_for_all_in(orders: &str, question: &str) -> bool {
+    let spoken_of = |grave: &&Words| mentions(question, grave.captions) || requests(question, grave);
+    GRAVE.iter().filter(spoken_of).all(|grave| grave.kind == Kind::Send || requests(orders, grave))
 }
 
 /// An icon in a table goes by its picture here, and not by its column's heading.

@@ -15,7 +15,7 @@ use crate::domain::{Action, Author, Candidate, Intent, Plan, Risk, Ruling, Scree
 use crate::surface::{Frame, Program};
 pub use clock::Clock;
 use deed::Deed;
-pub use grave::{ask_alike, is_grave};
+pub use grave::{ask_alike, asks_for_all_in, is_grave};
 pub use origin::Origins;
 pub use rules::Policy;
 pub use wary::Wariness;

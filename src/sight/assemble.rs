@@ -85,6 +85,15 @@ pub fn elements(
             control.kind = Kind::Button;
         }
     }
+    // A button with nothing on it, whose edge runs through a line of words, is none.
+    held.retain(|control| {
+        let cuts =
+            |text: &Element| text.words.iter().any(|word| word.bounds.share_inside(control.bounds) > 0.15);
+        control.kind != Kind::Button
+            || !control.text.is_empty()
+            || !control.icon.is_empty()
+            || !free.iter().any(cuts)
+    });
     held.extend(free);
     held.iter_mut().for_each(|element| element.colour = pixels::colour(image, element.bounds));
     held
@@ -120,16 +129,20 @@ fn runs(image: &RgbImage, line: &Line) -> Vec<Element> {
         let step = (linked(one) - linked(next)).abs();
         step > 0.85 || step > 0.25 && pixels::inks_differ(image, one, next)
     };
+    // A witness's boxes are exact enough to tell the gap between two links of a bar from a space.
+    let letters: usize = line.words.iter().map(|word| word.text.chars().count()).sum();
+    let letter = line.words.iter().map(|word| word.bounds.width()).sum::<f32>() / letters.max(1) as f32;
+    let widest_space = match line.witnessed && line.words.len() < 9 {
+        true => (1.15 * letter).clamp(0.4 * line.bounds.height(), 0.75 * line.bounds.height()),
+        false => 0.75 * line.bounds.height(),
+    };
     let together = |one: &Word, next: &Word| {
         // The reader places a letter by one point of it, so a wide one seems to leave a gap.
         let is_wide = one.text.ends_with(WIDE_LETTERS) || next.text.starts_with(WIDE_LETTERS);
         let slack = if is_wide && !line.witnessed { 0.25 * line.bounds.height() } else { 0.0 };
         let gap = next.bounds.left - one.bounds.right - slack;
         let separates = |word: &Word| ["|", "/", "›", "»", "·"].contains(&word.text.as_str());
-        !separates(one)
-            && !separates(next)
-            && gap < 0.75 * line.bounds.height()
-            && !link_ends(one.bounds, next.bounds)
+        !separates(one) && !separates(next) && gap < widest_space && !link_ends(one.bounds, next.bounds)
     };
     let runs = line.words.chunk_by(together).filter_map(|words| {
         let across = words.iter().map(|word| word.bounds).reduce(Rect::union)?;

@@ -50,6 +50,18 @@ fn continues(elements: &[Element], upper: &Element, lower: &Element) -> bool {
     {
         return false;
     }
+    // Two rows of a table each have their own cell to the left.
+    let starts_at = |line: Rect| {
+        let before = elements.iter().filter(move |other| {
+            other.bounds.right <= line.left && (other.bounds.centre().y - line.centre().y).abs() < 3.0
+        });
+        before.map(|other| other.bounds.left)
+    };
+    let own_line = upper.words.last().map_or(above, |word| Rect { left: above.left, ..word.bounds });
+    if starts_at(own_line).filter(|left| starts_at(below).any(|other| (other - left).abs() < 3.0)).count() > 1
+    {
+        return false;
+    }
     let both = above.union(below);
     let beside = || {
         elements.iter().filter(|other| {

@@ -37,7 +37,21 @@ pub fn outlines(image: &RgbImage, controls: Vec<Control>) -> Vec<Control> {
                 [other.kind, control.kind] == [Kind::Slider; 2] && other.bounds.level_with(control.bounds);
             both && outline::rail_joins(image, other.bounds, control.bounds)
         };
-        match kept.iter_mut().find(|other| other.bounds.overlap(control.bounds) > 0.6 || one_rail(other)) {
+        // Two inputs never share most of one's room.
+        let is_a_piece = |other: &Control| {
+            let (one, two) = (other.bounds, control.bounds);
+            [other.kind, control.kind].iter().all(|kind| matches!(kind, Kind::Field | Kind::Select))
+                && one.share_inside(two).max(two.share_inside(one)) > 0.75
+                && (one.left - two.left).abs() < 8.0
+                && (one.height() - two.height()).abs() < 12.0
+        };
+        let is_the_same = |other: &Control| other.bounds.overlap(control.bounds) > 0.6;
+        match kept.iter_mut().find(|other| is_the_same(other) || one_rail(other) || is_a_piece(other)) {
+            Some(piece) if is_a_piece(piece) && !is_the_same(piece) => {
+                if control.bounds.area() > piece.bounds.area() {
+                    *piece = Control { confidence: piece.confidence.max(control.confidence), ..control };
+                }
+            }
             Some(whole) if whole.kind == Kind::Slider => whole.bounds = whole.bounds.union(control.bounds),
             // Only the piece with the arrow can tell that the whole is a select.
             Some(whole) if whole.kind == Kind::Field && control.kind == Kind::Select => {
@@ -94,6 +108,22 @@ pub fn by_testimony(controls: &mut Vec<Control>, lines: &[Line]) {
         }
         true
     });
+}
+
+/// A radio button is one of several. A round, coloured one by itself is an icon.
+pub fn lone_radios(image: &RgbImage, controls: &mut Vec<Control>, icons: &mut Vec<Rect>) {
+    let radios: Vec<Rect> = controls.iter().filter(|it| it.kind == Kind::Radio).map(|it| it.bounds).collect();
+    let is_lone = |control: &mut Control| {
+        let own = control.bounds;
+        let is_its_fellow = |other: &Rect| {
+            let stacked = (other.left - own.left).abs() < 4.0 && other.gap(own) < 120.0;
+            *other != own && (stacked || other.level_with(own) && (other.height() - own.height()).abs() < 3.0)
+        };
+        control.kind == Kind::Radio
+            && !radios.iter().any(is_its_fellow)
+            && pixels::colour(image, own).is_some()
+    };
+    icons.extend(controls.extract_if(.., is_lone).map(|control| control.bounds));
 }
 
 /// A button has one caption. A box with several that stand apart on one line is a bar, and each of them is a target.

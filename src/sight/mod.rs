@@ -2,6 +2,7 @@
 
 mod assemble;
 mod detector;
+mod frames;
 mod icons;
 mod layout;
 mod mend;
@@ -32,18 +33,27 @@ pub struct Sight {
 }
 
 /// The boxes on a screenshot, before their characters are known.
-pub struct Glimpse(Detections);
+pub struct Glimpse {
+    found: Detections,
+    frames: Vec<Rect>,
+}
 
 impl Glimpse {
     fn through(detector: &Detector, image: &RgbImage, scale: f32) -> Result<Self> {
         let found = detector.detect(image, scale)?;
-        Ok(Self(Detections { controls: mend::outlines(image, found.controls), ..found }))
+        Ok(Self {
+            found: Detections { controls: mend::outlines(image, found.controls), ..found },
+            frames: Vec::new(),
+        })
     }
 
-    /// What to ask a witness about: the lines, then the controls.
+    /// What to ask a witness about: the lines, the controls, and then the frames.
     pub fn boxes(&self) -> Vec<Rect> {
-        let lines = self.0.lines.iter().map(|line| line.bounds.grown(2.0, 0.0));
-        lines.chain(self.0.controls.iter().map(|control| control.bounds)).collect()
+        let lines = self.found.lines.iter().map(|line| line.bounds.grown(2.0, 0.0));
+        lines
+            .chain(self.found.controls.iter().map(|control| control.bounds))
+            .chain(self.frames.clone())
+            .collect()
     }
 }
 
@@ -67,7 +77,8 @@ impl Sight {
 
     /// `scale` is the image's pixels for each logical pixel.
     pub fn glimpse(&self, image: &RgbImage, scale: f32) -> Result<Glimpse> {
-        Glimpse::through(&self.detector, image, scale)
+        let glimpse = Glimpse::through(&self.detector, image, scale)?;
+        Ok(Glimpse { frames: frames::find(image, &glimpse.found.controls), ..glimpse })
     }
 
     fn glimpse_of_a_window(&self, image: &RgbImage, scale: f32) -> Result<Glimpse> {
@@ -78,7 +89,8 @@ impl Sight {
 
     /// `testimony` answers [`Glimpse::boxes`], or is empty. The reader takes the lines that it leaves.
     pub fn resolve(&self, image: &RgbImage, glimpse: Glimpse, testimony: &[Testimony]) -> Result<Screen> {
-        let Detections { mut lines, mut controls, icons } = glimpse.0;
+        let Detections { mut lines, mut controls, mut icons } = glimpse.found;
+        let of_frames = testimony.get(lines.len() + controls.len()..).unwrap_or_default();
         for (control, said) in controls.iter_mut().zip(testimony.iter().skip(lines.len())) {
             control.value.clone_from(&said.value);
         }
@@ -94,6 +106,8 @@ impl Sight {
             mend::discs(image, line);
         }
         mend::by_testimony(&mut controls, &lines);
+        frames::adopt(image, &glimpse.frames, of_frames, &lines, &mut controls);
+        mend::lone_radios(image, &mut controls, &mut icons);
         mend::bars(&mut controls, &lines);
         let mut icons = self.icons.name(image, &icons)?;
         let guesses = self.icons.name(image, &mend::icons_in_words(image, &lines))?;

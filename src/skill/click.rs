@@ -1,18 +1,21 @@
 //! Clicking a control, and sending a form.
 
-use super::offer::{Offers, best, risk_of_clicking, trusted};
-use super::{Situation, explore, field, record, select, toggle};
+use super::offer::{Offers, best, risk_of_clicking, settled, trusted};
+use super::{Situation, door, explore, field, needless, record, select, toggle, tooltip};
 use crate::domain::words::{bare, fold, mentions, same_name, stems};
-use crate::domain::{Action, Button, Element, Expect, Kind, Purpose, Result, Risk, Target, Verb};
+use crate::domain::{Action, Button, Element, Expect, Kind, Purpose, Result, Risk, Target, Verb, lexicon};
 use crate::ground::{Query, Want, kinds_named};
 use crate::verify::Found;
 
-const SENDING: [&str; 9] =
-    ["save", "submit", "send", "ok", "apply", "create", "update", "search", "continue"];
+const SENDING: [&str; 11] =
+    ["save", "submit", "send", "ok", "apply", "create", "update", "add", "publish", "search", "continue"];
 
 pub fn click(offers: &mut Offers) -> Result<()> {
     let situation = offers.situation;
     let target = &situation.intent().target;
+    if field::repeat_the_password(offers) {
+        return Ok(());
+    }
     let verb_alone =
         target.name.as_deref().is_some_and(|name| matches!(bare(name).as_str(), "expand" | "unfold"));
     if verb_alone && !target.quoted && target.record.is_none() && !situation.has_tried(Purpose::Unfold) {
@@ -22,7 +25,7 @@ pub fn click(offers: &mut Offers) -> Result<()> {
             return Ok(());
         }
     }
-    if form_is_open(situation)? || is_saving_as(situation) {
+    if needless::form_is_open(situation)? || is_saving_as(situation) {
         offers.unaimed(Purpose::Act, "its form is open", Vec::new());
         return Ok(());
     }
@@ -35,8 +38,17 @@ pub fn click(offers: &mut Offers) -> Result<()> {
     {
         return record::nth_entry(offers);
     }
+    if !situation.screen.is_desktop() {
+        tooltip::follow(offers)?;
+        in_the_selection(offers);
+        the_page_s_own_menu(offers);
+    }
     for query in record::queries(situation, Want::Press) {
-        best(situation.find(&query)?).for_each(|found| offer(offers, found));
+        for found in best(situation.find(&query)?) {
+            if offers.suffice() || tooltip::allows(offers, found) {
+                offer(offers, found);
+            }
+        }
         if offers.suffice() {
             return Ok(());
         }
@@ -74,31 +86,39 @@ pub fn click(offers: &mut Offers) -> Result<()> {
     explore::explore(offers)
 }
 
-/// "Book a room for two nights" may be said at the form itself, whose button must then wait for the values.
-fn form_is_open(situation: &Situation) -> Result<bool> {
-    let (intent, later) = (situation.intent(), &situation.plan.intents[situation.id + 1..]);
-    let values =
-        later.iter().take_while(|next| matches!(next.verb, Verb::Set | Verb::Check | Verb::Uncheck)).count();
-    let is_sent = later.get(values).is_some_and(|next| matches!(next.verb, Verb::Submit | Verb::Click));
-    let mut named =
-        later[..values].iter().filter(|next| next.verb == Verb::Set && next.target.name.is_some()).peekable();
-    if !intent.states_a_deed() || !is_sent || named.peek().is_none() || intent.target.record.is_some() {
-        return Ok(false);
-    }
-    let mut last_field = f32::MIN;
-    for value in named {
-        match trusted(&situation.find(&Query::new(Want::Enter, value.target.clone()))?, Risk::Commits) {
-            Some(field) if !field::searches(situation.screen, field.element) => {
-                last_field = last_field.max(field.element.bounds.top)
-            }
-            _ => return Ok(false),
+/// The menu of any one of the ticked rows acts on them all.
+fn in_the_selection(offers: &mut Offers) {
+    let (situation, screen) = (offers.situation, offers.situation.screen);
+    let intent = situation.intent();
+    let is_meant = mentions(&intent.said, "selection|any of|one of|any row|selected rows|ticked rows");
+    let mut ticked = screen.of_kind(Kind::Checkbox).filter(|toggle| toggle.state.checked);
+    let Some(toggle) = ticked.nth(1).filter(|_| is_meant && situation.own_steps().is_empty()) else { return };
+    let mut row = screen.elements.iter().filter(|cell| cell.row == toggle.row);
+    let aim = match intent.verb {
+        Verb::RightClick => row.find(|cell| cell.kind == Kind::Text),
+        _ if mentions(&intent.said, "menu") || mentions(&intent.said, lexicon::MORE) => {
+            row.find(|cell| door::is_a_menu(cell))
         }
+        _ => None,
+    };
+    aim.into_iter().for_each(|aim| offer(offers, settled(aim)));
+}
+
+/// "…" has no letters to match by.
+fn the_page_s_own_menu(offers: &mut Offers) {
+    let (situation, screen) = (offers.situation, offers.situation.screen);
+    let target = &situation.intent().target;
+    let by_its_dots = |name: &str| {
+        mentions(name, "dot|dots|ellipsis|kebab") || name.contains("...") || name.contains(['…', '⋯', '⋮'])
+    };
+    if target.name.as_deref().is_some_and(by_its_dots) && !situation.has_tried(Purpose::Act) {
+        let menus: Vec<&Element> = screen.elements.iter().filter(|it| door::is_a_menu(it)).collect();
+        let menu = match target.record.as_deref().filter(|_| !situation.is_at_its_record()) {
+            Some(record) => explore::overflow_menu(situation, record),
+            None => menus.first().copied().filter(|_| menus.len() < 3 && target.ordinal.is_none()),
+        };
+        menu.into_iter().for_each(|menu| offer(offers, settled(menu)));
     }
-    let opener = trusted(&situation.find(&Query::new(Want::Press, intent.target.clone()))?, Risk::Commits);
-    Ok(opener.is_none_or(|opener| {
-        opener.element.state.heading
-            || opener.element.kind == Kind::Button && opener.element.bounds.top > last_field
-    }))
 }
 
 /// "Save it as notes.txt" may be said with the dialog open already.
@@ -142,6 +162,17 @@ pub fn offer<'a>(offers: &mut Offers<'a>, mut found: Found<'a>) {
         .unwrap_or(found.element);
     let (intent, element) = (offers.situation.intent(), found.element);
     let name = intent.target.name.as_deref().unwrap_or_default();
+    // Plain words are seldom a control, so likeness of meaning alone is no ground to click them.
+    let spells = |words: &str| {
+        stems(words).iter().any(|stem| {
+            stems(&element.text)
+                .iter()
+                .any(|own| own.starts_with(stem.as_str()) || stem.starts_with(own.as_str()))
+        })
+    };
+    if element.kind == Kind::Text && !name.is_empty() && !spells(name) && found.trust < 0.6 {
+        found.trust *= 0.5;
+    }
     let bounds = if element.kind.is_text() { element.bounds_of(name) } else { element.bounds };
     let at = bounds.centre();
     let pointer = |button, count| vec![Action::Click { at, button, count, holding: intent.holding.clone() }];
@@ -199,6 +230,9 @@ fn leads_on(offers: &Offers, element: &Element) -> bool {
 pub fn submit(offers: &mut Offers) -> Result<()> {
     let situation = offers.situation;
     let target = &situation.intent().target;
+    if field::repeat_the_password(offers) {
+        return Ok(());
+    }
     let pressable = |element: &&Element| matches!(element.kind, Kind::Button | Kind::Icon | Kind::Link);
     let controls: Vec<&Element> = situation.screen.elements.iter().filter(pressable).collect();
     if let Some(button) = own_button(situation) {
@@ -245,7 +279,7 @@ fn own_button<'a>(situation: &Situation<'a>) -> Option<&'a Element> {
     let (intent, edit) = (situation.intent(), last_edit(situation)?);
     let name = intent.target.name.as_deref().filter(|_| !situation.has_tried(Purpose::Act))?;
     let is_called = |button: &Element| match intent.logs_in() && !intent.target.quoted {
-        true => explore::LOGGING_IN.iter().any(|name| same_name(&button.text, name)),
+        true => lexicon::LOG_IN.split('|').any(|name| same_name(&button.text, name)),
         false => same_name(&button.text, name),
     };
     let is_plain = intent.target == Target { quoted: intent.target.quoted, ..Target::named(name) };

@@ -1,67 +1,56 @@
 //! What to try when the target does not show. None of it commits anything.
 
 use super::offer::{Offers, says_it_commits, settled, trusted};
-use super::{Situation, desktop, dialog, record, scroll};
-use crate::domain::words::{bare, mentions, number, same_name, stems};
-use crate::domain::{
-    Action, Author, Element, Intent, Key, Kind, Purpose, Rect, Result, Risk, Screen, Step, Verb,
-};
+use super::{Situation, desktop, dialog, door, login, needless, record, scroll, tooltip, wander};
+use crate::domain::words::{bare, mentions, number, stems};
+use crate::domain::{Action, Author, Element, Key, Kind, Purpose, Rect, Result, Risk, Screen, Step, Verb};
 use crate::ground::{self, Query, Want};
-use crate::surface::Frame;
 use crate::verify;
 
-pub const LOGGING_IN: [&str; 4] = ["log in", "sign in", "log on", "sign on"];
 const MOST_UNFOLDED: usize = 12;
 const MOST_PAGES_UNFOLDED: usize = 3;
 const MOST_PAGES: usize = 30;
 /// Words that say what sort of place is meant, and are no part of its name.
-const PLACE_NOUNS: &str = "list page section tab menu table area screen";
+const PLACE_NOUNS: &str = "list page section tab menu table area screen panel";
 
 /// Every way, the likeliest first.
 pub fn explore(offers: &mut Offers) -> Result<()> {
-    let ways: [fn(&mut Offers) -> Result<()>; 6] =
-        [to_the_log_in, visit_place, record::approach, look_further, unfold, record::seek_own];
-    if offers.situation.intent().optional {
+    type Way = fn(&mut Offers) -> Result<()>;
+    let situation = offers.situation;
+    if situation.intent().optional || situation.peeks {
         return Ok(());
-    } else if offers.situation.screen.is_desktop() {
+    } else if situation.screen.is_desktop() {
         return desktop::explore(offers);
     }
-    // What has been entered would go with the page, so the target is looked for on it, unless the task says where else.
-    let Situation { plan, steps, .. } = offers.situation;
-    let ways: &[fn(&mut Offers) -> Result<()>] = match verify::edit_at_stake(plan, steps) {
-        Some(_) if offers.situation.intent().target.record.is_none() => &[look_further, visit_place, unfold],
-        _ => &ways,
+    let at_stake = verify::edit_at_stake(situation.plan, situation.steps);
+    let ways: &[Way] = match at_stake {
+        // What has been entered would go with the page, so the target is looked for on it, unless the task says where else.
+        Some(_) if situation.intent().target.record.is_none() => {
+            &[look_further, visit_place, unfold, tooltip::ask]
+        }
+        _ => &[
+            login::to_the_form,
+            visit_place,
+            needless::already_there,
+            |offers| if tooltip::is_spoken_of(offers.situation) { tooltip::ask(offers) } else { Ok(()) },
+            record::approach,
+            look_further,
+            wander::by_the_task_s_words,
+            unfold,
+            record::seek_own,
+            tooltip::ask,
+            wander::anywhere,
+        ],
     };
     ways.iter().try_for_each(|way| if offers.suffice() { Ok(()) } else { way(offers) })
-}
-
-pub fn asks_to_log_in(screen: &Screen, frame: &Frame) -> bool {
-    !frame.password_boxes.is_empty() || door_to_log_in(screen).is_some()
-}
-
-fn door_to_log_in(screen: &Screen) -> Option<&Element> {
-    let is_door = |door: &&Element| LOGGING_IN.iter().any(|name| same_name(&door.text, name));
-    screen.elements.iter().filter(|door| !door.kind.is_input() && !door.state.heading).find(is_door)
-}
-
-/// A page that anyone may read has its log-in form behind a link.
-fn to_the_log_in(offers: &mut Offers) -> Result<()> {
-    let situation = offers.situation;
-    let begins =
-        situation.intent().logs_in() && !situation.earlier_intents().next().is_some_and(Intent::logs_in);
-    let door = door_to_log_in(situation.screen);
-    if let Some(door) = door
-        .filter(|_| begins && situation.own_steps().is_empty() && situation.frame.password_boxes.is_empty())
-    {
-        offers.click(Purpose::Visit, settled(door));
-    }
-    Ok(())
 }
 
 /// Clears away what covers the page, and scrolls.
 pub fn look_further(offers: &mut Offers) -> Result<()> {
     let situation = offers.situation;
-    if situation.screen.is_desktop() {
+    if situation.peeks {
+        return Ok(());
+    } else if situation.screen.is_desktop() {
         return desktop::explore(offers);
     }
     let after_typing = situation.last_action().is_some_and(|step| step.edited().is_some() && !step.navigated);
@@ -75,7 +64,14 @@ pub fn look_further(offers: &mut Offers) -> Result<()> {
             );
         }
     }
-    if !offers.suffice() {
+    // A menu that has just opened is all in view, and would close on scrolling.
+    let opened_a_menu = situation.own_steps().last().is_some_and(|step| {
+        let lowest = situation.fresh().iter().map(|it| it.bounds.bottom).fold(0.0, f32::max);
+        let only_opened =
+            matches!(step.purpose(), Some(Purpose::Wander | Purpose::Unfold)) && !step.navigated;
+        only_opened && !verify::sought_a_tooltip(step) && lowest < 0.85 * situation.screen.bounds.bottom
+    });
+    if !offers.suffice() && !opened_a_menu {
         scroll::onwards(offers);
     }
     Ok(())
@@ -145,17 +141,23 @@ fn list_spoken_of(situation: &Situation) -> Option<String> {
         .elements
         .iter()
         .find(spoken)
-        .filter(|_| !situation.screen.shows(&sought))
+        .filter(|_| !situation.screen.shows(&sought) && !mentions(&intent.said, "scroll"))
         .map(|text| text.text.clone())
 }
 
 /// Opens, one by one, the tabs, folded sections and branches that may hide the target.
 pub fn unfold(offers: &mut Offers) -> Result<()> {
     let situation = offers.situation;
-    let opened: Vec<&Step> = situation.steps_to(Purpose::Unfold).collect();
+    let opened: Vec<&Step> =
+        situation.steps_to(Purpose::Unfold).filter(|step| !verify::sought_a_tooltip(step)).collect();
     // Tabs that load pages lead through the whole application. A model that guessed wrongly will know better.
     let loads_pages = opened.iter().filter(|step| step.navigated).count() >= MOST_PAGES_UNFOLDED;
-    if opened.len() >= MOST_UNFOLDED || loads_pages || situation.intent().author == Author::Model {
+    let has_wandered = wander::trail(situation).iter().any(|step| step.navigated) && opened.len() > 1;
+    if opened.len() >= MOST_UNFOLDED
+        || loads_pages
+        || has_wandered
+        || situation.intent().author == Author::Model
+    {
         return Ok(());
     }
     let caption = |screen: &Screen, element: &Element| match element.text.as_str() {
@@ -259,9 +261,9 @@ pub fn next_page(offers: &mut Offers) -> Result<()> {
 /// The record's own menu of further actions, if it has not been opened yet.
 pub fn overflow_menu<'a>(situation: &Situation<'a>, record: &str) -> Option<&'a Element> {
     let anchors = ground::record::mentions(situation.screen, record);
-    let mut menus = situation.screen.elements.iter().filter(|element| element.shows_icon("more"));
+    let mut menus = situation.screen.elements.iter().filter(|element| door::is_a_menu(element));
     menus.find(|menu| {
-        !situation.has_tried(Purpose::Unfold)
+        !situation.steps_to(Purpose::Unfold).filter_map(Step::aimed_at).any(door::is_a_menu)
             && ground::record::tie(situation.screen, &anchors, menu).is_some()
     })
 }

@@ -1,10 +1,11 @@
 //! Typing into a field, and what to do when it does not take the text.
 
-use super::offer::{Offers, best, settled};
+use super::offer::{Offers, best, settled, trusted};
 use super::{calendar, desktop, dialog, explore, moment, option, slider};
 use crate::domain::words::{mentions, number};
 use crate::domain::{
-    Action, Element, Expect, Key, Kind, Point, Purpose, Result, Risk, Screen, Step, Target, Text, Value, Verb,
+    Action, Candidate, Element, Expect, Intent, Key, Kind, Point, Purpose, Result, Risk, Screen, Side, Step,
+    Target, Text, Value, Verb, lexicon, spoken,
 };
 use crate::ground::{Query, Want};
 use crate::verify::{Found, reads_as, suggestion};
@@ -19,7 +20,7 @@ pub fn searches(screen: &Screen, field: &Element) -> bool {
         .filter(|next| next.bounds.gap(field.bounds) < 40.0);
     beside
         .chain([field])
-        .any(|element| element.shows_icon("search") || mentions(element.name(), "search|find"))
+        .any(|element| element.shows_icon("search") || mentions(element.name(), lexicon::SEARCH))
 }
 
 /// The left end is clear of icons, and is where a date's first part stands.
@@ -45,7 +46,10 @@ pub fn typing_over(field: &Element, text: &Text) -> Vec<Action> {
 
 pub fn enter(offers: &mut Offers, found: Found, value: &Text) {
     let (situation, field) = (offers.situation, found.element);
-    let text = moment::respelt(situation.screen, field, value);
+    let is_quoted =
+        ['"', '“', '\''].iter().any(|mark| situation.intent().said.contains(&format!("{mark}{value}")));
+    let is_literal = (is_quoted || !situation.is_in_words()) && spoken::amount(&value.to_string()).is_some();
+    let text = if is_literal { value.clone() } else { moment::respelt(situation.screen, field, value) };
     let mut actions = typing_over(field, &text);
     let sent_later = situation.plan.intents[situation.id + 1..]
         .iter()
@@ -92,6 +96,58 @@ pub fn append(offers: &mut Offers, field: Found, text: &Text) {
         let value = Text([Text::plain(field.element.value()).0, text.0.clone()].concat());
         candidate.expect = Expect::Reads { at: field.element.bounds, value };
     }
+}
+
+/// A form that wants a new password twice is given it twice, before it is sent.
+pub fn repeat_the_password(offers: &mut Offers) -> bool {
+    let situation = offers.situation;
+    let on_this_page = situation.steps.iter().rev().take_while(|step| !step.navigated && !step.committed());
+    let mut secrets = on_this_page.filter(|step| step.action().is_some_and(Candidate::types_a_secret));
+    let (Some(typing), None) = (secrets.next(), secrets.next()) else { return false };
+    let text = typing.action().and_then(|taken| taken.actions.iter().find_map(Action::typed));
+    let asks_again = |field: &&Element| {
+        let is_masked =
+            situation.frame.password_boxes.iter().any(|masked| masked.overlap(field.bounds) > 0.3);
+        is_masked
+            && field.value().is_empty()
+            && mentions(field.name(), "again|confirm|confirmation|repeat|retype|verify|re enter")
+    };
+    let (Some(text), Some(field)) = (text, situation.screen.of_kind(Kind::Field).find(asks_again)) else {
+        return false;
+    };
+    enter(offers, settled(field), text);
+    offers.amend(|again| (again.purpose, again.completes) = (Purpose::Adjust, false));
+    true
+}
+
+/// Whether the value is to follow the text that is there, and not to replace it.
+pub fn adds_to_the_text(intent: &Intent) -> bool {
+    let value = match &intent.value {
+        Some(Value::Given(text)) => text.to_string(),
+        _ => String::new(),
+    };
+    let words = intent.said.replace(&value, " ");
+    mentions(&words, "append|end with|ends with|new line|last line|own line|new paragraph|underneath")
+        || mentions(&words, "add|added|adding|tack|put|write")
+            && (intent.target.side == Some(Side::Bottom) || mentions(&words, "the end"))
+}
+
+/// Adds the value as a new line of the text that the intent names, or of the one large text.
+pub fn add_a_line(offers: &mut Offers, value: &Text) -> Result<()> {
+    let situation = offers.situation;
+    let tall: Vec<&Element> =
+        situation.screen.of_kind(Kind::Field).filter(|field| field.bounds.height() > 56.0).collect();
+    let target = Target { name: situation.intent().target.name.clone(), ..Target::default() };
+    let named = trusted(&situation.find_among(&Query::new(Want::Enter, target), &tall)?, Risk::Edits);
+    let filled: Vec<&Element> = tall.iter().copied().filter(|field| !field.value().is_empty()).collect();
+    if let Some(found) =
+        named.or((filled.len() == 1).then(|| settled(filled[0]))).filter(|_| situation.is_at_its_record())
+    {
+        let begins_a_line = found.element.value().is_empty() || found.element.value().ends_with('\n');
+        let line = Text([Text::plain(if begins_a_line { "" } else { "\n" }).0, value.0.clone()].concat());
+        append(offers, found, &line);
+    }
+    Ok(())
 }
 
 /// One field a step, until each of them has had the value.

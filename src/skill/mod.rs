@@ -1,13 +1,19 @@
 //! Routines of several actions for one intent. A skill only offers candidates: the loop takes them.
 
 mod calendar;
+mod cascade;
 mod click;
+mod consent;
 mod cover;
 mod desktop;
 mod dialog;
+mod door;
 mod explore;
 mod field;
+mod form;
+mod login;
 mod moment;
+mod needless;
 mod offer;
 mod option;
 mod plain;
@@ -15,6 +21,7 @@ pub mod pointed;
 mod read;
 mod record;
 pub mod remembered;
+mod rummage;
 mod scroll;
 mod search;
 mod select;
@@ -22,11 +29,13 @@ mod set;
 mod situation;
 mod slider;
 mod toggle;
+mod tooltip;
 mod upload;
+mod wander;
 
 use crate::domain::{Action, Candidate, Point, Purpose, Result, Verb};
 use crate::verify;
-pub use explore::asks_to_log_in;
+pub use login::asks_to_log_in;
 use offer::Offers;
 pub use offer::risk_of_clicking;
 use pointed::{ON_ITS_WORD, Spot};
@@ -47,6 +56,11 @@ pub fn advance(situation: &Situation) -> Result<Vec<Candidate>> {
             Action::Back
         };
         offers.unaimed(Purpose::Retreat, "go back", vec![way_back]);
+        return Ok(offers.into_candidates());
+    }
+    if consent::is_done(&offers) {
+        return Ok(vec![inaction(situation, "the cookies have been refused")]);
+    } else if plain::waits_for_loading(&mut offers) || consent::refuse(&mut offers) {
         return Ok(offers.into_candidates());
     }
     let spot = Spot::of_the_intent(situation);
@@ -93,6 +107,10 @@ pub fn inaction(situation: &Situation, summary: &str) -> Candidate {
 fn by_words(offers: &mut Offers) -> Result<()> {
     let situation = offers.situation;
     if situation.screen.is_desktop() && desktop::advance(offers)? {
+        return Ok(());
+    }
+    login::advance(offers)?;
+    if offers.suffice() {
         return Ok(());
     }
     match &situation.intent().verb {

@@ -1,8 +1,12 @@
-//! Spelling a date or a time as its field wants it.
+//! Spelling a date, a time or an amount as its field wants it.
 
 use crate::domain::calendar::{self, Order};
-use crate::domain::words::fold;
-use crate::domain::{Element, Screen, Text};
+use crate::domain::words::{fold, mentions, number};
+use crate::domain::{Element, Screen, Text, spoken};
+
+const COUNTED: &str = "amount|price|quantity|qty|number|count|total|hours|value|limit|cost|age";
+const UNITS: &str = "euro|euros|dollars|pounds|hours|minutes|days|percent|kg|km|items|people";
+const WORDED: &str = "name|title|subject|description|comment|note|notes|text|message|search|tag|tags|word";
 
 /// Any other value is typed as it was given.
 pub fn respelt(screen: &Screen, field: &Element, value: &Text) -> Text {
@@ -20,7 +24,26 @@ pub fn respelt(screen: &Screen, field: &Element, value: &Text) -> Text {
     let format =
         pattern(&shown).or_else(|| label.split([' ', '(', ')']).find_map(|word| pattern(&fold(word))));
     // Where day and month could swap, the user's own spelling stands.
-    let Some(date) = calendar::date(&given, None) else { return value.clone() };
+    let wants_a_date =
+        format.is_some() || mentions(label, "date|due|deadline|day|from|until|start|end|birthday");
+    let spoken_day = || spoken::day(&given, jiff::ZonedDateTime::now().date()).filter(|_| wants_a_date);
+    let Some(date) = calendar::date(&given, None).or_else(spoken_day) else {
+        // A title or a name may well be a number in words.
+        let counts = number(&shown).is_some()
+            || mentions(label, COUNTED)
+            || !given.contains(char::is_uppercase) && !mentions(label, WORDED);
+        let holds_a_number =
+            !shown.is_empty() && shown.chars().all(|mark| mark.is_ascii_digit() || ".,".contains(mark));
+        if let Some((figure, unit)) = given.split_once(' ')
+            && number(figure).is_some()
+            && mentions(unit, UNITS)
+            && !unit.contains(' ')
+            && (holds_a_number || mentions(label, COUNTED) || mentions(label, &fold(unit)))
+        {
+            return Text::plain(figure);
+        }
+        return spoken::amount(&given).filter(|_| counts).map_or_else(|| value.clone(), Text::plain);
+    };
     let spoken = given.contains(char::is_alphabetic);
     let format = format.or_else(|| {
         let examples = screen.elements.iter().filter(|element| element.kind.is_input());

@@ -2,7 +2,7 @@
 
 use super::offer::{Offers, settled};
 use super::{Situation, scroll};
-use crate::domain::words::{fold, mentions, same_name, stems};
+use crate::domain::words::{fold, mentions, same_name, shape, stems};
 use crate::domain::{
     Action, Author, Button, Element, Expect, Kind, Modifier, Purpose, Risk, Text, Value, Verb,
 };
@@ -22,10 +22,26 @@ pub fn fits(situation: &Situation, option: &str) -> bool {
                 && holds_for(holds, |all, part| all.contains(part))
         }
         (_, Some(value)) => {
-            same_name(option, &value.to_string()) || runs_on(situation, &value.to_string(), option)
+            let value = value.to_string();
+            same_name(option, &value)
+                || runs_on(situation, &value, option)
+                || is_followed_by_its_sort(situation, &value, option)
         }
         _ => intent.target.name.as_deref().is_some_and(|name| same_name(option, name)),
     }
+}
+
+/// "The Harbour room" is the option Harbour, unless another is called all that.
+fn is_followed_by_its_sort(situation: &Situation, value: &str, option: &str) -> bool {
+    let is_unquoted = situation.is_in_words() && situation.intent().said.contains(&format!(" {value}"));
+    value.rsplit_once(' ').is_some_and(|(name, sort)| {
+        same_name(name, option)
+            && name.starts_with(char::is_uppercase)
+            && sort.chars().all(char::is_lowercase)
+            && is_unquoted
+            && !situation.screen.elements.iter().any(|other| same_name(&other.text, value))
+            && (situation.screen.shows(sort) || situation.intent().said.contains(&format!("the {value}")))
+    })
 }
 
 /// Where an unquoted value ends is a guess. An option that goes on just as the instruction does settles it.
@@ -44,6 +60,34 @@ fn runs_on(situation: &Situation, value: &str, option: &str) -> bool {
             said.matches(&value).count() == 1
                 && said.split_once(&option).is_some_and(|(_, after)| ends_there(after))
         })
+}
+
+/// The option on show that the value stands for, with the spelling to choose it by. The reader may have missed a letter.
+pub fn meant<'a>(
+    situation: &Situation,
+    value: &str,
+    options: &[&'a Element],
+) -> Option<(&'a Element, String)> {
+    let only = |test: &dyn Fn(&str) -> bool| {
+        let mut fitting =
+            options.iter().copied().filter(|option| !option.text.is_empty() && test(&option.text));
+        fitting.next().filter(|_| fitting.next().is_none())
+    };
+    let by_its_own = |option: &'a Element| (option, option.text.clone());
+    let misread = |text: &str| {
+        situation.frame.native_list_open && strsim::normalized_levenshtein(&shape(text), &shape(value)) > 0.85
+    };
+    // An option may be indented, or have a count or a code.
+    let adorned = |text: &str| {
+        same_name(
+            text.split(['(', '[']).next().unwrap_or_default().trim_start_matches(['»', '-', '—', ' ']),
+            value,
+        )
+    };
+    (options.iter().copied().find(|option| fits(situation, &option.text)).map(by_its_own))
+        .or_else(|| only(&misread).map(|option| (option, value.to_owned())))
+        .or_else(|| only(&adorned).map(by_its_own))
+        .or_else(|| described(value, options).map(by_its_own))
 }
 
 /// The one option that the words describe. A name or a number, which has capitals or digits, is never a description.

@@ -4,8 +4,8 @@ use std::time::Duration;
 
 use super::offer::{Offers, trusted};
 use super::{Situation, explore, record};
-use crate::domain::words::fold;
-use crate::domain::{Action, Author, Expect, Key, Purpose, Result, Risk, Target, Verb};
+use crate::domain::words::{fold, mentions};
+use crate::domain::{Action, Author, Element, Expect, Key, Purpose, Result, Risk, Target, Verb};
 use crate::ground::{Query, Want};
 
 const BETWEEN_LOOKS: Duration = Duration::from_millis(500);
@@ -24,6 +24,12 @@ pub fn carry_out(offers: &mut Offers, verb: &Verb) -> Result<()> {
     match verb {
         Verb::Visit { url } => {
             simply(format!("go to {url}"), Action::Navigate { url: absolute(url, situation) })
+        }
+        // A tab that a link opened has no page before it.
+        Verb::Back
+            if situation.steps.iter().rfind(|step| step.navigated).is_some_and(|step| step.opened_a_tab) =>
+        {
+            simply("close the tab".into(), Action::CloseTab)
         }
         Verb::Back => simply("go back".into(), Action::Back),
         Verb::CloseTab if situation.frame.tabs.len() > 1 => simply("close the tab".into(), Action::CloseTab),
@@ -91,6 +97,30 @@ fn tab_meant(target: &Target, titles: &[String]) -> Option<usize> {
         (_, Some(name)) => titles.iter().position(|title| fold(title).contains(&fold(name))),
         _ => (titles.len() == 2).then_some(0),
     }
+}
+
+/// A part that is still to come may hold the target, and one that is there may look like it.
+pub fn waits_for_loading(offers: &mut Offers) -> bool {
+    let situation = offers.situation;
+    let says_so = |text: &Element| {
+        let trails_off = text.text.ends_with('…') || text.text.ends_with("..");
+        trails_off
+            && text.words.len() < 6
+            && !text.kind.is_input()
+            && mentions(&text.text, "loading|please wait|fetching")
+    };
+    let on_this_page = situation.steps.iter().rev().take_while(|step| !step.navigated);
+    let in_vain =
+        on_this_page.map(|step| step.print).filter(|print| *print == situation.screen.print()).count();
+    let waits = situation.screen.elements.iter().any(says_so)
+        && in_vain < MOST_LOOKS_ON_A_GUESS
+        && situation.steps_to(Purpose::Wait).count() < MOST_LOOKS;
+    if waits {
+        offers
+            .unaimed(Purpose::Wait, "wait for it to load", vec![Action::Wait { time: BETWEEN_LOOKS }])
+            .expect = Expect::Nothing;
+    }
+    waits
 }
 
 fn wait_until(offers: &mut Offers, holds: bool) {

@@ -16,7 +16,46 @@ pub fn read(offers: &mut Offers) -> Result<()> {
             offer_readings(offers, Purpose::Act, &query)?;
         }
     }
+    if !offers.suffice() {
+        under_a_heading_out_of_sight(offers);
+    }
     explore::explore(offers)
+}
+
+/// A long table's headings scroll away, but its columns stay where they were.
+fn under_a_heading_out_of_sight(offers: &mut Offers) -> Option<()> {
+    let situation = offers.situation;
+    let target = &situation.intent().target;
+    let (name, record) = (target.name.as_deref()?, target.record.clone().or_else(|| situation.subject())?);
+    let on_this_page = situation.steps.iter().rev().take_while(|step| !step.navigated);
+    let heading = on_this_page.filter(|step| step.scrolled()).find_map(|step| {
+        let heads = |text: &&Element| {
+            step.screen.elements.iter().any(|cell| cell.column.as_ref() == Some(&text.text))
+        };
+        step.screen.elements.iter().filter(|text| stems(&text.text) == stems(name)).find(heads)
+    })?;
+    let [entry] = ground::record::mentions(situation.screen, &record)[..] else { return None };
+    let is_under = |cell: &&Element| {
+        cell.bounds.level_with(entry.bounds)
+            && cell
+                .bounds
+                .intersection(Rect { top: cell.bounds.top, bottom: cell.bounds.bottom, ..heading.bounds })
+                .width()
+                > 0.0
+    };
+    let cell =
+        situation.screen.elements.iter().find(is_under).filter(|_| !situation.screen.shows(&heading.text))?;
+    offer(offers, Purpose::Act, name, settled(cell), cell.value().to_owned(), cell.bounds);
+    Some(())
+}
+
+fn offer(offers: &mut Offers, purpose: Purpose, key: &str, found: Found, value: String, bounds: Rect) {
+    let situation = offers.situation;
+    // One record's value must not take the place of another's.
+    let of = situation.intent().target.record.as_ref().filter(|_| situation.intent().verb == Verb::Note);
+    let key = of.map_or(key.to_owned(), |record| format!("{key} of {record}"));
+    let candidate = offers.aimed(purpose, &format!("read \"{value}\" from"), found, Vec::new());
+    candidate.fact = Some(Fact { key, value, step: situation.steps.len() + 1, bounds });
 }
 
 /// Reads the value that a Set refers to, as in "enter the total into the box".
@@ -34,17 +73,8 @@ pub fn note_in_passing(offers: &mut Offers, words: &str) -> Result<()> {
 fn offer_readings(offers: &mut Offers, purpose: Purpose, query: &Query) -> Result<()> {
     let situation = offers.situation;
     let key = query.target.name.clone().or(query.target.noun.clone()).unwrap_or_default();
-    let mut offer = |found: Found, value: String, bounds: Rect| {
-        let candidate = offers.aimed(purpose, &format!("read \"{value}\" from"), found, Vec::new());
-        // One record's value must not take the place of another's.
-        let of = situation.intent().target.record.as_ref().filter(|_| situation.intent().verb == Verb::Note);
-        candidate.fact = Some(Fact {
-            key: of.map_or(key.clone(), |record| format!("{key} of {record}")),
-            value,
-            step: situation.steps.len() + 1,
-            bounds,
-        });
-    };
+    let mut offer =
+        |found: Found, value: String, bounds: Rect| offer(offers, purpose, &key, found, value, bounds);
     let admitted = query.admitted(situation.screen);
     // A record that is only one row of a list must have the value in that row.
     let unopened = situation.subject().filter(|_| query.target.record.is_none());
@@ -57,8 +87,14 @@ fn offer_readings(offers: &mut Offers, purpose: Purpose, query: &Query) -> Resul
     if anchors.as_ref().filter(listed).is_some() {
         return Ok(());
     }
-    let in_sentences: Vec<_> =
-        admitted.iter().filter_map(|element| Some((*element, after_the_name(element, &key)?))).collect();
+    let after = |name: &str| -> Vec<_> {
+        admitted.iter().filter_map(|element| Some((*element, after_the_name(element, name)?))).collect()
+    };
+    // "The number that it gives for the order" is the order number.
+    let is_a_sort = matches!(bare(&key).as_str(), "number" | "code" | "date" | "amount" | "figure");
+    let qualified =
+        situation.intent().said.split(' ').filter(|_| is_a_sort).map(|word| after(&format!("{word} {key}")));
+    let in_sentences = qualified.into_iter().find(|found| found.len() == 1).unwrap_or_else(|| after(&key));
     if let [(element, words)] = in_sentences[..] {
         let value = words.iter().map(|word| word.text.as_str()).collect::<Vec<_>>().join(" ");
         let bounds = words.iter().map(|word| word.bounds).reduce(Rect::union).unwrap_or(element.bounds);

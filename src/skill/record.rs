@@ -1,9 +1,10 @@
 //! Finding a record by its name or its place in a list, and going into it.
 
 use super::offer::{Offers, settled};
-use super::{Situation, click, explore, scroll, search};
+use super::{Situation, click, door, explore, scroll, search, toggle, tooltip, wander};
 use crate::domain::words::{mentions, same_name, stems};
-use crate::domain::{Action, Element, Kind, Purpose, Result, Screen, Target, Text, Verb};
+use crate::domain::{Action, Element, Kind, Purpose, Result, Screen, Step, Target, Verb, lexicon};
+use crate::ground::record::Tie;
 use crate::ground::{Query, Want, kinds_named, record};
 
 /// The intent's target as queries, to be tried in turn.
@@ -12,7 +13,11 @@ pub fn queries(situation: &Situation, want: Want) -> Vec<Query> {
     let about = |record: Option<String>| Query::new(want, Target { record, ..target.clone() });
     match &target.record {
         // Inside the record, or in a menu opened from it, its name need not show.
-        Some(record) if situation.is_open(record) || in_its_menu(situation) => vec![about(None)],
+        Some(record)
+            if situation.is_open(record) || in_its_menu(situation) || is_ticked(situation, record) =>
+        {
+            vec![about(None)]
+        }
         // A toolbar acts on the item that has been selected.
         Some(_) if situation.screen.is_desktop() && situation.has_tried(Purpose::OpenRecord) => {
             vec![about(None)]
@@ -23,6 +28,16 @@ pub fn queries(situation: &Situation, want: Want) -> Vec<Query> {
                 && want == Want::Press =>
         {
             vec![Query::new(want, Target { name: Some(record.clone()), ..target.clone() })]
+        }
+        // In its row, "shelf 4" may be marked with the 4 alone.
+        Some(_)
+            if let Some((_, number)) = target.name.as_deref().and_then(|name| name.split_once(' '))
+                && number.chars().all(|mark| mark.is_ascii_digit()) =>
+        {
+            vec![
+                about(target.record.clone()),
+                Query::new(want, Target { name: Some(number.into()), ..target.clone() }),
+            ]
         }
         Some(_) => vec![about(target.record.clone())],
         None if let Some(in_row) = verb_and_row(situation) => vec![Query::new(want, in_row)],
@@ -47,9 +62,56 @@ fn verb_and_row(situation: &Situation) -> Option<Target> {
     spelling(name).next().is_none().then_some(in_row)
 }
 
-fn in_its_menu(situation: &Situation) -> bool {
-    let last = situation.own_steps().last();
-    last.is_some_and(|step| step.took_effect() && step.aimed_at().is_some_and(|menu| menu.shows_icon("more")))
+/// Whether the run has ticked this record's row and no other, so that a list's own buttons act on it alone.
+fn is_ticked(situation: &Situation, name: &str) -> bool {
+    let mut on_this_page = situation.steps.iter().rev().take_while(|step| !step.navigated && !step.sent);
+    let in_its_row = |step: &Step| {
+        let anchors = record::mentions(&step.screen, name);
+        step.edited().is_some_and(|it| {
+            it.kind == Kind::Checkbox && record::tie(&step.screen, &anchors, it) == Some(Tie::Row)
+        })
+    };
+    let has_its_own = |control: &Element| {
+        let called = situation
+            .intent()
+            .target
+            .name
+            .as_deref()
+            .is_some_and(|deed| lexicon::same_deed(deed, control.name()));
+        called
+            && situation.belongs_to_its_record(control)
+            && record::twins(situation.screen, control).next().is_some()
+    };
+    situation.intent().verb == Verb::Click
+        && !situation.screen.elements.iter().any(has_its_own)
+        && on_this_page.any(|step| step.took_effect() && in_its_row(step))
+}
+
+/// The box that selects the entry's row, where the list has a button for the intent's deed.
+fn box_for_the_list_s_button<'a>(situation: &Situation<'a>, entry: &Element) -> Option<&'a Element> {
+    let (screen, deed) = (situation.screen, situation.intent().target.name.as_deref()?);
+    let acts_on_the_list = |button: &Element| {
+        lexicon::same_deed(deed, &button.text) && record::twins(screen, button).count() < 2
+    };
+    let boxes = || screen.of_kind(Kind::Checkbox).filter(|it| it.bounds.right <= entry.bounds.left);
+    let is_offered =
+        situation.intent().verb == Verb::Click && screen.of_kind(Kind::Button).any(acts_on_the_list);
+    boxes().find(|it| it.row == entry.row).filter(|_| is_offered && !boxes().any(|it| it.state.checked))
+}
+
+pub fn in_its_menu(situation: &Situation) -> bool {
+    let unfolds = |step: &&Step| step.purpose() == Some(Purpose::Unfold) && !step.navigated;
+    let opens_it = |step: &Step| step.took_effect() && step.aimed_at().is_some_and(door::is_a_menu);
+    // An earlier intent about the same record may have opened it.
+    let same_record = |step: &&Step| {
+        let intent = step.action().map(|taken| &situation.plan.intents[taken.intent]);
+        !step.navigated
+            && !step.sent
+            && intent.is_some_and(|it| it.target.record == situation.intent().target.record)
+    };
+    situation.own_steps().iter().rev().take_while(unfolds).any(opens_it)
+        || situation.own_steps().is_empty()
+            && situation.steps.iter().rev().take(2).take_while(same_record).any(opens_it)
 }
 
 /// Meets a Find or an Open.
@@ -101,7 +163,15 @@ fn open(offers: &mut Offers, name: &str, purpose: Purpose) -> Result<()> {
     let situation = offers.situation;
     let tried = situation.history().tried;
     let entries = entries(situation.screen, name);
-    if let Some(entry) = entries.iter().find(|entry| !tried.contains(&entry.id)) {
+    let is_dead = |entry: &Element| {
+        situation.own_steps().iter().any(|step| {
+            !step.took_effect()
+                && step.aimed_at().is_some_and(|old| {
+                    old.text == entry.text && (old.bounds.left - entry.bounds.left).abs() < 3.0
+                })
+        })
+    };
+    if let Some(entry) = entries.iter().find(|entry| !tried.contains(&entry.id) && !is_dead(entry)) {
         let bounds = entry.bounds_of(name);
         let found = situation.judge(&Query::named(Want::Press, name), entry)?;
         offers.click_at(purpose, found, bounds);
@@ -120,29 +190,46 @@ fn open(offers: &mut Offers, name: &str, purpose: Purpose) -> Result<()> {
     Ok(())
 }
 
-/// Looks for a record that does not show: by the search box, by scrolling, and page by page.
+/// Looks for a record that does not show: by a search box, by scrolling, page by page, and behind the likeliest links.
 fn seek(offers: &mut Offers, name: &str) -> Result<()> {
     let situation = offers.situation;
-    let searched = situation.subject().is_some_and(|subject| same_name(&subject, name))
+    if situation.peeks {
+        return Ok(());
+    }
+    let was_told_to_search = situation.subject().is_some_and(|subject| same_name(&subject, name))
         && situation.earlier_intents().any(|intent| intent.verb == Verb::Search);
-    if !searched
-        && situation
-            .own_steps()
-            .iter()
-            .all(|step| step.action().is_some_and(|taken| taken.purpose == Purpose::Visit))
-    {
-        search::through_the_box(offers, Purpose::Search, &Text::plain(name))?;
+    let mut on_this_page = situation
+        .own_steps()
+        .iter()
+        .rev()
+        .take_while(|step| !matches!(step.purpose(), Some(Purpose::Wander | Purpose::Visit)));
+    let is_new_here = on_this_page.clone().all(|step| step.purpose() == Some(Purpose::Wait));
+    let has_searched = on_this_page.any(|step| step.purpose() == Some(Purpose::Search));
+    let by_the_box = |offers: &mut Offers, anywhere: bool| match was_told_to_search || has_searched {
+        true => Ok(()),
+        false => search::for_a_record(offers, name, anywhere),
+    };
+    // The whole site's search leaves the list that the task has led to.
+    let was_led_here = situation.steps.iter().any(|step| {
+        step.navigated
+            && step.action().is_some_and(|taken| !situation.plan.intents[taken.intent].logs_in())
+            && !step.sent
+    });
+    let is_to_leaf = mentions(&situation.intent().said, "scroll|page on|page through|leaf");
+    // A place that the task names comes before the whole site's search too.
+    let was_led_here = was_led_here || situation.intent().target.place.is_some();
+    if is_new_here && !is_to_leaf {
+        by_the_box(offers, !was_led_here)?;
     }
-    if !offers.suffice() {
-        scroll::onwards(offers);
-    }
-    if !offers.suffice() {
-        explore::next_page(offers)?;
-    }
-    if !offers.suffice() {
-        explore::unfold(offers)?;
-    }
-    Ok(())
+    let ways: [&dyn Fn(&mut Offers) -> Result<()>; 6] = [
+        &explore::look_further,
+        &explore::next_page,
+        &wander::by_the_task_s_words,
+        &|offers| by_the_box(offers, !situation.has_tried(Purpose::Search)),
+        &explore::unfold,
+        &wander::anywhere,
+    ];
+    ways.iter().try_for_each(|way| if offers.suffice() { Ok(()) } else { way(offers) })
 }
 
 /// For a control that belongs to a record: gets the record into view, or opens its menu or the record itself.
@@ -165,12 +252,28 @@ pub fn approach(offers: &mut Offers) -> Result<()> {
         seek(offers, &name)?;
     } else if let Some(menu) = explore::overflow_menu(situation, &name) {
         offers.click(Purpose::Unfold, settled(menu));
+    } else if let Some(toggle) = shown.first().and_then(|entry| box_for_the_list_s_button(situation, entry)) {
+        toggle::offer(offers, settled(toggle), true);
+        offers.amend(|ticking| (ticking.purpose, ticking.completes) = (Purpose::Adjust, false));
     } else if let Some(entry) = cut_off {
         let wheel =
             Action::Scroll { at: entry.bounds.centre(), right: 0.0, down: 4.0 * entry.bounds.height() };
         offers.unaimed(scroll::NUDGE, "scroll down a little", vec![wheel]);
     } else if !shown.is_empty() && !in_its_menu(situation) {
-        open(offers, &name, Purpose::OpenRecord)?;
+        tooltip::ask(offers)?;
+        // A wide table may have the column out of sight.
+        let reaches_the_edge = |cell: &Element| {
+            cell.row == shown[0].row && cell.bounds.right > 0.9 * situation.screen.bounds.right
+        };
+        if !offers.suffice()
+            && situation.screen.elements.iter().any(reaches_the_edge)
+            && shown[0].kind == Kind::Text
+        {
+            scroll::along(offers, shown[0]);
+        }
+        if !offers.suffice() {
+            open(offers, &name, Purpose::OpenRecord)?;
+        }
     }
     Ok(())
 }

@@ -2,31 +2,51 @@
 
 use super::Situation;
 use super::offer::{Offers, trusted};
-use crate::domain::{Action, Direction, Element, Expect, Kind, Point, Purpose, Result, Risk, Screen, Step};
+use crate::domain::{
+    Action, Direction, Element, Expect, Kind, Point, Purpose, Result, Risk, Screen, Side, Step,
+};
 use crate::ground::{Query, Want};
 
 /// A turn of the wheel leaves this share of the pane in view, so that no line is skipped.
 const STRIDE: f32 = 0.7;
 const INNER_PANES: usize = 2;
 pub const NUDGE: Purpose = Purpose::Scroll { pane: INNER_PANES + 2, down: true };
+const TO_THE_TOP: Purpose = Purpose::Scroll { pane: INNER_PANES + 3, down: false };
+const DOWN_AGAIN: Purpose = Purpose::Scroll { pane: INNER_PANES + 3, down: true };
+const SIDEWAYS: Purpose = Purpose::Scroll { pane: INNER_PANES + 4, down: true };
 const FAR: f32 = 50_000.0;
+
+/// The turns of the wheel since the last other action for this intent, the latest first.
+pub fn sweep<'a>(situation: &Situation<'a>) -> Vec<&'a Step> {
+    let only_looks = |step: &&Step| step.scrolled() || step.purpose() == Some(Purpose::Wait);
+    situation.own_steps().iter().rev().take_while(only_looks).collect()
+}
+
+fn turns<'a>(sweep: &[&'a Step], purpose: Purpose) -> Vec<&'a Step> {
+    sweep.iter().copied().filter(|step| step.purpose() == Some(purpose)).collect()
+}
 
 /// Offers the next turn of the wheel that has not proved useless: the page down, its panes down, the page up.
 pub fn onwards(offers: &mut Offers) {
     let situation = offers.situation;
-    let scrolls =
-        |step: &&Step| matches!(step.action().map(|taken| taken.purpose), Some(Purpose::Scroll { .. }));
-    let recent: Vec<&Step> = situation.own_steps().iter().rev().take_while(scrolls).collect();
-    let turns = |purpose| {
-        recent.iter().filter(move |step| step.action().is_some_and(|taken| taken.purpose == purpose))
-    };
-    let on_this_page = situation.steps.iter().rev().skip(recent.len()).take_while(|step| !step.navigated);
-    let began_lower = on_this_page.filter(scrolls).any(|step| step.took_effect());
-    let panes = panes(situation.screen);
-    let downwards = (0..panes.len()).map(|pane| (pane, true));
-    for (pane, down) in downwards.chain(began_lower.then_some((0, false))) {
+    let sweep = sweep(situation);
+    if !turns(&sweep, TO_THE_TOP).is_empty() {
+        return;
+    }
+    let on_this_page = situation.steps.iter().rev().skip(sweep.len()).take_while(|step| !step.navigated);
+    let since_the_top = on_this_page.take_while(|step| step.purpose() != Some(TO_THE_TOP));
+    let began_lower = since_the_top.into_iter().any(|step| step.scrolled() && step.took_effect())
+        || situation.frame.location.as_ref().is_some_and(|address| address.contains('#'));
+    let side = situation.intent().target.side;
+    let panes = panes(situation.screen, side);
+    let mut order: Vec<(usize, bool)> = (0..panes.len()).map(|pane| (pane, true)).collect();
+    if matches!(side, Some(Side::Left | Side::Right)) && order.len() > 1 {
+        order.swap(0, 1);
+    }
+    for (pane, down) in order.into_iter().chain(began_lower.then_some((0, false))) {
         let purpose = Purpose::Scroll { pane, down };
-        if turns(purpose).all(|step| step.took_effect()) && !flickers(turns(purpose).copied()) {
+        let taken = turns(&sweep, purpose);
+        if taken.iter().all(|step| step.took_effect()) && !flickers(&taken) {
             let (at, height) = panes[pane];
             let (summary, sign) = if down { ("scroll down", 1.0) } else { ("scroll up", -1.0) };
             offers.unaimed(
@@ -39,15 +59,42 @@ pub fn onwards(offers: &mut Offers) {
     }
 }
 
+/// Goes over the swept page a second time, for something that was passed on the way.
+pub fn once_more(offers: &mut Offers) {
+    let sweep = sweep(offers.situation);
+    let (at, height) = panes(offers.situation.screen, None)[0];
+    if turns(&sweep, TO_THE_TOP).is_empty() {
+        offers.unaimed(TO_THE_TOP, "scroll to the top", vec![Action::Scroll { at, right: 0.0, down: -FAR }]);
+    } else if turns(&sweep, DOWN_AGAIN).iter().all(|step| step.took_effect()) {
+        offers.unaimed(
+            DOWN_AGAIN,
+            "scroll down",
+            vec![Action::Scroll { at, right: 0.0, down: STRIDE * height }],
+        );
+    }
+}
+
+/// Scrolls a wide table to the right, over one of its rows.
+pub fn along(offers: &mut Offers, cell: &Element) {
+    if offers.situation.steps_to(SIDEWAYS).all(Step::took_effect) {
+        let right = 0.4 * offers.situation.screen.bounds.width();
+        offers.unaimed(
+            SIDEWAYS,
+            "scroll right",
+            vec![Action::Scroll { at: cell.bounds.centre(), right, down: 0.0 }],
+        );
+    }
+}
+
 /// Turns that only swap two screens, as when entries light up under the pointer by turns, lead nowhere.
-fn flickers<'a>(turns: impl Iterator<Item = &'a Step>) -> bool {
+fn flickers(turns: &[&Step]) -> bool {
     let layout = |step: &Step| step.screen.elements.iter().map(|it| it.bounds).collect::<Vec<_>>();
-    let looks: Vec<_> = turns.take(4).map(|step| (step.print, layout(step))).collect();
+    let looks: Vec<_> = turns.iter().take(4).map(|step| (step.print, layout(step))).collect();
     looks.len() == 4 && looks[0] != looks[1] && looks[..2] == looks[2..]
 }
 
 /// A point in each thing that may scroll, with its height. The first is the page.
-fn panes(screen: &Screen) -> Vec<(Point, f32)> {
+fn panes(screen: &Screen, side: Option<Side>) -> Vec<(Point, f32)> {
     let whole = screen.bounds;
     let spots = [0.6, 0.7, 0.5, 0.8, 0.95]
         .map(|share| Point::new(whole.left + share * whole.width(), whole.top + 0.6 * whole.height()));
@@ -67,7 +114,12 @@ fn panes(screen: &Screen) -> Vec<(Point, f32)> {
             None => columns.push(vec![text]),
         }
     }
-    columns.sort_by_key(|column| std::cmp::Reverse(column.len()));
+    let is_on_the_side = |column: &[&Element]| match side {
+        Some(Side::Left) => column[0].bounds.left < whole.left + 0.2 * whole.width(),
+        Some(Side::Right) => column[0].bounds.left > whole.left + 0.6 * whole.width(),
+        _ => false,
+    };
+    columns.sort_by_key(|column| std::cmp::Reverse((is_on_the_side(column), column.len())));
     found.extend(columns.iter().filter(|column| column.len() > 2).take(INNER_PANES).map(|column| {
         (
             column[column.len() / 2].bounds.centre(),
@@ -96,7 +148,7 @@ pub fn within(offers: &mut Offers, at: Point, height: f32) {
 pub fn as_told(offers: &mut Offers, direction: Direction, to_end: bool) -> Result<()> {
     let situation = offers.situation;
     let target = &situation.intent().target;
-    let (mut at, mut height) = panes(situation.screen)[0];
+    let (mut at, mut height) = panes(situation.screen, None)[0];
     if target.name.is_some() || target.noun.is_some() {
         let boxes: Vec<&Element> = situation
             .screen

@@ -24,18 +24,29 @@ pub fn search(offers: &mut Offers) -> Result<()> {
     if more_follows {
         boxes(situation, true)?.into_iter().for_each(|found| field::enter(offers, found, &words));
     } else {
-        through_the_box(offers, Purpose::Act, &words)?;
+        boxes(situation, true)?.into_iter().for_each(|found| send(offers, Purpose::Act, found, &words));
     }
     if !offers.suffice() {
-        explore::look_further(offers)?;
+        explore::explore(offers)?;
     }
     Ok(())
 }
 
-/// Offers to type the words into the screen's search box and send them.
-pub fn through_the_box(offers: &mut Offers, purpose: Purpose, words: &Text) -> Result<()> {
-    for found in boxes(offers.situation, purpose == Purpose::Act)? {
-        send(offers, purpose, found, words);
+/// Searches unasked. A box that other pages had too searches the whole site, and is used only if `anywhere` will do.
+pub fn for_a_record(offers: &mut Offers, name: &str, anywhere: bool) -> Result<()> {
+    let situation = offers.situation;
+    let is_on_every_page = |search_box: &Element| {
+        let mut left = situation.steps.iter().filter(|step| {
+            step.navigated && step.edited().is_none() && step.purpose() != Some(Purpose::Search)
+        });
+        left.any(|step| {
+            step.screen.of_kind(Kind::Field).any(|old| old.bounds.overlap(search_box.bounds) > 0.6)
+        })
+    };
+    for found in
+        boxes(situation, false)?.into_iter().filter(|found| anywhere || !is_on_every_page(found.element))
+    {
+        send(offers, Purpose::Search, found, &Text::plain(name));
     }
     Ok(())
 }

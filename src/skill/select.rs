@@ -2,7 +2,7 @@
 
 use super::offer::{Offers, best, settled};
 use super::{Situation, option, scroll};
-use crate::domain::words::fold;
+use crate::domain::words::{fold, same_name};
 use crate::domain::{
     Action, Element, Expect, Key, Kind, Purpose, Rect, Result, Risk, Step, Target, Text, Verb,
 };
@@ -39,21 +39,14 @@ pub fn choose(offers: &mut Offers, opening: &Step, select: &Element) {
         .copied()
         .filter(|element| element.kind != Kind::Field && !select.bounds.contains(element.bounds.centre()))
         .collect();
-    let wanted = options
-        .iter()
-        .copied()
-        .find(|option| option::fits(situation, &option.text))
-        .or_else(|| option::described(&words, &options));
+    let meant = option::meant(situation, &words, &options);
+    let wanted = meant.as_ref().map(|(option, _)| *option);
     let reads = |text: &str| Expect::Reads { at: select.bounds, value: Text::plain(text) };
     let now = situation.again(opening);
     if situation.frame.native_list_open {
         // Such a list takes no clicks, but it follows the letters typed.
-        let text = wanted.filter(|option| {
-            !option::fits(situation, &option.text)
-                || intent.value.is_none()
-                || matches!(intent.value, Some(crate::domain::Value::Fitting { .. }))
-        });
-        let text = text.map_or(words.as_str(), |option| &option.text);
+        let spelling = meant.as_ref().map(|(_, spelling)| spelling);
+        let text = spelling.filter(|spelling| !same_name(spelling, &words)).unwrap_or(&words);
         let actions = vec![Action::Type { text: Text::plain(text) }, Action::press(Key::Enter)];
         let candidate =
             offers.unaimed(Purpose::Act, format!("choose \"{text}\" in {}", select.description()), actions);

@@ -1,8 +1,10 @@
 //! Giving a value to a control. The words seldom say which sort of control it is, so the screen settles that.
 
 use super::offer::{Offers, best, settled, trusted};
-use super::{Situation, explore, field, option, read, record, select, slider, toggle, upload};
-use crate::domain::words::stems;
+use super::{
+    Situation, cascade, explore, field, form, option, read, record, rummage, select, slider, toggle, upload,
+};
+use crate::domain::words::{mentions, stems};
 use crate::domain::{
     Author, Element, ElementId, Kind, Purpose, Result, Risk, Step, Target, Text, Value, Verb,
 };
@@ -19,9 +21,24 @@ pub fn set(offers: &mut Offers) -> Result<()> {
             _ => Ok(()),
         };
     };
+    if field::adds_to_the_text(intent) && !situation.screen.is_desktop() {
+        // Text that was added and does not read back is never added again.
+        if situation.has_tried(Purpose::Act) {
+            return Ok(());
+        }
+        field::add_a_line(offers, &value)?;
+        return explore::explore(offers);
+    }
     if let Some(step) = situation.own_steps().iter().find(begins_on_an_input).filter(|_| !intent.target.every)
     {
         return go_on(offers, step, &value);
+    }
+    if rummage::look_into(offers, &value)? {
+        return Ok(());
+    }
+    rummage::into_the_new_input(offers, &value)?;
+    if offers.suffice() {
+        return Ok(());
     }
     if upload::file_given(situation).is_some() && !situation.has_tried(Purpose::Act) {
         return upload::upload(offers);
@@ -41,7 +58,10 @@ pub fn set(offers: &mut Offers) -> Result<()> {
         (None, true) => &[into_fitting_input, among_toggles],
         (None, false) => &[among_toggles, into_placed_input, among_words, into_fitting_input],
     };
-    ways.iter().try_for_each(|way| if offers.suffice() { Ok(()) } else { way(offers, &value) })?;
+    let last_resorts: [fn(&mut Offers, &Text) -> Result<()>; 3] =
+        [cascade::choose, form::by_elimination, rummage::open_another];
+    let mut ways = ways.iter().chain(last_resorts.iter().filter(|_| !situation.has_tried(Purpose::Act)));
+    ways.try_for_each(|way| if offers.suffice() { Ok(()) } else { way(offers, &value) })?;
     if situation.has_tried(Purpose::Act) { Ok(()) } else { explore::explore(offers) }
 }
 
@@ -63,6 +83,7 @@ fn by_the_clause_s_words(offers: &mut Offers, value: &Text) -> Result<()> {
     let mut spelt = fields().filter(|(_, label)| stems(label).iter().all(|stem| own.contains(stem)));
     if let (Some((field, label)), None, false) = (spelt.next(), spelt.next(), is_named)
         && intent.author == Author::Task
+        && !intent.logs_in()
         && (intent.target.record.is_none()
             && !intent.target.quoted
             && !intent.target.every
@@ -135,7 +156,20 @@ fn offer_inputs(offers: &mut Offers, query: Query, value: &Text) -> Result<()> {
         field::enter_in_all(offers, if fitting.len() > 1 { &fitting } else { &unnamed }, value);
         return Ok(());
     }
-    best(situation.find(&query)?).for_each(|found| offer_input(offers, found, value));
+    let mut found = situation.find(&query)?;
+    let is_a_guess =
+        |found: &Found| query.target.name.is_none() && query.target.noun.is_none() && found.trust < 0.8;
+    found.retain(|found| match found.element.kind {
+        Kind::Slider => value.to_string().contains(char::is_numeric),
+        // Its options will tell.
+        Kind::Select => !is_a_guess(found) || situation.screen.is_desktop(),
+        _ => {
+            !is_a_guess(found)
+                || !field::searches(situation.screen, found.element)
+                || mentions(&situation.intent().said, "search|find|type|enter")
+        }
+    });
+    best(found).for_each(|found| offer_input(offers, found, value));
     Ok(())
 }
 
@@ -189,9 +223,8 @@ fn into_fitting_input(offers: &mut Offers, value: &Text) -> Result<()> {
         .into_iter()
         .filter(|input| input.kind == Kind::List || !filled.contains(&input.id))
         .collect();
-    let unnamed_record = target.record.as_ref().is_none_or(|record| situation.is_open(record));
     match open[..] {
-        _ if !unnamed_record => {}
+        _ if !situation.is_at_its_record() => {}
         [only]
             if !target.every
                 && (target.name.is_none()
@@ -238,6 +271,10 @@ fn among_toggles(offers: &mut Offers, value: &Text) -> Result<()> {
         return Ok(());
     }
     toggles.retain(|toggle| option::fits(situation, toggle.name()));
+    let query = match toggles[..] {
+        [only] => as_an_option(situation, Want::Toggle, &Text::plain(only.name())),
+        _ => query,
+    };
     best(situation.find_among(&query, &toggles)?).for_each(|found| toggle::offer(offers, found, true));
     Ok(())
 }
@@ -254,9 +291,21 @@ fn among_words(offers: &mut Offers, value: &Text) -> Result<()> {
         option::from_list(offers, settled(list), value);
         return Ok(());
     }
-    // Plain words in a table are data, and no option.
+    // Plain words in a table are data, and no option, unless they have just come up over it.
+    let in_a_menu = situation.last_action().is_some_and(|step| !step.navigated && !step.scrolled());
+    let fresh: Vec<&Element> =
+        shown.iter().copied().filter(|it| in_a_menu && situation.history().fresh.contains(&it.id)).collect();
+    let is_another_s = !situation.is_at_its_record() && !record::in_its_menu(situation);
+    if let [only] = fresh[..]
+        && !is_another_s
+        && !situation.has_tried(Purpose::Act)
+    {
+        offers.click(Purpose::Act, settled(only));
+        return Ok(());
+    }
     let options: Vec<&Element> = shown
         .into_iter()
+        .filter(|element| !is_another_s || situation.belongs_to_its_record(element))
         .filter(|element| element.kind != Kind::Text || !ground::record::is_cell(situation.screen, element))
         .collect();
     if let Some(found) =

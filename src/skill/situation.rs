@@ -5,8 +5,8 @@ use std::time::Duration;
 
 use crate::domain::words::same_name;
 use crate::domain::{
-    Action, Element, Intent, IntentId, Ledger, Plan, Progress, Purpose, Rect, Result, Screen, Step, Text,
-    Value, Verb,
+    Action, Author, Element, Intent, IntentId, Ledger, Plan, Progress, Purpose, Rect, Result, Screen, Step,
+    Text, Value, Verb,
 };
 use crate::ground::{Query, record};
 use crate::surface::Frame;
@@ -25,6 +25,8 @@ pub struct Situation<'a> {
     /// The files that the user gave.
     pub files: &'a [PathBuf],
     pub finder: &'a Finder,
+    /// It only asks whether a later intent's target is at hand, and so looks no further.
+    pub peeks: bool,
     pub since_last_action: Duration,
 }
 
@@ -134,7 +136,26 @@ impl<'a> Situation<'a> {
         let named = record::mentions(self.screen, record);
         let in_a_list = !named.is_empty()
             && named.iter().all(|name| name.column.is_some() && record::is_listed(self.screen, name));
-        !(in_a_list && self.steps[opening.number..].iter().any(|later| later.navigated))
+        let since = &self.steps[opening.number..];
+        let has_strayed =
+            since.iter().any(|later| later.navigated && later.purpose() == Some(Purpose::Wander));
+        !(in_a_list && since.iter().any(|later| later.navigated) || has_strayed && !self.screen.shows(record))
+    }
+
+    /// Whether the intent comes from the user's plain words, and from no structured step, model or memory.
+    pub fn is_in_words(&self) -> bool {
+        let intent = self.intent();
+        intent.author == Author::Task && self.plan.parts.get(intent.part).is_some_and(|part| part.is_in_words)
+    }
+
+    /// Whether the intent is about no record, or about the one that is open.
+    pub fn is_at_its_record(&self) -> bool {
+        self.intent().target.record.as_ref().is_none_or(|record| self.is_open(record))
+    }
+
+    pub fn belongs_to_its_record(&self, element: &Element) -> bool {
+        let anchors = self.intent().target.record.as_deref().map(|name| record::mentions(self.screen, name));
+        anchors.is_some_and(|anchors| record::tie(self.screen, &anchors, element).is_some())
     }
 
     pub fn find(&self, query: &Query) -> Result<Vec<Found<'a>>> {

@@ -18,7 +18,12 @@ pub fn file_name(file: &Path) -> String {
 /// The user's file that the intent's value names.
 pub fn file_given<'a>(situation: &Situation<'a>) -> Option<&'a PathBuf> {
     let value = situation.value()?.to_string();
-    situation.files.iter().find(|file| !value.is_empty() && file.ends_with(value.trim_start_matches("./")))
+    // Where an unquoted path ends is a guess.
+    let opens_with = |file: &Path| value.starts_with(&format!("{} ", file.display()));
+    situation
+        .files
+        .iter()
+        .find(|file| !value.is_empty() && file.ends_with(value.trim_start_matches("./")) || opens_with(file))
 }
 
 pub fn opens_a_chooser(element: &Element) -> bool {
@@ -46,7 +51,10 @@ pub fn upload(offers: &mut Offers) -> Result<()> {
     if buttons.iter().any(|button| is_a_chooser(button)) {
         buttons.retain(|button| is_a_chooser(button));
     } else {
-        buttons.retain(|button| button.kind != Kind::Text);
+        // A place to drop files on is only words in a frame.
+        let has_a_control = buttons.iter().any(|button| button.kind != Kind::Text);
+        buttons
+            .retain(|it| it.kind != Kind::Text || !has_a_control && it.words.len() < 9 && !it.state.heading);
     }
     match buttons[..] {
         [] => {}

@@ -124,6 +124,8 @@ pub struct Frame {
     pub dialog: Option<Dialog>,
     /// A list drawn by the system is open. It takes keys, and clicks fall through it.
     pub native_list_open: bool,
+    /// What the browser shows beside the resting pointer. Like its dialogs, that is in no screenshot.
+    pub tooltip: Option<String>,
     /// Password boxes, to be masked in any stored image.
     pub password_boxes: Vec<Rect>,
 }

@@ -84,10 +84,11 @@ impl Scrubber {
             parts: plan
                 .parts
                 .iter()
-                .map(|Part { words, orders, reads, is_a_goal, known, field, .. }| stored::Part {
+                .map(|Part { words, orders, reads, is_in_words, is_a_goal, known, field, .. }| stored::Part {
                     words: self.text(words),
                     orders: self.text(orders),
                     reads: *reads,
+                    is_in_words: *is_in_words,
                     is_a_goal: *is_a_goal,
                     known: *known,
                     field: field.clone(),

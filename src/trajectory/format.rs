@@ -110,6 +110,9 @@ pub struct Part {
     pub orders: String,
     /// Whether it asks for an answer.
     pub reads: bool,
+    /// Whether it is plain words, and no structured step.
+    #[serde(default)]
+    pub is_in_words: bool,
     /// Whether it states no route.
     pub is_a_goal: bool,
     /// Whether memory had a route for it.

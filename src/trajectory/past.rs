@@ -23,7 +23,7 @@ pub const SOURCES: [(&str, Source); 5] = [
     ("reason", Source::Reason),
     ("person", Source::Person),
 ];
-const PURPOSES: [(&str, Purpose); 12] = [
+const PURPOSES: [(&str, Purpose); 13] = [
     ("act", Purpose::Act),
     ("open_input", Purpose::OpenInput),
     ("adjust", Purpose::Adjust),
@@ -33,6 +33,7 @@ const PURPOSES: [(&str, Purpose); 12] = [
     ("unfold", Purpose::Unfold),
     ("scroll", Purpose::Scroll { pane: 0, down: true }),
     ("next_page", Purpose::NextPage),
+    ("wander", Purpose::Wander),
     ("dismiss", Purpose::Dismiss),
     ("retreat", Purpose::Retreat),
     ("wait", Purpose::Wait),
@@ -75,10 +76,11 @@ impl Trajectory {
         let start = self.start.as_ref().ok_or_else(damaged)?;
         let secrets: Vec<&str> = start.settings.secrets.keys().map(String::as_str).collect();
         let parts = start.plan.parts.iter().cloned().map(
-            |stored::Part { words, orders, reads, is_a_goal, known, field }| Part {
+            |stored::Part { words, orders, reads, is_in_words, is_a_goal, known, field }| Part {
                 words,
                 orders,
                 reads,
+                is_in_words,
                 is_a_goal,
                 known,
                 field,

@@ -1,11 +1,9 @@
 //! What a task's words demand of its outcome: an answer, a change, or only that something be on the screen.
 
 use crate::domain::Part;
+use crate::domain::lexicon::CHANGING;
 use crate::domain::words::mentions;
 
-const CHANGING: &str = "add|create|change|set|update|delete|remove|mark|make|should|must|become|save|send|close|assign|\
-    rename|edit|move|post|enter|register|book|cancel|pay|buy|put|replace|correct|raise|write|upload|archive|approve|\
-    submit|turn|enable|disable|rid|reply|reopen|resolve|activate|deactivate|increase|reduce";
 const STORING: &str =
     "save|submit|send|create|update|delete|remove|confirm|yes|ok|post|publish|pay|approve|archive";
 const ASKING: &str = "what|what's|which|who|whose|whom|how|tell|report|read";
@@ -57,10 +55,6 @@ pub fn changes(part: &Part) -> bool {
         || asks(&part.words)
         || sentences(&part.words).flat_map(pieces).all(|piece| opens_with(piece, LOOKING));
     !plainly_none || orders().any(|piece| mentions(piece, CHANGING))
-}
-
-pub fn names_a_change(caption: &str) -> bool {
-    mentions(caption, CHANGING) || mentions(caption, "duplicate|copy")
 }
 
 /// Whether a control's caption says that it stores something.

@@ -9,8 +9,6 @@ use crate::domain::{
     Secrets, Step, Verb,
 };
 
-const TOOLTIP: &str = "its tooltip says: ";
-
 /// None where the rules for pages serve.
 pub fn effect(candidate: &Candidate, seen: &Aftermath, secrets: &Secrets) -> Option<Effect> {
     let Aftermath { before, after, activity, .. } = seen;
@@ -40,12 +38,6 @@ pub fn effect(candidate: &Candidate, seen: &Aftermath, secrets: &Secrets) -> Opt
                 }
                 _ => Some(Effect::Missing("it does not show as entered".into())),
             }
-        }
-        Expect::Change if let Some(icon) = icon_pointed_at(candidate, before) => {
-            Some(match tooltip(icon, seen) {
-                Some(words) => Effect::Seen(format!("{TOOLTIP}{words}")),
-                None => Effect::Missing("no tooltip shows".into()),
-            })
         }
         // An entry lights up at once, and its submenu opens later.
         Expect::Change
@@ -85,41 +77,6 @@ pub fn effect(candidate: &Candidate, seen: &Aftermath, secrets: &Secrets) -> Opt
                 evidence => evidence.or_else(|| restyled(candidate, seen)).map(Effect::Seen),
             }
         }
-        _ => None,
-    }
-}
-
-fn icon_pointed_at<'a>(candidate: &Candidate, screen: &'a Screen) -> Option<&'a Element> {
-    let asks =
-        candidate.purpose == Purpose::Unfold && matches!(candidate.actions[..], [Action::Hover { .. }]);
-    let aimed = screen.elements.get(candidate.aim.as_ref()?.element?)?;
-    Some(aimed).filter(|it| {
-        asks && screen.is_desktop()
-            && screen.menus().is_empty()
-            && matches!(it.kind, Kind::Icon | Kind::Button)
-            && it.text.chars().count() < 3
-    })
-}
-
-/// The new words nearest to the icon. Those that a tooltip uncovers as it goes are further off, or not in line with it.
-fn tooltip<'a>(icon: &Element, seen: &Aftermath<'a>) -> Option<&'a str> {
-    let reach = icon.bounds.height();
-    let hangs_from_it = |line: &&Element| {
-        line.text.matches(char::is_alphabetic).count() > 2
-            && line.bounds.grown(1.5 * reach, 2.0 * reach).contains(icon.bounds.centre())
-    };
-    let near = seen.after.new_since(seen.before).into_iter().filter(hangs_from_it);
-    near.min_by(|one, other| one.bounds.gap(icon.bounds).total_cmp(&other.bounds.gap(icon.bounds)))
-        .map(|line| line.text.as_str())
-}
-
-pub fn sought_a_tooltip(step: &Step) -> bool {
-    step.action().is_some_and(|taken| icon_pointed_at(taken, &step.screen).is_some())
-}
-
-pub fn tooltip_of(step: &Step) -> Option<&str> {
-    match &step.effect {
-        Some(Effect::Seen(evidence)) => evidence.strip_prefix(TOOLTIP),
         _ => None,
     }
 }

@@ -1,6 +1,6 @@
 //! Checks what an action did against what was expected of it.
 
-use super::{desktop, message, reads_as};
+use super::{desktop, message, reads_as, tooltip};
 use crate::domain::words::same_name;
 use crate::domain::{Candidate, Effect, Element, Expect, Kind, Rect, Risk, Screen, Secrets, Step};
 use crate::surface::{Activity, Dialog, DialogKind};
@@ -13,6 +13,7 @@ pub struct Aftermath<'a> {
     pub after: &'a Screen,
     pub activity: &'a Activity,
     pub dialog: Option<&'a Dialog>,
+    pub tooltip: Option<&'a str>,
     /// The exact text that the actions selected, from a witness.
     pub selection: Option<&'a str>,
     /// The address changed.
@@ -27,7 +28,9 @@ pub fn effect(candidate: &Candidate, seen: &Aftermath, secrets: &Secrets) -> Eff
     if let Some(words) = seen.activity.invalid_form.as_ref().or(seen.activity.failure.as_ref()) {
         return Effect::Rejected(words.clone());
     }
-    if let Some(effect) = desktop::effect(candidate, seen, secrets) {
+    if let Some(effect) =
+        tooltip::effect(candidate, seen).or_else(|| desktop::effect(candidate, seen, secrets))
+    {
         return effect;
     }
     match (seen.dialog, &candidate.expect) {
@@ -73,6 +76,13 @@ pub fn effect(candidate: &Candidate, seen: &Aftermath, secrets: &Secrets) -> Eff
             }
             _ if seen.activity.navigated => Effect::Seen("a new page loaded".into()),
             Some(_) => Effect::Missing("it kept its state".into()),
+            // A marked one in its ring of focus can pass for an icon.
+            None if *wanted
+                && (seen.restyled)(*at)
+                && seen.after.under(at.centre()).is_some_and(|it| it.kind == Kind::Icon) =>
+            {
+                Effect::Seen("it is marked as chosen".into())
+            }
             None => Effect::Missing("it no longer shows".into()),
         },
     }
@@ -205,6 +215,21 @@ fn read_back(at: Rect, wanted: &str, seen: &Aftermath) -> Effect {
         }
         _ if seen.activity.navigated && seen.after.shows(wanted) => {
             Effect::Seen("a new page shows the value".into())
+        }
+        // A list that adds a row for the option chosen goes back to its prompt.
+        Some(select)
+            if select.kind == Kind::Select
+                && seen.after.elements.iter().any(|text| {
+                    let has_an_input = || {
+                        seen.after
+                            .new_since(seen.before)
+                            .iter()
+                            .any(|new| new.kind.is_input() && new.row == text.row)
+                    };
+                    same_name(&text.text, wanted) && text.bounds.gap(at) > 0.0 && has_an_input()
+                }) =>
+        {
+            Effect::Seen("a row was added for it".into())
         }
         None if seen
             .after

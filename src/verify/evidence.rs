@@ -59,12 +59,18 @@ fn last_to_act(steps: &[Step]) -> Option<&Step> {
     steps.iter().rev().find(|step| step.acted())
 }
 
-fn still_asking(plan: &Plan, steps: &[Step], screen: &Screen) -> Option<String> {
-    let last = last_to_act(steps).filter(|step| step.committed())?;
+/// The question that the last action has raised, with the step that raised it.
+pub fn question_left_open<'a>(steps: &'a [Step], screen: &'a Screen) -> Option<(&'a Step, &'a Element)> {
+    let last = last_to_act(steps).filter(|step| step.committed() || step.purpose() == Some(Purpose::Act))?;
     // When a dialog closes, all of the window behind it is new, and none of it asks anything.
     let mut fresh = screen.new_since(&last.screen);
     fresh.retain(|_| screen.is_dialog() || screen.window() == last.screen.window());
     let question = message::pending_question(&fresh).filter(|_| message::success(&fresh).is_none())?;
+    (last.committed() || message::asks_if_sure(question)).then_some((last, question))
+}
+
+fn still_asking(plan: &Plan, steps: &[Step], screen: &Screen) -> Option<String> {
+    let (last, question) = question_left_open(steps, screen)?;
     let said = &plan.intents[last.action()?.intent].said;
     Some(format!(
         "After \"{said}\" the page still wants an answer: \"{}\". Add that step to the task",
@@ -73,7 +79,7 @@ fn still_asking(plan: &Plan, steps: &[Step], screen: &Screen) -> Option<String> 
 }
 
 /// A form that was filled in and left as it stood has changed nothing.
-fn unsent_edit(plan: &Plan, steps: &[Step]) -> Option<String> {
+pub fn unsent_edit(plan: &Plan, steps: &[Step]) -> Option<String> {
     let edit =
         steps.iter().rposition(|step| step.action().is_some_and(|action| action.risk == Risk::Edits))?;
     let put_to_use = |step: &Step| {
@@ -99,7 +105,9 @@ pub fn edit_at_stake<'a>(plan: &Plan, steps: &'a [Step]) -> Option<&'a Step> {
 /// A later save on another page says nothing of a form that a search for its target walked away from.
 fn lost_edit(plan: &Plan, steps: &[Step]) -> Option<String> {
     let wanders = |step: &Step| {
-        let explores = |purpose| matches!(purpose, Purpose::Visit | Purpose::OpenRecord | Purpose::NextPage);
+        let explores = |purpose| {
+            matches!(purpose, Purpose::Visit | Purpose::OpenRecord | Purpose::NextPage | Purpose::Wander)
+        };
         step.navigated && !step.sent && step.action().is_some_and(|taken| explores(taken.purpose))
     };
     let mut left = (0..steps.len()).filter(|at| wanders(&steps[*at]));

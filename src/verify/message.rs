@@ -4,11 +4,15 @@ use crate::domain::words::mentions;
 use crate::domain::{Colour, Element, Kind};
 
 const SUCCESS: &str = "success|successful|successfully|saved|updated|added|created|deleted|removed|sent|submitted|changed|\
-    thank you|thanks|welcome|completed|confirmed|booked|posted|published|marked|recorded|received|applied";
+    thank you|thanks|welcome|completed|confirmed|booked|posted|published|marked|recorded|received|applied|\
+    gespeichert|erfolgreich|gelöscht|erstellt|gesendet|enregistré|enregistrée|enregistrées|succès|supprimé|créé|créée|\
+    envoyé|guardado|guardados|éxito|eliminado|creado|enviado|salvato|successo|sucesso|salvo|opgeslagen|verwijderd";
 const REFUSAL: &str = "error|errors|invalid|incorrect|failed|denied|refused|rejected|declined|forbidden|wrong|sorry|unable|\
     is required|are required|cannot|can't|could not|couldn't|must|not valid|not allowed|not available|not been|not saved|\
     not found|no longer|already exists|already taken|already in use|please correct|please enter|please select|\
-    please fill|try again|expired|too long|too short|does not match|do not match";
+    please fill|try again|expired|too long|too short|does not match|do not match|fehler|ungültig|fehlgeschlagen|\
+    erforderlich|nicht gespeichert|erreur|invalide|obligatoire|impossible|échec|inválido|obligatorio|errore|erro|\
+    obrigatório|fout|ongeldig|verplicht|mislukt";
 const UNFINISHED: &str = "are you sure|do you really|do you want to|please confirm|confirm your|please review|review your|\
     check your|not yet|almost|nearly|one more step|last step";
 /// These tell of a record's past, and stand on its page whatever was just done.
@@ -23,14 +27,24 @@ fn sentences<'a>(fresh: &[&'a Element]) -> impl Iterator<Item = &'a Element> {
         Kind::Text => element.column.is_none() || element.words.len() > 3,
         // With no witness, a notice in its box can pass for a field.
         Kind::Field => !element.state.exact && element.label.is_none() && element.words.len() > 3,
-        // No button is as wide as a banner.
-        Kind::Button => element.words.len() > 1 && element.bounds.width() > BANNER * element.bounds.height(),
+        // No button is as wide as a banner, or ends in a full stop.
+        Kind::Button | Kind::Tab | Kind::Select => {
+            let is_a_sentence = element.words.len() > 2 && element.text.ends_with(['.', '!']);
+            is_a_sentence
+                || element.words.len() > 1 && element.bounds.width() > BANNER * element.bounds.height()
+        }
         _ => false,
     })
 }
 
 pub fn refuses(words: &str) -> bool {
-    mentions(words, REFUSAL) && !mentions(words, "be undone|be reversed|no errors")
+    let denies_success = SUCCESS.split('|').any(|done| mentions(words, &format!("not {done}")));
+    let opens_with_not =
+        words.split_once(':').is_some_and(|(head, _)| head.starts_with("Not ") && head.len() < 20);
+    let nothing_was =
+        mentions(words, "no|nothing") && mentions(words, "so no|so nothing|nothing was|nothing has been");
+    (mentions(words, REFUSAL) || denies_success || opens_with_not || nothing_was)
+        && !mentions(words, "be undone|be reversed|no errors")
 }
 
 pub fn refusal<'a>(fresh: &[&'a Element]) -> Option<&'a Element> {
@@ -80,6 +94,10 @@ fn is_a_greeting(text: &Element) -> bool {
 pub fn is_announcement(success: &Element) -> bool {
     success.colour == Some(Colour::Green)
         || mentions(&success.text, "success|successful|successfully|was|were|been|thank|thanks")
+}
+
+pub fn asks_if_sure(text: &Element) -> bool {
+    mentions(&text.text, "are you sure|do you really|please confirm")
 }
 
 /// A question or a last step that stands between the action and its outcome.

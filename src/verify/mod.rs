@@ -6,13 +6,15 @@ mod desktop;
 mod effect;
 mod evidence;
 mod message;
+mod tooltip;
 mod value;
 mod verifier;
 
 pub use claim::{Case, Claim, as_foreseen, weigh};
-pub use demand::{asks, names_a_change, stores};
-pub use desktop::{edits_in_the_window, sought_a_tooltip, tooltip_of};
+pub use demand::{asks, stores};
+pub use desktop::edits_in_the_window;
 pub use effect::{Aftermath, effect, suggestion, was_announced};
-pub use evidence::{conclude, edit_at_stake, stops_short};
+pub use evidence::{conclude, edit_at_stake, question_left_open, stops_short, unsent_edit};
+pub use tooltip::{seeks_a_tooltip, sought_a_tooltip, tooltip_of};
 pub use value::reads_as;
 pub use verifier::{Finder, Found, HISTORY, History, RIVALS, WEIGHTS, is_trusted, least_trust};

@@ -1,6 +1,7 @@
 //! The chance that each of the grounder's best elements is the one meant. `models/verifier.md` describes the tensors.
 
-use crate::domain::{Candidate, Element, ElementId, Result, Risk, Screen};
+use crate::domain::words::stems;
+use crate::domain::{Candidate, Element, ElementId, Result, Risk, Screen, lexicon};
 use crate::ground::{FEATURES, Grounder, Query};
 use crate::onnx::{Model, Runtime, Tensor, Weights};
 
@@ -10,6 +11,9 @@ pub const RIVALS: usize = 5;
 pub const HISTORY: usize = 4;
 /// The cosine that MiniLM gives two words that have nothing in common.
 const UNRELATED: f32 = 0.28;
+/// Also the most that a rewording is trusted.
+const SURE: f32 = 0.8;
+const MOST_REWORDINGS: usize = 3;
 
 /// Below this trust, an action of this risk is not taken.
 pub fn least_trust(risk: Risk) -> f32 {
@@ -65,16 +69,53 @@ impl Finder {
         self.find_among(query, screen, &query.admitted(screen), history)
     }
 
+    /// The cosine of the words with each of the texts.
+    pub fn closeness(&self, words: &str, texts: &[&str]) -> Result<Vec<f32>> {
+        self.grounder.closeness(words, texts)
+    }
+
     /// For a task that asks for likeness itself. Trust is the lead over the runner-up.
     pub fn closest_in_meaning<'a>(&self, words: &str, among: &[&'a Element]) -> Result<Option<Found<'a>>> {
-        let closeness = self.grounder.closeness(words, among)?;
+        let closeness =
+            self.closeness(words, &among.iter().map(|element| element.name()).collect::<Vec<_>>())?;
         let weight = |closeness: &f32| (20.0 * closeness).exp();
         let total = closeness.iter().chain(&[UNRELATED]).map(weight).sum::<f32>();
         let closest = among.iter().zip(&closeness).max_by(|one, other| one.1.total_cmp(other.1));
         Ok(closest.map(|(element, score)| Found { element, score: *score, trust: weight(score) / total }))
     }
 
+    /// Where the name finds nothing sure, a caption that says the same in other words may.
     pub fn find_among<'a>(
+        &self,
+        query: &Query,
+        screen: &'a Screen,
+        among: &[&Element],
+        history: &History,
+    ) -> Result<Vec<Found<'a>>> {
+        let mut best = self.judge(query, screen, among, history)?;
+        let trust = |found: &[Found]| found.first().map_or(0.0, |first| first.trust);
+        let Some(name) = query.target.name.as_deref().filter(|_| !query.target.quoted && trust(&best) < SURE)
+        else {
+            return Ok(best);
+        };
+        let captions: Vec<Vec<String>> = among.iter().map(|element| stems(element.name())).collect();
+        if captions.contains(&stems(name)) && trust(&best) >= least_trust(Risk::Commits) {
+            return Ok(best);
+        }
+        let shown = lexicon::rewordings(name).into_iter().filter(|other| captions.contains(&stems(other)));
+        for other in shown.take(MOST_REWORDINGS) {
+            let mut reworded = query.clone();
+            reworded.target.name = Some(other);
+            let mut found = self.judge(&reworded, screen, among, history)?;
+            found.iter_mut().for_each(|found| found.trust *= SURE);
+            if trust(&found) > trust(&best) + 0.05 {
+                best = found;
+            }
+        }
+        Ok(best)
+    }
+
+    fn judge<'a>(
         &self,
         query: &Query,
         screen: &'a Screen,

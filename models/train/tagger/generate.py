@@ -11,9 +11,11 @@ from tagger.variation import PROSE, Variation, is_order, recase_start
 from tagger.words import OPAQUE
 
 CORPUS = Path(__file__).with_name("corpus")
+LANGUAGES = "german french spanish italian portuguese dutch".split()
 VOICES = (
-    "office terse chatty brief entry errands lists backoffice manuals requests colleagues documents programs desks dialogs"
-).split()
+    "office terse chatty brief entry errands lists backoffice manuals requests colleagues documents programs desks dialogs "
+    "handovers walkthroughs everyday outcomes conditions workstations teams admins lookups chains utilities"
+).split() + LANGUAGES
 _JOINS = [", ", ", ", " and ", " and ", ", then ", " then ", " and then ", ", and ", "; "]
 _STOPS = [". "] * 12 + [". Then ", ". Next, ", ". After that, ", ". Finally, ", ". Now ", ". Please ", ".\n"]
 _OPENINGS = [""] * 20 + ["Please ", "First ", "Can you ", "I need you to ", "Could you please ", "Now "]
@@ -21,10 +23,10 @@ _NEGATIONS = ["do not ", "don't ", "never ", "don't ", "do NOT ", "you must not 
 _QUOTES = ['""'] * 6 + ["''", "''", "“”", "‘’", "``"]
 
 
-def read_corpus() -> tuple[dict[str, list[str]], list[str]]:
-    """The lines to train on, by file, and the twelfth of the voices' lines that is held out."""
+def read_corpus() -> tuple[dict[str, list[str]], dict[str, list[str]]]:
+    """The lines to train on, and the twelfth of the voices' lines that is held out, both by file."""
     files: dict[str, list[str]] = {}
-    held_out: list[str] = []
+    held_out: dict[str, list[str]] = {name: [] for name in VOICES}
     for path in sorted(CORPUS.glob("*.txt")):
         for number, line in enumerate(path.read_text("utf-8").splitlines(), 1):
             if not line.strip() or line.startswith("#"):
@@ -34,7 +36,7 @@ def read_corpus() -> tuple[dict[str, list[str]], list[str]]:
             except ValueError as error:
                 raise SystemExit(f"{path}:{number}: {error}") from error
             held = path.stem in VOICES and crc32(line.encode()) % 12 == 0
-            (held_out if held else files.setdefault(path.stem, [])).append(line)
+            (held_out if held else files).setdefault(path.stem, []).append(line)
     return files, held_out
 
 
@@ -44,14 +46,14 @@ class Generator:
         self.lines = lines
         self.variation = Variation(lines)
 
-    def as_written(self, line: str, number: int, vary: bool = True) -> Example:
+    def as_written(self, line: str, number: int, vary: bool = True, english: bool = True) -> Example:
         random = Random(f"{number} {line}")
         stretches = parse(line, random)
         if vary and stretches[-1].act and random.random() < 0.5:
             stretches.append(between("."))
         if vary and random.random() < 0.6:
             recase_start(stretches[0], upper=True)
-        return self._finish(stretches, random, vary)
+        return self._finish(self.variation.apply(stretches, random) if vary and english else stretches, random, vary)
 
     def recombined(self, number: int) -> Example:
         random = Random(number)
@@ -72,7 +74,8 @@ class Generator:
                 join = random.choice(_STOPS if stretches[-1].act in PROSE else _JOINS * 3 + _STOPS)
             recase_start(phrase[0], upper=listed or not join or join.strip() == ".")
             stretches += [between(join), *phrase]
-        return self._finish([*stretches, between(random.choice([".", ".", ""]))], random, vary=True)
+        stretches.append(between(random.choice([".", ".", ""])))
+        return self._finish(self.variation.apply(stretches, random), random, vary=True)
 
     def _phrase(self, random: Random) -> list[Stretch]:
         """A clause that can stand alone, with the fragments that lean on it."""
@@ -96,8 +99,6 @@ class Generator:
         return phrase
 
     def _finish(self, stretches: list[Stretch], random: Random, vary: bool) -> Example:
-        if vary:
-            stretches = self.variation.apply(stretches, random)
         quotes = random.choice(_QUOTES)
         quoting = random.choice([0, 0, 0, 0.3, 0.9]) if vary else 0
         unquoting = vary and random.random() < 0.2

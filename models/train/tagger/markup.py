@@ -8,7 +8,7 @@ from tagger.words import Word, split
 
 ACTS = (
     "click dclick rclick hover search find open set on off login cred submit confirm dismiss read note "
-    "key scroll drag visit back tab closetab wait keep info unclear"
+    "key scroll drag visit back tab closetab wait keep info unclear if ifnot else each"
 ).split()
 ROLES = "a t n v r x f p o s e u w vs ve vc vl".split()
 

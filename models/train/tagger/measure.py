@@ -1,14 +1,13 @@
-"""Scores the exported networks on held-out lines. It decodes as src/language/decode.rs does, with no later mending."""
+"""Scores the exported network on held-out lines. It decodes as src/language/decode.rs does, with no later mending."""
 
 from pathlib import Path
 
 import numpy as np
+import onnxruntime
 from numpy.typing import NDArray
 
-from tagger import lstm
 from tagger.markup import ACTS, ROLES, Clause, Example
 from tagger.network import BEGINS, CONTINUES, OUTPUTS, OUTSIDE, WINDOW, Pieces
-from tagger.vectors import Encoder, open_session
 from tagger.words import Word
 
 Scores = NDArray[np.float32]
@@ -43,9 +42,11 @@ def decode(boundary: Scores, act: Scores, optional: Scores, role: Scores) -> lis
     return clauses
 
 
-class Tuned:
+class Tagger:
     def __init__(self, path: Path) -> None:
-        self.session = open_session(path)
+        options = onnxruntime.SessionOptions()
+        options.intra_op_num_threads = 1
+        self.session = onnxruntime.InferenceSession(str(path), options, providers=["CPUExecutionProvider"])
         vocabulary = self.session.get_modelmeta().custom_metadata_map["vocabulary"].split("\n")
         self.ids = {piece: index for index, piece in enumerate(vocabulary)}
 
@@ -59,23 +60,6 @@ class Tuned:
             kept.append([output[0, 1 + done - start : 1 + end - start] for output in outputs])
             done = end
         return [np.concatenate(windows)[pieces.firsts] for windows in zip(*kept, strict=True)]
-
-
-def lstm_scores(path: Path, examples: list[Example], encoder: Encoder) -> list[list[Scores]]:
-    session = open_session(path)
-    vocabulary = session.get_modelmeta().custom_metadata_map["vocabulary"].split("\n")
-    ids = {key: index for index, key in enumerate(vocabulary, 1)}
-    scores = []
-    for example, embedded in zip(examples, encoder.embed(examples, batch=1), strict=True):
-        feed = lstm.inputs(example, embedded, ids) | {"vectors": embedded.astype(np.float32)}
-        scores.append([output[0] for output in session.run(OUTPUTS, {name: value[None] for name, value in feed.items()})])
-    return scores
-
-
-def blend(first: list[Scores], second: list[Scores]) -> list[Scores]:
-    """The geometric mean of two networks' outputs."""
-    means = [(one + other) / 2 for one, other in zip(first, second, strict=True)]
-    return [mean - np.log(np.exp(mean).sum(1, keepdims=True)) for mean in means]
 
 
 def _meaning(clause: Clause) -> tuple[object, ...]:

@@ -1,4 +1,4 @@
-"""The tuned network, its tensors, and the labels that both networks learn."""
+"""The network, its tensors and its labels."""
 
 from collections import Counter
 
@@ -16,7 +16,7 @@ SIZES = [3, len(ACTS), 2, 1 + 2 * len(ROLES)]
 OUTSIDE, BEGINS, CONTINUES = range(3)
 UNSCORED = -100
 WIDTH, HEADS, LAYERS = 384, 12, 5
-VOCABULARY = 8200
+VOCABULARY = 10_400
 # The pieces that are read at once, less the two marks around them.
 WINDOW = 126
 
@@ -30,7 +30,8 @@ class Dense(nn.Module):
         self.bias = nn.Parameter(torch.zeros(outputs))
 
     def forward(self, states: Tensor) -> Tensor:
-        return states @ self.weight + self.bias
+        product = states @ self.weight
+        return product + self.bias.to(product.dtype)
 
 
 class Layer(nn.Module):
@@ -49,7 +50,10 @@ class Layer(nn.Module):
     def forward(self, states: Tensor) -> Tensor:
         batch = states.shape[0]
         query, key, value = self.attend(states).view(batch, -1, 3, HEADS, WIDTH // HEADS).permute(2, 0, 3, 1, 4).unbind()
-        attended = functional.scaled_dot_product_attention(query, key, value).transpose(1, 2).reshape(batch, -1, WIDTH)
+        # Heads this small are several times slower in bf16.
+        with torch.autocast("cpu", enabled=False):
+            attended = functional.scaled_dot_product_attention(query.float(), key.float(), value.float())
+        attended = attended.transpose(1, 2).reshape(batch, -1, WIDTH)
         states = self.merged(states + self.drop(self.merge(attended)))
         return self.narrowed(states + self.drop(self.narrow(functional.gelu(self.widen(states)))))
 
@@ -81,7 +85,7 @@ class Network(nn.Module):
     def forward(self, pieces: Tensor, shapes: Tensor) -> tuple[Tensor, ...]:
         states = self.drop(self.encoder(pieces, self.shapes(shapes)))
         ordered = self.drop(self.lstm(torch.cat([states, 2 * shapes], -1))[0])
-        scores = self.heads(torch.cat([states, ordered], -1))
+        scores = self.heads(torch.cat([states, ordered], -1)).float()
         return tuple(head.log_softmax(-1) for head in scores.split(SIZES, -1))
 
 

@@ -7,14 +7,11 @@ import json
 import unittest
 from pathlib import Path
 
-from tagger.words import sentences, split
+from tagger.words import split
 
 
-def described(text: str, vocabulary: list[str]) -> list[list[list[str]]]:
-    return [
-        [[w.text, w.spelling, " ".join(w.pieces(vocabulary)), w.key, "".join(str(int(bit)) for bit in w.shape)] for w in run]
-        for run in sentences(split(text))
-    ]
+def described(text: str, vocabulary: list[str]) -> list[list[str]]:
+    return [[w.text, " ".join(w.pieces(vocabulary)), w.key, "".join(str(int(bit)) for bit in w.shape)] for w in split(text)]
 
 
 class Words(unittest.TestCase):

@@ -1,4 +1,4 @@
-"""Trains either of the tagger's networks on one thread. Run `python -m tagger.train --help` in models/train."""
+"""Trains the tagger on one thread. Run `python -m tagger.train --help` in models/train."""
 
 import argparse
 import itertools
@@ -15,31 +15,31 @@ from torch.nn import functional
 
 from common import paths
 from common.loop import CHECKPOINT_SECONDS
-from tagger import lstm, weights
-from tagger.generate import VOICES, Generator, read_corpus
+from tagger import weights
+from tagger.generate import LANGUAGES, VOICES, Generator, read_corpus
 from tagger.markup import Example
-from tagger.measure import Tuned, blend, decode, lstm_scores, measure
+from tagger.measure import Tagger, decode, measure
 from tagger.minilm import MiniLM
 from tagger.network import WINDOW, Network, Pieces, linking_words, piece_targets
 from tagger.slots import Slots
-from tagger.vectors import Encoder
 from tagger.words import SHAPES
 
 WORK = paths.WORK / "tagger"
-BATCH_PIECES = 448
+BATCH_PIECES = 800
 # The layers that start from nothing learn this much faster than MiniLM's.
 NEW_LAYERS_HASTE = 8
 HIDDEN_PIECES = 0.05
 SMOOTHING = 0.03
+# Without the instruction, bf16 is far slower than f32.
+HAS_BF16 = torch.cpu._is_avx512_bf16_supported()
 
 
 def arguments() -> argparse.Namespace:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.ArgumentDefaultsHelpFormatter)
     add = parser.add_argument
-    add("--minilm", type=Path, required=True, help="a folder with the four files that models/tagger.md names")
-    add("--network", choices=["tuned", "lstm"], default="tuned", help="the one to train")
-    add("--models", type=Path, default=paths.MODELS, help="the folder with both networks' files")
-    add("--resume", action="store_true", help="start from the network's file")
+    add("--minilm", type=Path, required=True, help="a folder with the two files that models/tagger.md names")
+    add("--models", type=Path, default=paths.MODELS, help="the folder with tagger.onnx")
+    add("--resume", action="store_true", help="start from that file")
     add("--seconds", type=float, default=2400, help="CPU time to train for; 0 only measures")
     add("--minutes", type=float, default=90, help="finish sooner on a busy machine, after this long by the clock")
     add("--rate", type=float, default=4e-4, help="the encoder's peak learning rate; a fifth of this suits resuming")
@@ -56,7 +56,7 @@ def epoch(generator: Generator, files: dict[str, list[str]], number: int, option
     for name, lines in files.items():
         # Templates are short and full of alternatives, so they get more fills.
         fills = (1 if name in VOICES else 2) * (1 + 8 // len(options.favour) if name in options.favour else 1)
-        examples += [generator.as_written(line, random.getrandbits(48)) for line in lines * fills]
+        examples += [generator.as_written(line, random.getrandbits(48), english=name not in LANGUAGES) for line in lines * fills]
     random.shuffle(examples)
     return examples
 
@@ -89,7 +89,8 @@ def fit(network: Network, data: Iterator[list[Tensor]], mask: int, save: Callabl
         for group, haste in zip(optimiser.param_groups, (1, NEW_LAYERS_HASTE), strict=True):
             group["lr"] = haste * options.rate * min(done / 0.05, (1 - done) / 0.95)
         # Hiding pieces makes the network read their context, as it must for words that it never saw.
-        outputs = network(pieces.masked_fill(torch.rand(pieces.shape) < HIDDEN_PIECES, mask), shapes)
+        with torch.autocast("cpu", enabled=HAS_BF16):
+            outputs = network(pieces.masked_fill(torch.rand(pieces.shape) < HIDDEN_PIECES, mask), shapes)
         losses = [
             functional.cross_entropy(output.flatten(0, 1), labels.flatten(), reduction="sum", label_smoothing=SMOOTHING)
             for output, labels in zip(outputs, wanted.unbind(-1), strict=True)
@@ -111,14 +112,13 @@ def fit(network: Network, data: Iterator[list[Tensor]], mask: int, save: Callabl
 
 def train(options: argparse.Namespace, path: Path, minilm: MiniLM, generator: Generator, files: dict[str, list[str]]) -> None:
     network = Network()
+    fillers = [entries for name, entries in generator.slots.lists.items() if name != "any"]
+    vocabulary = minilm.vocabulary(" ".join(itertools.chain(*files.values(), *fillers)))
+    minilm.initialise(network.encoder, vocabulary)
     if options.resume:
-        vocabulary = weights.load(network, path)
-    else:
-        fillers = [entries for name, entries in generator.slots.lists.items() if name != "any"]
-        vocabulary = minilm.vocabulary(" ".join(itertools.chain(*files.values(), *fillers)))
-        minilm.initialise(network.encoder, vocabulary)
+        weights.load(network, path)
     ids = {piece: index for index, piece in enumerate(vocabulary)}
-    linking = linking_words([example for number in range(6) for example in epoch(generator, files, number, options)])
+    linking = linking_words([example for number in range(3) for example in epoch(generator, files, number, options)])
     examples = (example for number in itertools.count() for example in epoch(generator, files, number, options))
     fit(network, batches(examples, ids), ids["[MASK]"], lambda: save(network, path, vocabulary, linking), options)
 
@@ -136,20 +136,16 @@ def main() -> None:
     WORK.mkdir(parents=True, exist_ok=True)
     minilm = MiniLM(options.minilm)
     files, held_out = read_corpus()
-    generator = Generator([line for lines in files.values() for line in lines], Slots(minilm.dictionary()))
-    encoder = Encoder(options.minilm, WORK / "vectors.sqlite")
-    tuned_file, lstm_file = options.models / "tagger.onnx", options.models / "tagger-lstm.onnx"
-    if options.seconds > 0 and options.network == "tuned":
-        train(options, tuned_file, minilm, generator, files)
-    elif options.seconds > 0:
-        examples = [example for number in range(6) for example in epoch(generator, files, number, options)]
-        lstm.train(options, lstm_file, examples, encoder)
-    tests = [generator.as_written(line, number, vary=False) for line in held_out for number in range(3)]
-    tuned = Tuned(tuned_file)
-    scores = {"tuned": [tuned.scores(test.words) for test in tests], "lstm": lstm_scores(lstm_file, tests, encoder)}
-    scores["both"] = list(map(blend, scores["tuned"], scores["lstm"]))
-    for name, outputs in scores.items():
-        print(name, measure(tests, [decode(*output) for output in outputs], WORK / f"mistakes-{name}.txt"), sep="\n")
+    english = [line for name, lines in files.items() if name not in LANGUAGES for line in lines]
+    generator, path = Generator(english, Slots(minilm.dictionary())), options.models / "tagger.onnx"
+    if options.seconds > 0:
+        train(options, path, minilm, generator, files)
+    tagger = Tagger(path)
+    groups = {"English": [name for name in VOICES if name not in LANGUAGES], "other": LANGUAGES}
+    for group, names in groups.items():
+        tests = [generator.as_written(line, fill, vary=False) for name in names for line in held_out[name] for fill in range(2)]
+        readings = [decode(*tagger.scores(test.words)) for test in tests]
+        print(group, measure(tests, readings, WORK / f"mistakes-{group}.txt"), sep="\n")
     print(f"{time.process_time():.0f} s of CPU in all; mistakes are in {WORK}")
 
 

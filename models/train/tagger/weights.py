@@ -9,7 +9,7 @@ from onnx import helper, numpy_helper
 
 from common.checkpoint import export
 from tagger.markup import ACTS, ROLES
-from tagger.network import OUTPUTS, Dense
+from tagger.network import OUTPUTS, SIZES, Dense
 
 _LARGE = 45_000
 
@@ -38,10 +38,15 @@ def _narrow(graph: onnx.GraphProto, tensor: onnx.TensorProto, axis: int) -> None
     graph.node.insert(1, helper.make_node("Mul", [f"{name}.float", f"{name}.scale"], [name]))
 
 
-def load(network: torch.nn.Module, path: Path) -> list[str]:
-    """Gives the file's vocabulary."""
+def load(network: torch.nn.Module, path: Path) -> None:
+    """Leaves the pieces' vectors, which are never trained, and the outputs of acts that were added since."""
     model = onnx.load(path)
     stored = {tensor.name: torch.tensor(numpy_helper.to_array(tensor)) for tensor in model.graph.initializer}
-    names = network.state_dict()
-    network.load_state_dict({n: stored[n] if n in stored else stored[f"{n}.int8"] * stored[f"{n}.scale"] for n in names})
-    return next(entry.value for entry in model.metadata_props if entry.key == "vocabulary").split("\n")
+    acts = next(entry.value for entry in model.metadata_props if entry.key == "acts").split("\n")
+    added = range(SIZES[0] + len(acts), SIZES[0] + len(ACTS))
+    for name, values in network.state_dict().items():
+        saved = stored[name] if name in stored else stored[f"{name}.int8"] * stored[f"{name}.scale"]
+        if name.startswith("heads"):
+            values[..., [index for index in range(sum(SIZES)) if index not in added]] = saved
+        elif name != "encoder.pieces.weight":
+            values.copy_(saved)

@@ -39,13 +39,8 @@ class Word:
     def _shown(self) -> str:
         return (self.text[1:-1] if self.quoted else self.text)[:24].replace(OPAQUE, "xyz")
 
-    @property
-    def spelling(self) -> str:
-        """What the encoder reads."""
-        return f'"{self._shown}"' if self.quoted else self._shown
-
     def pieces(self, vocabulary: Container[str]) -> list[str]:
-        """What the tuned tagger reads: the first few word pieces, and at least one."""
+        """What the tagger reads: the first few word pieces, and at least one."""
         pieces = word_pieces(self._shown, vocabulary)[:MOST_PIECES]
         return ['"', *pieces, '"'] if self.quoted else pieces or [UNKNOWN]
 
@@ -108,15 +103,3 @@ def word_pieces(text: str, vocabulary: Container[str]) -> list[str]:
             pieces.append(prefix + run[:end] if end else UNKNOWN)
             prefix, run = "##", run[end or 1 :]
     return pieces
-
-
-def sentences(words: list[Word]) -> list[list[Word]]:
-    """The runs of words that the encoder reads at a time."""
-    runs: list[list[Word]] = []
-    for word in words:
-        run = runs[-1] if runs else []
-        stopped = len(run) >= 4 and run[-1].text in (".", "!", "?") and not word.glued
-        if word.starts_line or stopped or len(run) >= 64:
-            runs.append([])
-        runs[-1].append(word)
-    return runs

@@ -38,6 +38,7 @@ pub fn write(recorder: &Recorder, eye: &Eye, plan: &Plan, deeds: &[Deed]) -> Res
             after: &after.screen,
             activity,
             dialog: after.frame.dialog.as_ref(),
+            tooltip: None,
             selection: None,
             moved_on,
             restyled: &|area| differ(&before.frame.image, &after.frame.image, area),

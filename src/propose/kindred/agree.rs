@@ -70,7 +70,7 @@ fn sends(intent: &Intent) -> bool {
 
 /// A click that does something of its own, as Archive does. Edit and Add only open a form.
 fn is_a_deed(intent: &Intent) -> bool {
-    let does = intent.states_a_deed() || verify::names_a_change(name(intent));
+    let does = intent.states_a_deed() || crate::domain::lexicon::names_a_change(name(intent));
     intent.verb == Verb::Click
         && does
         && !sends(intent)

@@ -2,21 +2,17 @@
 
 use super::explore;
 use crate::domain::words::{mentions, stems};
-use crate::domain::{Action, Aim, Element, Kind, Purpose, Result, Risk, Step, Verb};
+use crate::domain::{Action, Aim, Element, Purpose, Result, Risk, Step, Verb};
 use crate::ground::{Query, Want};
 use crate::skill::Situation;
 use crate::skill::offer::{Offers, settled, trusted};
+use crate::skill::tooltip::is_pictured;
 use crate::verify;
 
 const SURE: f32 = 0.9;
 const MOST_POINTED_AT: usize = 40;
 /// After so many icons with no tooltip, the program is taken to have none.
 const SILENT: usize = 3;
-
-/// Sight may take a picture for a letter or two.
-fn is_pictured(element: &Element) -> bool {
-    matches!(element.kind, Kind::Icon | Kind::Button) && element.text.chars().count() < 3
-}
 
 pub fn ask(offers: &mut Offers) -> Result<bool> {
     let situation = offers.situation;

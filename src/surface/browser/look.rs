@@ -28,13 +28,14 @@ pub struct Picture {
     image: Arc<RgbImage>,
     pub scale: Scale,
     pub native_list_open: bool,
+    tooltip: Option<String>,
     password_boxes: Vec<Rect>,
 }
 
 impl Picture {
     pub fn blank((width, height): (u32, u32)) -> Self {
         let image = Arc::new(RgbImage::from_pixel(width, height, Rgb([255; 3])));
-        Self { image, scale: Scale(1.0), native_list_open: false, password_boxes: Vec::new() }
+        Self { image, scale: Scale(1.0), native_list_open: false, tooltip: None, password_boxes: Vec::new() }
     }
 }
 
@@ -44,6 +45,7 @@ struct Survey {
     width: f32,
     pixel_ratio: f32,
     list_open: bool,
+    tooltip: Option<String>,
     passwords: Vec<[f32; 4]>,
 }
 
@@ -89,6 +91,7 @@ impl Browser {
             windows: Vec::new(),
             dialog: tab.dialog,
             native_list_open: self.picture.native_list_open,
+            tooltip: self.picture.tooltip.clone(),
             password_boxes: self.picture.password_boxes.clone(),
         })
     }
@@ -163,6 +166,7 @@ async fn photograph(page: &Page) -> std::result::Result<Picture, Fault> {
         image: Arc::new(image),
         scale,
         native_list_open: survey.list_open || lists.contains(&true),
+        tooltip: survey.tooltip,
         password_boxes: survey.passwords.into_iter().map(|bounds| scale.box_to_image(bounds)).collect(),
     })
 }

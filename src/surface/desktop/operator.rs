@@ -130,6 +130,7 @@ impl Operator {
             windows,
             dialog: None,
             native_list_open: false,
+            tooltip: None,
             password_boxes: Vec::new(),
         })
     }

@@ -1,4 +1,4 @@
-// The focus, password boxes, native lists, and forms that the browser would not send.
+// The focus, password boxes, native lists, tooltips, and forms that the browser would not send.
 
 function focusedElement() {
   let element = document.activeElement;
@@ -44,10 +44,17 @@ function passwordBoxes(view, root, boxes = []) {
   return boxes;
 }
 
+function tooltip() {
+  const hovered = [...document.querySelectorAll(":hover")].reverse();
+  const own = (element) => element.getAttribute("title") ?? element.querySelector(":scope > title")?.textContent;
+  return hovered.map(own).find((title) => title?.trim())?.slice(0, 200).toWellFormed() ?? null;
+}
+
 handeye.survey = () => ({
   width: innerWidth,
   pixelRatio: devicePixelRatio,
   listOpen: handeye.listOpen(),
+  tooltip: tooltip(),
   passwords: passwordBoxes(new View(document), document),
 });
 

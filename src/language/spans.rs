@@ -1,0 +1,71 @@
+//! Where punctuation says better than the tagger how far a value runs, and what a name is.
+
+use super::clause::{Act, Clause, Part, Role};
+use super::words::Word;
+
+pub fn mend(clauses: &mut Vec<Clause>, words: &[Word]) {
+    let mut at = 0;
+    while at < clauses.len() {
+        to_the_end_of_the_line(clauses, at, words);
+        at += 1;
+    }
+    for clause in clauses {
+        let asks = matches!(clause.act, Act::Read | Act::Note);
+        let mut names = 0;
+        for part in &mut clause.parts {
+            names += usize::from(part.role == Role::Name);
+            let mut before =
+                words[..part.words.start].iter().rev().filter(|word| !word.is_any("the its their"));
+            if asks
+                && part.role == Role::Name
+                && names > 1
+                && before.next().is_some_and(|word| word.is_any("from in under"))
+            {
+                part.role = Role::Place;
+            }
+            // "Put Ada in as the owner".
+            if let (Role::Value, [_, .., last], Some(next)) =
+                (part.role, &words[part.words.clone()], words.get(part.words.end))
+                && last.is_any("in down on")
+                && next.is_any("as")
+                && let Some(shorter) = Part::new(part.role, part.words.start..part.words.end - 1, words)
+            {
+                *part = shorter;
+            }
+        }
+    }
+}
+
+/// In a list, what follows a line's one colon is all one value, commas and all.
+fn to_the_end_of_the_line(clauses: &mut Vec<Clause>, at: usize, words: &[Word]) -> Option<()> {
+    let clause = Some(&clauses[at]).filter(|clause| clause.act == Act::Set && clause.has(Role::Name))?;
+    let colon = clause
+        .words
+        .clone()
+        .find(|&at| words[at].is_any(":") && words.get(at + 1).is_some_and(|next| !next.starts_line))?;
+    let end =
+        (colon + 1..words.len()).find(|&at| words[at].starts_line).or((clauses[0].words.start..colon)
+            .any(|at| at > 0 && words[at].starts_line)
+            .then_some(words.len()))?;
+    let value = &words[colon + 1..end];
+    let on_the_line = clauses[at + 1..].iter().take_while(|later| later.words.start < end).count();
+    let only_values =
+        clauses[at + 1..][..on_the_line].iter().all(|later| matches!(later.act, Act::Set | Act::Unclear));
+    let is_plain = !value.iter().any(|word| word.quoted || word.is_opaque() || word.is_any(": ( ;"))
+        && !value[..value.len() - 1].iter().any(|word| word.is_any("."));
+    let is_a_text = words[clause.words.start..colon].iter().any(|word| {
+        word.is_any("sentence text line summary description comment note message subject title body")
+    });
+    if !(only_values && is_plain && is_a_text && clause.first(Role::Name)?.words.end <= colon) {
+        return None;
+    }
+    let mut whole = Part::new(Role::Value, colon + 1..end, words)?;
+    if value.len() > 5 {
+        whole.bytes.end = words[end - 1].end();
+    }
+    clauses.drain(at + 1..at + 1 + on_the_line);
+    clauses[at].parts.retain(|part| part.words.end <= colon);
+    clauses[at].parts.push(whole);
+    clauses[at].words.end = end;
+    Some(())
+}

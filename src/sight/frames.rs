@@ -1,0 +1,132 @@
+//! Large boxes, found by their edges. The detector sees too little of a text area at once to find it whole.
+
+use image::RgbImage;
+
+use super::detector::{Control, Line};
+use crate::domain::{Kind, Rect, State};
+use crate::surface::Testimony;
+
+const NARROWEST: u32 = 140;
+const LOWEST: u32 = 44;
+/// Rounded corners shorten an edge by up to this.
+const CORNER: u32 = 10;
+const CONTRAST: u8 = 12;
+const MOST_FRAMES: usize = 12;
+
+fn differ(image: &RgbImage, one: (u32, u32), other: (u32, u32)) -> bool {
+    let (one, other) = (image.get_pixel_checked(one.0, one.1), image.get_pixel_checked(other.0, other.1));
+    one.zip(other).is_some_and(|(a, b)| a.0.iter().zip(b.0).any(|(a, b)| a.abs_diff(b) > CONTRAST))
+}
+
+/// Each long level edge, as its row and its two ends.
+fn rules(image: &RgbImage) -> Vec<[u32; 3]> {
+    let mut found = Vec::new();
+    for y in 1..image.height() {
+        let mut start = 0;
+        for x in 0..=image.width() {
+            if !differ(image, (x, y - 1), (x, y)) {
+                found.extend((x - start >= NARROWEST).then_some([y, start, x]));
+                start = x + 1;
+            }
+        }
+    }
+    found
+}
+
+/// The closed boxes that hold no other control than pieces of themselves.
+pub fn find(image: &RgbImage, controls: &[Control]) -> Vec<Rect> {
+    let rules = rules(image);
+    // Gives the row at which the side ends.
+    let side = |near: u32, top: u32| {
+        let ends = (near.saturating_sub(CORNER).max(1)..near + CORNER)
+            .map(|x| (top + CORNER..).find(|y| !differ(image, (x - 1, *y), (x, *y))).unwrap_or(top));
+        ends.max().unwrap_or(top)
+    };
+    let mut frames: Vec<Rect> = Vec::new();
+    for (at, &[top, left, right]) in rules.iter().enumerate() {
+        let reach = side(left, top).min(side(right, top)) + CORNER + 8;
+        let is_its_like =
+            |other: &&[u32; 3]| other[1].abs_diff(left) < CORNER && other[2].abs_diff(right) < 2 * CORNER;
+        let below = rules[at..].iter().take_while(|other| other[0] <= reach).filter(is_its_like);
+        let closing = below.map(|other| other[0]).find(|bottom| *bottom > top + 6);
+        let cut_off = (reach >= image.height()).then_some(image.height());
+        let Some(bottom) = closing.or(cut_off).filter(|bottom| *bottom >= top + LOWEST) else { continue };
+        let frame = Rect::new(left as f32, top as f32, right as f32, bottom as f32);
+        let rules_it_out = |control: &Control| {
+            let is_a_piece = control.kind != Kind::Button
+                && control.bounds.width() > 0.8 * frame.width()
+                && control.bounds.top < frame.top + 12.0;
+            control.bounds.share_inside(frame) > 0.8 && !is_a_piece && control.confidence > 0.8
+        };
+        if !controls.iter().any(rules_it_out) && !frames.iter().any(|other| other.overlap(frame) > 0.8) {
+            frames.push(frame);
+        }
+    }
+    let all = frames.clone();
+    frames.retain(|frame| !all.iter().any(|inner| inner != frame && inner.share_inside(*frame) > 0.95));
+    frames.truncate(MOST_FRAMES);
+    frames
+}
+
+/// Makes a field of each frame that a witness knows a value for, or that has a grip for resizing it.
+pub fn adopt(
+    image: &RgbImage,
+    frames: &[Rect],
+    testimony: &[Testimony],
+    lines: &[Line],
+    controls: &mut Vec<Control>,
+) {
+    for (at, &bounds) in frames.iter().enumerate() {
+        let value = testimony.get(at).and_then(|said| said.value.clone());
+        // The value of a small input in the middle of a panel is not the panel's.
+        let words = lines
+            .iter()
+            .filter(|line| line.witnessed && !line.state.hint && line.bounds.share_inside(bounds) > 0.9);
+        let is_its_own =
+            |value: &String| words.flat_map(|line| &line.words).all(|word| value.contains(&word.text));
+        if value.as_ref().is_some_and(is_its_own) || testimony.is_empty() && has_a_grip(image, bounds) {
+            controls.retain(|control| control.bounds.share_inside(bounds) < 0.6);
+            controls.push(Control {
+                kind: Kind::Field,
+                bounds,
+                state: State::default(),
+                confidence: 0.9,
+                value,
+            });
+        }
+    }
+}
+
+fn has_a_grip(image: &RgbImage, frame: Rect) -> bool {
+    let [_, _, right, bottom] = frame.rounded().map(|edge| edge.max(16) as u32);
+    let slants = |x: u32, y: u32| {
+        (0..4).all(|on| {
+            differ(image, (x + on, y - on), (x + on - 2, y - on - 1))
+                && !differ(image, (x + on, y - on), (x, y))
+        })
+    };
+    let is_plain = |x: u32, y: u32| !differ(image, (x - 3, y - 5), (x - 9, y - 11));
+    (right - 12..right - 3)
+        .any(|x| (bottom - 5..bottom).any(|y| y > 11 && x > 9 && slants(x, y) && is_plain(x, y)))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_closed_box_is_a_frame_and_two_rules_are_none() {
+        let picture = |sides: bool| {
+            RgbImage::from_fn(400, 300, |x, y| {
+                let level = (20..=380).contains(&x) && [40, 240].contains(&y);
+                let upright = sides && (40..=240).contains(&y) && [20, 380].contains(&x);
+                image::Rgb([if level || upright { 120 } else { 255 }; 3])
+            })
+        };
+        assert_eq!(
+            find(&picture(true), &[]).iter().map(|it| it.rounded()).collect::<Vec<_>>(),
+            [[20, 40, 381, 240]]
+        );
+        assert!(find(&picture(false), &[]).is_empty());
+    }
+}

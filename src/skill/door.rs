@@ -1,0 +1,181 @@
+//! Which of a screen's links and menus may lead to a target, and are safe to try.
+
+use super::Situation;
+use crate::domain::lexicon::{self, ADMIN, EDIT, LOG_IN, LOG_OUT, MORE, SETTINGS};
+use crate::domain::words::{mentions, same_name, stems};
+use crate::domain::{Element, Intent, Kind, Result, Screen, Value, Verb};
+use crate::ground::record;
+
+/// The promise of a door that the task's own words name.
+pub const NAMED: f32 = 0.75;
+pub const LEAST_PROMISE: f32 = 0.4;
+const LONGEST_CAPTION: usize = 5;
+/// A link with such a word may do its deed at once.
+const DEEDS: &str = "save|submit|send|delete|remove|pay|buy|confirm|publish|unpublish|post|approve|reject|accept|decline|yes|\
+    ok|apply|enable|disable|activate|deactivate|close|reopen|archive|restore|revert|rollback|undo|lock|unlock|block|\
+    duplicate|clone|download|reset|clear|empty|purge|trash|install|uninstall|upgrade|run|start|stop|restart|subscribe|\
+    unsubscribe|watch|unwatch|follow|unfollow|star|like|vote|mark|join|leave|renew|suspend|cancel|take|assign|claim|\
+    resolve|complete|finish|book|reserve|order|checkout|sync|rebuild|generate|toggle|switch|hide|print|revoke|add to|register|sign up";
+/// A button with such a word only shows more.
+const OPENERS: &str =
+    "edit|more|actions|menu|options|advanced|details|filters|settings|preferences|manage|show|view|tools";
+const INDEXES: &str = "all|browse|index|sitemap|list|overview|projects|pages|dashboard";
+
+#[derive(Clone, Copy)]
+pub struct Door<'a> {
+    pub element: &'a Element,
+    /// From 0 to 1.
+    pub promise: f32,
+}
+
+/// What tells a door from the others, also on another page.
+pub fn caption(element: &Element) -> String {
+    let count = |word: &&str| word.starts_with('(') && word.contains(char::is_numeric);
+    let words: Vec<&str> = element.text.split(' ').filter(|word| !count(word)).collect();
+    match element.icon.first() {
+        Some(icon) if !is_worded(element) => format!("{icon} at {:.0}", element.bounds.centre().x / 20.0),
+        _ => words.join(" "),
+    }
+}
+
+fn is_worded(element: &Element) -> bool {
+    element.text.matches(char::is_alphabetic).count() > 1
+}
+
+pub fn is_a_menu(element: &Element) -> bool {
+    !is_worded(element) && element.shows_icon("more")
+        || ["…", "...", "⋯", "⋮", "•••", "···"].contains(&element.text.as_str())
+}
+
+fn is_safe(screen: &Screen, element: &Element) -> bool {
+    let harmless = is_worded(element)
+        && element.words.len() <= LONGEST_CAPTION
+        && !mentions(
+            &element.text,
+            &[DEEDS, LOG_OUT, LOG_IN, lexicon::DELETE, lexicon::SAVE, lexicon::SEND].join("|"),
+        );
+    let pictured = is_a_menu(element)
+        || !is_worded(element)
+            && ["menu", "settings", "user", "edit"].iter().any(|it| element.shows_icon(it));
+    let is_a_label = || {
+        let follows = |input: &Element| input.bounds.gap(element.bounds) < 20.0 && input.id > element.id;
+        screen.elements.iter().any(|input| {
+            input.kind.is_input() && (input.label.as_ref() == Some(&element.text) || follows(input))
+        }) || screen
+            .elements
+            .iter()
+            .any(|cell| cell.column.as_ref() == Some(&element.text) && record::is_cell(screen, cell))
+    };
+    let safe = match element.kind {
+        Kind::Link | Kind::Tab => harmless && !element.state.checked,
+        Kind::Text => {
+            pictured
+                || harmless && !element.state.heading && !element.text.ends_with([':', '.']) && !is_a_label()
+        }
+        Kind::Button => {
+            pictured || harmless && (mentions(&element.text, OPENERS) || element.shows_icon("down arrow"))
+        }
+        Kind::Icon => pictured,
+        _ => false,
+    };
+    // A control that every row has belongs to some record, and may be another's.
+    let is_in_every_row = || {
+        record::twins(screen, element).any(|twin| (twin.bounds.left - element.bounds.left).abs() < 4.0)
+            && screen.left_of(element).is_some()
+    };
+    safe && !element.state.disabled && !is_in_every_row()
+}
+
+/// The task's words less its values and the intent's record, which are data and name no way.
+fn without_data(situation: &Situation, words: &str) -> String {
+    let values = situation.plan.intents.iter().filter_map(|intent| match &intent.value {
+        Some(Value::Given(text)) => Some(text.to_string()),
+        _ => None,
+    });
+    let data =
+        values.chain(situation.intent().target.record.clone()).chain(situation.plan.constraints.clone());
+    data.filter(|datum| datum.len() > 2).fold(words.to_owned(), |words, datum| words.replace(&datum, " "))
+}
+
+/// Each safe door that has some promise for the intent.
+pub fn doors<'a>(situation: &Situation, screen: &'a Screen) -> Result<Vec<Door<'a>>> {
+    let intent = situation.intent();
+    let clause = without_data(situation, &intent.said);
+    let task = without_data(situation, situation.plan.parts.get(intent.part).map_or("", |part| &part.words));
+    let is_spoken_for = |element: &&Element| {
+        let names = |other: &Intent| {
+            matches!(other.verb, Verb::Click | Verb::Submit)
+                && other.target.name.as_deref().is_some_and(|name| same_name(name, &element.text))
+        };
+        situation.plan.intents[situation.id..].iter().any(names)
+            || situation.plan.constraints.iter().any(|rule| spelt_in(&stems(&element.text), &stems(rule)))
+    };
+    let safe: Vec<&Element> =
+        screen.elements.iter().filter(|it| is_safe(screen, it) && !is_spoken_for(it)).collect();
+    let captions: Vec<String> = safe.iter().map(|element| caption(element)).collect();
+    let texts: Vec<&str> = captions.iter().map(String::as_str).collect();
+    let sought = [&intent.target.name, &intent.target.place].into_iter().flatten().chain([&clause]);
+    let mut closeness = vec![0.0f32; safe.len()];
+    for words in sought {
+        let close = situation.finder.closeness(words, &texts)?;
+        closeness.iter_mut().zip(close).for_each(|(best, close)| *best = best.max(close));
+    }
+    let place = intent.target.place.as_deref().unwrap_or_default();
+    let (own, all) = (stems(&format!("{clause} {place}")), stems(&task));
+    let promise = |element: &Element, caption: &str, closeness: f32| {
+        let words = stems(caption);
+        let by_words = match is_worded(element) {
+            false => 0.0,
+            true if record::is_cell(screen, element) && !spelt_in(&words, &all) => return 0.0,
+            true if spelt_in(&words, &own) => 0.9,
+            true if spelt_in(&words, &all) => 0.8,
+            true if lexicon::rewordings(caption).iter().any(|other| spelt_in(&stems(other), &own)) => 0.65,
+            true => {
+                let shared = words.iter().filter(|stem| all.contains(stem) && stem.len() > 3).count();
+                (0.7 * shared as f32 / words.len() as f32)
+                    .max(0.3 + 0.15 * shared.min(1) as f32)
+                    .max(0.9 * closeness)
+                    .min(0.7)
+            }
+        };
+        // The likelier in meaning goes first among equals, and plain words are seldom a link.
+        (by_words.max(as_a_hub(situation, element, &task)) + 0.05 * closeness)
+            * if element.kind == Kind::Text && is_worded(element) { 0.8 } else { 1.0 }
+    };
+    let scored = safe.into_iter().zip(&captions).zip(closeness);
+    let doors =
+        scored.map(|((element, caption), close)| Door { element, promise: promise(element, caption, close) });
+    Ok(doors.filter(|door| door.promise >= LEAST_PROMISE).collect())
+}
+
+fn spelt_in(words: &[String], text: &[String]) -> bool {
+    !words.is_empty() && text.windows(words.len()).any(|run| run == words)
+}
+
+/// Some doors stand before many things, whatever those are called.
+fn as_a_hub(situation: &Situation, element: &Element, task: &str) -> f32 {
+    let intent = situation.intent();
+    let is = |group: &str| match is_worded(element) {
+        true => element.words.len() < 4 && mentions(&element.text, group),
+        false => element.icon.first().is_some_and(|icon| mentions(icon, group)),
+    };
+    let spoken_of = |words: &str| 0.3 * f32::from(mentions(task, words));
+    let gives_a_value = matches!(intent.verb, Verb::Set | Verb::Type | Verb::Check | Verb::Uncheck);
+    let seeks_a_record = intent.target.record.as_deref().is_some_and(|name| !situation.is_open(name));
+    match () {
+        _ if is(EDIT) => 0.95 * f32::from(gives_a_value && !seeks_a_record && !intent.logs_in()),
+        _ if is_a_menu(element) || is("more|actions") => {
+            0.55 * f32::from(!seeks_a_record)
+                + spoken_of(MORE).max(0.3 * f32::from(task.contains("...") || task.contains('…')))
+        }
+        _ if is("menu") => 0.46 + spoken_of("menu|hamburger"),
+        _ if is(ADMIN) => 0.5 + spoken_of(ADMIN),
+        _ if is(SETTINGS) => 0.46 + spoken_of("settings|gear|cog|preferences|configuration"),
+        _ if is("user|account|profile") && !is_worded(element) => {
+            0.42 + spoken_of("avatar|profile|my account")
+        }
+        _ if is("tools") => 0.42,
+        _ if is(INDEXES) && seeks_a_record => 0.42,
+        _ => 0.0,
+    }
+}

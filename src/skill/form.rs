@@ -1,0 +1,131 @@
+//! Fitting a task's values to a form as a whole. A value whose own words find no input may still be the one left for it.
+
+use super::offer::Offers;
+use super::{Situation, field, set};
+use crate::domain::words::stems;
+use crate::domain::{Element, Intent, Kind, Result, Text, Value, Verb, lexicon};
+use crate::ground::sort_of;
+use crate::verify::Found;
+
+/// How sharply a better fit wins.
+const SHARPNESS: f32 = 9.0;
+/// A fit as good as having no input at all, on a form that has room to spare and on one that has none.
+const NO_FIT: [f32; 2] = [0.5, 0.15];
+const IN_ORDER: f32 = 0.2;
+const BALANCINGS: usize = 30;
+
+pub fn by_elimination(offers: &mut Offers, value: &Text) -> Result<()> {
+    let situation = offers.situation;
+    let (screen, target) = (situation.screen, &situation.intent().target);
+    if target.quoted
+        || target.every
+        || target.ordinal.is_some()
+        || !situation.is_at_its_record()
+        || situation.intent().logs_in()
+    {
+        return Ok(());
+    }
+    let fills = |intent: &&Intent| matches!(intent.verb, Verb::Set | Verb::Check | Verb::Uncheck);
+    let run = situation.plan.intents[situation.id..].iter().take_while(fills);
+    let values: Vec<&Intent> = run.filter(|intent| intent.verb == Verb::Set).collect();
+    let filled = situation.history().filled;
+    let is_open = |input: &&Element| {
+        matches!(input.kind, Kind::Field | Kind::Select)
+            && !input.state.disabled
+            && !filled.contains(&input.id)
+            && !field::searches(screen, input)
+    };
+    let inputs: Vec<&Element> = screen.elements.iter().filter(is_open).collect();
+    // Only with the form's end in view is it known what else there is.
+    let has_ended = inputs
+        .last()
+        .is_some_and(|last| screen.of_kind(Kind::Button).any(|it| it.bounds.bottom > last.bounds.top));
+    if !has_ended {
+        return Ok(());
+    }
+    let no_fit = NO_FIT[usize::from(inputs.len() <= values.len())];
+    let mut weights = Vec::new();
+    for (nth, intent) in values.iter().enumerate() {
+        let mut row = fits(situation, intent, &inputs)?;
+        row.iter_mut()
+            .skip(nth)
+            .take(usize::from(inputs.len() <= values.len() + 1))
+            .for_each(|fit| *fit += IN_ORDER);
+        weights.push(row.into_iter().map(|fit| (SHARPNESS * (fit - no_fit)).exp()).collect());
+    }
+    let chances = first_row_balanced(&weights);
+    if let Some((element, trust)) =
+        inputs.into_iter().zip(chances).max_by(|one, other| one.1.total_cmp(&other.1))
+    {
+        set::offer_input(offers, Found { element, score: trust, trust: 0.8 * trust }, value);
+    }
+    Ok(())
+}
+
+/// How well each input suits the intent, from about 0 to 1.
+fn fits(situation: &Situation, intent: &Intent, inputs: &[&Element]) -> Result<Vec<f32>> {
+    let value = match &intent.value {
+        Some(Value::Given(text)) if !text.has_secret() => text.to_string(),
+        _ => String::new(),
+    };
+    let labels: Vec<&str> = inputs.iter().map(|input| input.name()).collect();
+    let name = intent.target.name.clone().unwrap_or_default();
+    let clause = if intent.said.contains(": {") { name.clone() } else { intent.said.replace(&value, " ") };
+    let by_name = situation.finder.closeness(if name.is_empty() { &value } else { &name }, &labels)?;
+    let by_sort = situation.finder.closeness(sort_of(&value), &labels)?;
+    let is_telling = !["name", "description", "number"].contains(&sort_of(&value));
+    let spoken = [stems(&clause), stems(&name)].concat();
+    let reworded: Vec<String> = lexicon::rewordings(&name).iter().flat_map(|other| stems(other)).collect();
+    let fit = |(at, input): (usize, &&Element)| {
+        let label = stems(labels[at]);
+        let worth = |stem: &String| match () {
+            _ if spoken
+                .iter()
+                .any(|word| word == stem || stem.len() > 3 && word.starts_with(stem.as_str())) =>
+            {
+                1.0
+            }
+            _ => 0.7 * f32::from(reworded.contains(stem)),
+        };
+        let shared = label.iter().map(worth).sum::<f32>() / label.len().max(1) as f32;
+        let sort = if is_telling { by_sort[at] - 0.35 } else { 0.2 * by_sort[at] };
+        // Writing over a value, or looking for one among options, takes better grounds than filling a blank.
+        let is_blank = input.kind == Kind::Field && !input.value().contains(char::is_alphanumeric);
+        0.6 * by_name[at] + 0.5 * shared + 0.6 * sort - if is_blank { 0.0 } else { 0.2 }
+    };
+    Ok(inputs.iter().enumerate().map(fit).collect())
+}
+
+/// The first row's chances where each row takes one column or none, and no two take the same (belief propagation).
+fn first_row_balanced(weights: &[Vec<f32>]) -> Vec<f32> {
+    let columns = weights[0].len();
+    let mut free = vec![vec![1.0; columns]; weights.len()];
+    let total = |row: usize, free: &[Vec<f32>]| {
+        1.0 + weights[row].iter().zip(&free[row]).map(|(a, b)| a * b).sum::<f32>()
+    };
+    for _ in 0..BALANCINGS {
+        let claim = |row: usize, at: usize| {
+            weights[row][at] / (total(row, &free) - weights[row][at] * free[row][at]).max(1.0)
+        };
+        let left_by_others = |row: usize, at: usize| {
+            1.0 / (1.0
+                + (0..weights.len()).filter(|other| *other != row).map(|other| claim(other, at)).sum::<f32>())
+        };
+        free =
+            (0..weights.len()).map(|row| (0..columns).map(|at| left_by_others(row, at)).collect()).collect();
+    }
+    (0..columns).map(|at| weights[0][at] * free[0][at] / total(0, &free)).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_column_that_another_row_needs_is_left_to_it() {
+        let alone = first_row_balanced(&[vec![9.0, 9.0]]);
+        let shared = first_row_balanced(&[vec![9.0, 9.0], vec![500.0, 0.1]]);
+        assert!(alone[0] == alone[1] && alone[0] < 0.5, "{alone:?}");
+        assert!(shared[1] > 0.8 && shared[0] < 0.1, "{shared:?}");
+    }
+}

@@ -1,0 +1,79 @@
+//! Orders that the screen shows to be met already: going where the run is, or opening a form that is open.
+
+use super::offer::{Offers, trusted};
+use super::{Situation, by_words, field};
+use crate::domain::words::{mentions, stems};
+use crate::domain::{Intent, Kind, Purpose, Result, Risk, Verb, lexicon};
+use crate::ground::{Query, Want};
+use crate::verify;
+
+/// Whether the next intent's target is on this screen.
+fn next_is_at_hand(situation: &Situation) -> Result<bool> {
+    if situation.next_intent().is_none() || situation.peeks {
+        return Ok(false);
+    }
+    let ahead = Situation { id: situation.id + 1, peeks: true, ..*situation };
+    let mut offers = Offers::new(&ahead);
+    by_words(&mut offers)?;
+    Ok(offers.reach_the_target(0.55))
+}
+
+fn values_after<'a>(situation: &Situation<'a>) -> &'a [Intent] {
+    let later = &situation.plan.intents[situation.id + 1..];
+    &later[..later
+        .iter()
+        .take_while(|next| matches!(next.verb, Verb::Set | Verb::Check | Verb::Uncheck))
+        .count()]
+}
+
+/// "Book a room for two nights" may be said at the form itself, whose button must then wait for the values.
+pub fn form_is_open(situation: &Situation) -> Result<bool> {
+    let (intent, screen, values) = (situation.intent(), situation.screen, values_after(situation));
+    if !intent.states_a_deed() || values.is_empty() || intent.target.record.is_some() {
+        return Ok(false);
+    }
+    let fields = || screen.of_kind(Kind::Field).filter(|input| !field::searches(screen, input));
+    let opener = trusted(&situation.find(&Query::new(Want::Press, intent.target.clone()))?, Risk::Commits);
+    let ends_the_form = opener.is_none_or(|opener| {
+        opener.element.state.heading
+            || opener.element.kind == Kind::Button
+                && fields().any(|input| input.bounds.top < opener.element.bounds.bottom)
+    });
+    let given = values.iter().filter(|value| value.verb == Verb::Set).count();
+    let has_room = 2 * screen.elements.iter().filter(|it| it.kind.is_input()).count() >= given;
+    Ok(ends_the_form && has_room && fields().next().is_some() && next_is_at_hand(situation)?)
+}
+
+/// A place that is described and not named, or that a heading names, needs no click if the next target is here.
+pub fn already_there(offers: &mut Offers) -> Result<()> {
+    let situation = offers.situation;
+    let (intent, target) = (situation.intent(), &situation.intent().target);
+    let name = target.name.as_deref().or(target.noun.as_deref()).unwrap_or_default();
+    let only_leads = matches!(intent.verb, Verb::Click | Verb::Find | Verb::Open)
+        && situation.is_in_words()
+        && target.record.is_none()
+        && !target.quoted
+        && !situation.has_tried(Purpose::Wander)
+        && !mentions(&intent.said, "click|press|hit|tap|choose|select|pick")
+        && (intent.verb != Verb::Click
+            || mentions(&intent.said, "go|open|in|on|under|from|head|back|return|switch|look|see"))
+        && !name.contains(char::is_numeric)
+        && !lexicon::names_a_change(name)
+        && !verify::stores(name);
+    let heads_the_page = situation.screen.elements.iter().any(|text| {
+        (text.state.heading || text.state.checked)
+            && stems(name).iter().all(|stem| stems(&text.text).contains(stem))
+    });
+    let next_commits = situation.next_intent().is_some_and(|next| {
+        matches!(next.verb, Verb::Submit | Verb::Confirm)
+            || next.states_a_deed() && next.target.record.is_none() && !heads_the_page
+    });
+    if only_leads
+        && !next_commits
+        && (heads_the_page || !name.contains(char::is_uppercase))
+        && next_is_at_hand(situation)?
+    {
+        offers.unaimed(Purpose::Act, "it is there already", Vec::new());
+    }
+    Ok(())
+}
