@@ -2,10 +2,10 @@
 
 use std::time::{Duration, Instant};
 
-use super::Event;
 use super::ending::Ending;
 use super::eye::{View, differ};
 use super::run::Run;
+use super::{Event, download};
 use crate::domain::{
     Action, Author, Candidate, Effect, Error, Expect, Purpose, Result, Risk, Ruling, Status, Step, Text,
     Verb, Verdict,
@@ -139,7 +139,7 @@ impl Run<'_> {
             [] => (Effect::Seen(chosen.summary.clone()), Activity::default()),
             _ => self.watch(chosen, &before).await?,
         };
-        step.sent = activity.sent;
+        (step.sent, step.downloaded) = (activity.sent, !activity.downloaded.is_empty());
         step.navigated =
             activity.navigated || activity.switched_tab || before.frame.location != self.view.frame.location;
         step.opened_a_tab = self.view.frame.tabs.len() > before.frame.tabs.len();
@@ -211,7 +211,10 @@ impl Run<'_> {
                 },
                 &self.task.secrets,
             );
-            if !patient
+            let brought_a_file = !activity.downloaded.is_empty() && chosen.expect == Expect::Change;
+            if brought_a_file && !matches!(effect, Effect::Rejected(_)) {
+                return Ok((download::evidence(&activity.downloaded), activity));
+            } else if !patient
                 || !matches!(effect, Effect::Missing(_))
                 || activity.refused.is_some()
                 || self.last_action.elapsed() > PATIENCE

@@ -173,7 +173,11 @@ impl Run<'_> {
         if let Some(ending) = self.open_question() {
             return Ok(ending);
         }
-        let (status, reason) = verify::conclude(&self.plan, &self.steps, &self.view.screen);
+        let (status, reason) = match self.finish_downloads().await? {
+            Some(failed) if failed.status == Status::Failed => return Ok(failed),
+            Some(doubt) => (doubt.status, doubt.reason),
+            None => verify::conclude(&self.plan, &self.steps, &self.view.screen),
+        };
         for check in self.task.checks.clone() {
             if let Some(fault) = self.fault(&check).await? {
                 return Ok(Ending::new(Status::Failed, format!("A check failed: {fault}")));

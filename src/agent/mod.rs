@@ -4,6 +4,7 @@ mod act;
 mod challenge;
 mod decide;
 mod detour;
+mod download;
 mod ending;
 mod eye;
 mod hand_over;
@@ -180,7 +181,7 @@ impl Options {
             viewport: self.viewport,
             cdp: self.cdp.clone(),
             profile: self.profile.clone(),
-            watched: false,
+            ..BrowserOptions::default()
         }
     }
 }

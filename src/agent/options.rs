@@ -30,6 +30,8 @@ pub struct Options {
     pub cdp: Option<String>,
     /// A browser profile to use and keep.
     pub profile: Option<PathBuf>,
+    /// The folder for the files that a run downloads. By default `downloads` in the run's folder.
+    pub downloads: Option<PathBuf>,
     /// Origins that a run may go to besides its first.
     pub allow: Vec<String>,
     /// Reads all text from the picture, and asks the browser or the desktop for none.
@@ -105,6 +107,7 @@ impl Default for Options {
             viewport: (1280, 800),
             cdp: None,
             profile: None,
+            downloads: None,
             allow: Vec::new(),
             pixels_only: false,
             max_steps: 150,

@@ -8,7 +8,7 @@ use serde_json::Value as Json;
 use super::ending::Ending;
 use crate::domain::{Error, Secrets, Status};
 use crate::propose::Counsel;
-use crate::trajectory::Tokens;
+use crate::trajectory::{Remains, Tokens};
 
 /// Progress, as it happens.
 #[derive(Debug, Clone)]
@@ -96,6 +96,8 @@ pub struct Outcome {
     pub provider: String,
     /// The run's folder.
     pub run_dir: PathBuf,
+    /// The files that it downloaded, in order.
+    pub downloads: Vec<PathBuf>,
     /// What went wrong without ending the run, such as a memory that cannot be used.
     pub warnings: Vec<String>,
 }
@@ -107,6 +109,7 @@ impl Outcome {
         (steps, recalled_steps): (usize, usize),
         provider: String,
         counsel: &Counsel,
+        Remains { downloads }: Remains,
         fault_of_memory: Option<Error>,
     ) -> Self {
         let (secrets, (model_calls, usage)) = (counsel.recorder.secrets(), counsel.spent());
@@ -126,6 +129,7 @@ impl Outcome {
                 .iter()
                 .map(|fault| secrets.scrub(&format!("{fault} The run did without it.")))
                 .collect(),
+            downloads,
             model_calls,
             tokens: Tokens::of(usage),
             provider,

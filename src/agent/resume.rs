@@ -108,6 +108,7 @@ fn outlasts_the_page(step: &Step, is_in_doubt: bool) -> bool {
         return taken.risk == Risk::Commits || by_its_name;
     }
     step.navigated
+        || step.downloaded
         || step.sent && taken.risk != Risk::Edits
         || taken.risk == Risk::Commits && verify::was_announced(step)
 }

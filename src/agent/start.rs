@@ -12,14 +12,14 @@ use super::manner::{Manner, Scene};
 use super::planning::Job;
 use super::resume::Resumption;
 use super::run::Run;
-use super::{Agent, Event, Options, Outcome, Planner, act, takeover};
+use super::{Agent, Event, Options, Outcome, Planner, act, download, takeover};
 use crate::domain::{Error, Ledger, Result, Secrets, Status};
 use crate::memory::episodic::{self, Recollection, Store};
 use crate::policy::{Clock, Gate, Origins, Policy};
 use crate::propose::{Counsel, Follow, Proposer, Recall};
-use crate::surface::{Browser, Desktop, Program, Surface};
+use crate::surface::{Browser, BrowserOptions, Desktop, Program, Surface};
 use crate::task::{Resolved, Task};
-use crate::trajectory::{Past, Recorder, Settings, Trajectory};
+use crate::trajectory::{Past, Recorder, Remains, Settings, Trajectory};
 
 /// A run that is ready to open its page.
 pub struct Start {
@@ -141,6 +141,7 @@ impl Agent {
                 "Check the path given to --file",
             ));
         }
+        self.options.downloads.iter().try_for_each(|folder| download::prepare_folder(folder))?;
         let (files, most_steps) = (settings.files.clone(), max_steps.saturating_add(steps_so_far));
         let (time, clock) = (*timeout, Clock::start(*timeout));
         Ok(Gate {
@@ -191,8 +192,14 @@ impl Agent {
                 none => {
                     let origins = gate.origins.clone();
                     let may_load = Arc::new(move |address: &str| origins.allows(address));
-                    none.insert(Box::new(Browser::open(&self.options.browser_options(), may_load).await?))
-                        .as_mut()
+                    let named = self.options.downloads.as_ref().and_then(|it| std::path::absolute(it).ok());
+                    let downloads = Some(named.unwrap_or_else(|| recorder.dir().join("downloads")));
+                    let wanted = BrowserOptions {
+                        downloads,
+                        secrets: secrets.clone(),
+                        ..self.options.browser_options()
+                    };
+                    none.insert(Box::new(Browser::open(&wanted, may_load).await?)).as_mut()
                 }
             };
             if !gate.on_desktop
@@ -260,7 +267,11 @@ impl Agent {
                 Err(fault) => (ending, instructive) = (Ending::new(Status::Error, fault.to_string()), false),
             }
         }
-        let written = recorder.end(ending.status, &ending.reason, &answer);
+        let mut remains = Remains::default();
+        if let Some(surface) = &mut surface {
+            remains.downloads = surface.end_downloads().await;
+        }
+        let written = recorder.end(ending.status, &ending.reason, &answer, &remains);
         if let Some(surface) = &mut surface {
             surface.close().await;
         }
@@ -272,6 +283,6 @@ impl Agent {
         };
         let warning = memory.and_then(|memory| memory.map_or(Ok(()), learn)).err();
         let answer: &Json = &answer;
-        Ok(Outcome::new(ending, answer, counts, self.provider(), &counsel, warning))
+        Ok(Outcome::new(ending, answer, counts, self.provider(), &counsel, remains, warning))
     }
 }

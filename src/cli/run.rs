@@ -147,7 +147,9 @@ pub fn announce_as(whole: &impl serde::Serialize, outcome: &Outcome, more: &str,
                 )
             }
         };
-        format!("{}: {}{answer}{cost}\nrun: {folder}{more}", outcome.status, outcome.reason)
+        let files: String =
+            outcome.downloads.iter().map(|file| format!("\nsaved: {}", file.display())).collect();
+        format!("{}: {}{answer}{files}{cost}\nrun: {folder}{more}", outcome.status, outcome.reason)
     });
     ExitCode::from(match outcome.status {
         Status::Done => 0,

@@ -41,6 +41,9 @@ pub struct Browser {
     /// A browser profile to use and keep
     #[arg(long, value_name = "DIR")]
     profile: Option<PathBuf>,
+    /// Where downloads are saved [default: downloads in the run's folder]
+    #[arg(long, value_name = "DIR")]
+    downloads: Option<PathBuf>,
     /// Read all text from the picture, and ask the browser or the desktop for none
     #[arg(long)]
     pixels_only: bool,
@@ -136,6 +139,7 @@ impl Running {
             (browser.cdp, browser.browser, browser.browser_arg);
         (options.headed, options.profile, options.pixels_only) =
             (browser.headed, browser.profile, browser.pixels_only);
+        options.downloads = browser.downloads;
         options
     }
 }

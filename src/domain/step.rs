@@ -157,6 +157,8 @@ pub struct Step {
     pub sent: bool,
     /// Another page or address followed.
     pub navigated: bool,
+    /// It had a file saved.
+    pub downloaded: bool,
     /// It brought another tab to the front.
     pub opened_a_tab: bool,
     /// It led to a page that did not load, and committed nothing.
@@ -178,6 +180,7 @@ impl Step {
             effect,
             sent: false,
             navigated: false,
+            downloaded: false,
             opened_a_tab: false,
             dead_end: false,
             overtaken: false,
@@ -209,7 +212,7 @@ impl Step {
     }
 
     pub fn committed(&self) -> bool {
-        self.sent || self.action().is_some_and(|taken| taken.risk == Risk::Commits)
+        self.sent || self.downloaded || self.action().is_some_and(|taken| taken.risk == Risk::Commits)
     }
 
     /// Data went out, and the application did not refuse it.

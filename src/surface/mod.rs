@@ -5,6 +5,7 @@ mod desktop;
 mod watch;
 mod window;
 
+use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -91,6 +92,16 @@ pub trait Surface: Send {
     /// Whether forms may be posted from now on. One that may not is stopped before it goes out.
     fn permit_forms(&mut self, _permitted: bool) {}
 
+    /// Whether the next settling would wait for a download, or tell of one.
+    fn is_downloading(&self) -> bool {
+        false
+    }
+
+    /// Gives up the downloads that are under way, and gives all the files that were saved.
+    async fn end_downloads(&mut self) -> Vec<PathBuf> {
+        Vec::new()
+    }
+
     /// Ends what the surface started, and leaves alone what it only attached to.
     async fn close(&mut self);
 }
@@ -170,7 +181,9 @@ pub struct Activity {
     pub switched_tab: bool,
     /// The page sent data: a request other than GET, HEAD or OPTIONS.
     pub sent: bool,
-    /// A document or a sending request that failed: `POST /save answered 500`.
+    /// The files that the last action's downloads were saved as.
+    pub downloaded: Vec<PathBuf>,
+    /// A document, a download or a sending request that failed: `POST /save answered 500`.
     pub failure: Option<String>,
     /// The browser's own words on refusing to send a form.
     pub invalid_form: Option<String>,
@@ -190,6 +203,7 @@ impl Activity {
             retitled: [std::mem::take(&mut self.retitled), later.retitled].concat(),
             switched_tab: self.switched_tab || later.switched_tab,
             sent: self.sent || later.sent,
+            downloaded: [std::mem::take(&mut self.downloaded), later.downloaded].concat(),
             failure: self.failure.take().or(later.failure),
             invalid_form: self.invalid_form.take().or(later.invalid_form),
             refused: self.refused.take().or(later.refused),

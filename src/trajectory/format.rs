@@ -1,5 +1,7 @@
 //! The stored types. They are apart from the domain's, so that refactoring cannot change the format.
 
+use std::path::PathBuf;
+
 use serde::{Deserialize, Serialize};
 use serde_json::Value as Json;
 
@@ -233,6 +235,9 @@ pub struct Aftermath {
     pub sent: bool,
     /// Whether another page or address followed.
     pub navigated: bool,
+    /// Whether a file was saved.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub downloaded: bool,
     /// The address afterwards.
     pub location: Option<String>,
 }
@@ -460,6 +465,9 @@ pub struct Ending {
     pub reason: String,
     /// A string, an object of named fields, or null.
     pub answer: Json,
+    /// The files that it saved.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub downloads: Vec<PathBuf>,
     /// How long the run took.
     pub millis: u64,
 }

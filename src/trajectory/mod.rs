@@ -15,7 +15,7 @@ pub use format::{
 };
 pub(crate) use images::{FOLDER as IMAGES, crop, picture};
 pub(crate) use past::{Past, name_of};
-pub(crate) use recorder::{Exchange, Recorder};
+pub(crate) use recorder::{Exchange, Recorder, Remains};
 pub use report::write_report;
 pub use settings::{Desktop, Settings};
 

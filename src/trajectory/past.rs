@@ -139,7 +139,7 @@ fn step_of(stored: &stored::Step) -> Option<Step> {
         None => Effect::Missing("the run was stopped before its effect was seen".into()),
     });
     step.sent = stored.aftermath.sent || stored.effect.is_none() && !taken.actions.is_empty();
-    step.navigated = stored.aftermath.navigated;
+    (step.navigated, step.downloaded) = (stored.aftermath.navigated, stored.aftermath.downloaded);
     (step.candidates, step.taken) = (vec![taken], Some(0));
     Some(step)
 }

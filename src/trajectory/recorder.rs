@@ -31,6 +31,12 @@ pub struct Claim {
     file: File,
 }
 
+/// What a run leaves besides its answer. It holds no secret.
+#[derive(Clone, Default)]
+pub struct Remains {
+    pub downloads: Vec<PathBuf>,
+}
+
 /// A call to a large model that has ended.
 #[derive(Clone, Copy)]
 pub struct Exchange<'a> {
@@ -236,14 +242,22 @@ impl Recorder {
         let aftermath = Aftermath {
             sent: step.sent,
             navigated: step.navigated,
+            downloaded: step.downloaded,
             location: location.map(|location| self.scrub(location)),
         };
         self.append(&Line::Effect { step: step.number, effect: self.scrubber.effect(effect), aftermath })
     }
 
-    pub fn end(&self, status: Status, reason: &str, answer: &serde_json::Value) -> Result<()> {
+    pub fn end(
+        &self,
+        status: Status,
+        reason: &str,
+        answer: &serde_json::Value,
+        remains: &Remains,
+    ) -> Result<()> {
         let (reason, answer) = (self.scrubber.text(reason), self.scrubber.answer(answer));
-        self.append(&Line::End(format::Ending { status, reason, answer, millis: self.millis() }))
+        let Remains { downloads } = remains.clone();
+        self.append(&Line::End(format::Ending { status, reason, answer, downloads, millis: self.millis() }))
     }
 
     fn millis(&self) -> u64 {

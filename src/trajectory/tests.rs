@@ -54,7 +54,7 @@ fn record(home: &Path, secret: &str, words: &str) -> Recorder {
             .unwrap();
     }
     recorder.effect(&domain::Step::new(1, screen), &domain::Effect::Seen(text()), Some(words)).unwrap();
-    recorder.end(Status::Done, words, &json!({ words: words })).unwrap();
+    recorder.end(Status::Done, words, &json!({ words: words }), &Remains::default()).unwrap();
     recorder
 }
 

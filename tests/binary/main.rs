@@ -9,6 +9,7 @@ mod desk;
 mod desktop;
 #[cfg(target_os = "linux")]
 mod desktop_skills;
+mod downloads;
 mod endings;
 mod examples;
 mod flywheel;

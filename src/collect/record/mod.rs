@@ -85,7 +85,7 @@ pub async fn record(
         _ => (Status::Done, "The demonstration was recorded".to_owned()),
     };
     reason.extend(cut_short.map(|why| recorder.scrub(&format!(", up to this: {why}"))));
-    recorder.end(status, &reason, &Json::Null)?;
+    recorder.end(status, &reason, &Json::Null, &Default::default())?;
     let save = || script::save(&task, &plan.intents, &warnings, out, recorder.dir());
     let task_file = (status == Status::Done).then(save).transpose()?;
     let learned = agent.recollection(&task, program.as_ref()).and_then(|memory| {
@@ -104,6 +104,7 @@ pub async fn record(
         tokens: Tokens::default(),
         provider: agent.provider(),
         run_dir: recorder.dir().to_owned(),
+        downloads: Vec::new(),
         warnings,
     };
     Ok(Recorded { outcome, task_file })

@@ -7,7 +7,7 @@ use serde_json::json;
 use super::cdp::{Cdp, Event, ROOT};
 use super::origin::{self, MayLoad};
 use super::state::{Licence, Scope, State, Tab, World};
-use super::{scripts, watch};
+use super::{downloads, scripts, watch};
 use crate::surface::{Dialog, DialogKind};
 
 pub struct Listener {
@@ -21,6 +21,8 @@ impl Listener {
             "Target.attachedToTarget" => self.attached(state, event),
             "Target.detachedFromTarget" => self.detached(state, event.text("/sessionId")),
             "Fetch.requestPaused" => self.admit_or_refuse(state, event),
+            "Browser.downloadWillBegin" => downloads::begin(&self.cdp, state, event),
+            "Browser.downloadProgress" => downloads::advance(state, event),
             _ => {
                 if let Some(tab) = state.sessions.get(&event.session_id).cloned() {
                     watch::hear(&self.cdp, state, &tab, event);
@@ -88,7 +90,9 @@ impl Listener {
         send("Page.setInterceptFileChooserDialog", json!({ "enabled": !watched }));
         send("Network.enable", json!({ "maxTotalBufferSize": 0, "maxPostDataSize": 1 }));
         send("Runtime.enable", json!({}));
-        for name in [scripts::REPORT].into_iter().chain(watched.then_some(scripts::OVERHEARD)) {
+        for name in
+            [scripts::REPORT, scripts::DOWNLOAD].into_iter().chain(watched.then_some(scripts::OVERHEARD))
+        {
             send("Runtime.addBinding", json!({ "name": name, "executionContextName": scripts::WORLD }));
         }
         let always = [(scripts::TIMERS, ""), (scripts::ISOLATED, scripts::WORLD)];
@@ -121,6 +125,10 @@ impl Listener {
     /// Every request for a document stops here before it is sent, and so does each of its redirects.
     fn admit_or_refuse(&self, state: &mut State, event: &Event) {
         let (request, url) = (event.text("/requestId"), event.text("/request/url"));
+        // A link that is marked as a download and leads to another origin is followed like any other.
+        if state.tab(event.text("/frameId")).is_some() {
+            state.downloads.expect_none();
+        }
         // Any other reason would put an error page in place of the present one.
         let stop = || {
             self.cdp.send(
@@ -268,6 +276,7 @@ fn hear_scripts(state: &mut State, event: &Event) {
         "Runtime.executionContextDestroyed" => {
             state.worlds.retain(|world| world.id != event.text("/executionContextUniqueId"));
         }
+        "Runtime.bindingCalled" if event.text("/name") == scripts::DOWNLOAD => state.downloads.expect_one(),
         "Runtime.executionContextsCleared" => state.worlds.retain(|world| world.session != event.session_id),
         "Runtime.bindingCalled" if event.text("/name") == scripts::REPORT => {
             state.activity.invalid_form.get_or_insert_with(|| event.text("/payload").to_owned());

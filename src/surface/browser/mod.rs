@@ -1,6 +1,7 @@
 //! A Chromium browser as a surface, driven over the DevTools protocol.
 
 mod cdp;
+mod downloads;
 mod endpoint;
 mod events;
 mod find;
@@ -17,6 +18,7 @@ mod profile;
 mod scale;
 mod scripts;
 mod settle;
+mod shelf;
 mod state;
 #[cfg(test)]
 mod tests;
@@ -40,6 +42,7 @@ use self::launch::Process;
 use self::look::Picture;
 use self::origin::MayLoad;
 use self::page::{Page, until};
+use self::shelf::Shelf;
 use self::state::{Scope, State};
 use super::{Activity, Declared, Delivery, Frame, Surface, Testimony};
 use crate::domain::{Action, Error, Point, Rect, Result, Secrets};
@@ -55,6 +58,10 @@ pub struct BrowserOptions {
     pub cdp: Option<String>,
     /// A profile to use and keep, in place of a temporary one.
     pub profile: Option<PathBuf>,
+    /// An absolute path. With none, the browser does with downloads what it usually does.
+    pub downloads: Option<PathBuf>,
+    /// No download's name may hold one.
+    pub secrets: Secrets,
     /// A person drives it, and their input is overheard.
     pub watched: bool,
 }
@@ -68,6 +75,8 @@ impl Default for BrowserOptions {
             viewport: (1280, 800),
             cdp: None,
             profile: None,
+            downloads: None,
+            secrets: Secrets::default(),
             watched: false,
         }
     }
@@ -87,6 +96,8 @@ pub struct Browser {
     /// The tab that was in front when the page last settled.
     settled_tab: String,
     next_popup_permitted: bool,
+    shelf: Option<Shelf>,
+    downloaded: Vec<PathBuf>,
 }
 
 impl Browser {
@@ -100,6 +111,14 @@ impl Browser {
         // Set on the browser and not on each tab, this also catches a new tab's first request.
         let documents = json!({ "patterns": [{ "resourceType": "Document" }] });
         browser.cdp.call(ROOT, "Fetch.enable", documents).await?;
+        if let Some(folder) = &options.downloads {
+            let path = folder.to_string_lossy();
+            let behaviour =
+                json!({ "behavior": "allowAndName", "downloadPath": path, "eventsEnabled": true });
+            browser.cdp.call(ROOT, "Browser.setDownloadBehavior", behaviour).await?;
+            browser.state.send_modify(|state| state.downloads.are_reported = true);
+            browser.shelf = Some(Shelf::new(folder.clone(), options.secrets.clone()));
+        }
         let pages = json!({
             "autoAttach": true, "waitForDebuggerOnStart": true, "flatten": true, "filter": [{ "type": "page" }],
         });
@@ -153,6 +172,8 @@ impl Browser {
             picture: Picture::blank(viewport),
             settled_tab: String::new(),
             next_popup_permitted: false,
+            shelf: None,
+            downloaded: Vec::new(),
         }
     }
 
@@ -172,6 +193,9 @@ impl Browser {
             return Err(Fault::Interrupted.into());
         }
         self.state.send_modify(|state| {
+            if !waits && page.tab.dialog.is_none() {
+                state.downloads.note_an_action();
+            }
             state.acting = !waits;
             state.traffic.prompted = !waits;
             state.popup_permitted = std::mem::take(&mut self.next_popup_permitted);
@@ -253,6 +277,15 @@ impl Surface for Browser {
 
     fn permit_forms(&mut self, permitted: bool) {
         self.state.send_modify(|state| state.stops_forms = !permitted);
+    }
+
+    fn is_downloading(&self) -> bool {
+        self.state.borrow().downloads.are_outstanding()
+    }
+
+    async fn end_downloads(&mut self) -> Vec<PathBuf> {
+        self.abandon_downloads().await;
+        self.downloaded.clone()
     }
 
     async fn close(&mut self) {

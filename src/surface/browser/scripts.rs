@@ -6,6 +6,9 @@ pub const WORLD: &str = "handeye";
 /// The function through which `forms.js` reports.
 pub const REPORT: &str = "reportInvalidForm";
 
+/// The function through which `links.js` reports.
+pub const DOWNLOAD: &str = "reportDownload";
+
 /// The function through which `person.js` reports, and the script that has it begin.
 pub const OVERHEARD: &str = "reportInput";
 pub const OVERHEAR: &str = "handeye.overhear()";
@@ -19,6 +22,7 @@ pub const ISOLATED: &str = concat!(
     include_str!("scripts/view.js"),
     include_str!("scripts/rest.js"),
     include_str!("scripts/forms.js"),
+    include_str!("scripts/links.js"),
     include_str!("scripts/words.js"),
     include_str!("scripts/witness.js"),
     include_str!("scripts/controls.js"),

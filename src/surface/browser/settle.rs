@@ -45,6 +45,7 @@ impl Browser {
             state.acting = false;
             state.popup_permitted = false;
         });
+        self.shelve_downloads(&mut activity);
         Ok(Activity { pending, ..activity })
     }
 
@@ -73,7 +74,9 @@ impl Browser {
 
     pub(super) fn has_work(&self) -> bool {
         let state = self.state.borrow();
-        state.front_tab().is_ok_and(|tab| tab.is_loading() || state.traffic.is_busy(&tab.id, Instant::now()))
+        state.front_tab().is_ok_and(|tab| {
+            tab.is_loading() || state.traffic.is_busy(&tab.id, Instant::now()) || state.downloads.are_busy()
+        })
     }
 
     /// Takes one frame of the page's time.

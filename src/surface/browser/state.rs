@@ -4,6 +4,7 @@ use std::collections::HashMap;
 use std::time::{Duration, Instant};
 
 use super::cdp::Fault;
+use super::downloads::Downloads;
 use super::traffic::Traffic;
 use super::watch::Overheard;
 use crate::surface::{Activity, Dialog};
@@ -22,6 +23,7 @@ pub struct State {
     pub sessions: HashMap<String, String>,
     pub worlds: Vec<World>,
     pub traffic: Traffic,
+    pub downloads: Downloads,
     /// What happened since the last settling.
     pub activity: Activity,
     /// An action has begun, and the page has not settled since.
