@@ -5,10 +5,10 @@ use std::time::{Duration, Instant};
 use super::ending::Ending;
 use super::eye::{View, differ};
 use super::run::Run;
-use super::{Event, download};
+use super::{Event, access, download};
 use crate::domain::{
-    Action, Author, Candidate, Effect, Error, Expect, Purpose, Result, Risk, Ruling, Status, Step, Text,
-    Verb, Verdict,
+    Action, Author, Candidate, Effect, Error, Expect, Purpose, Result, Risk, Ruling, Status, Step, Verb,
+    Verdict,
 };
 use crate::ground::record;
 use crate::policy::{Gate, Origins};
@@ -117,9 +117,15 @@ impl Run<'_> {
         self.surface.permit_popup(named_by_the_task && wariness.is_none());
         self.surface.permit_forms(wariness.is_none_or(|wariness| wariness.may_commit));
         for action in &chosen.actions {
-            if action.typed().is_some_and(Text::has_secret) {
+            if let Some(text) = action.typed().filter(|text| text.has_secret()) {
+                access::issue_codes(text, &self.task.secrets).await;
                 if let Some(refusal) = self.refusal_to_type_a_secret(&before).await? {
                     return self.block(step, refusal).map(Some);
+                }
+                let boxes = step.aimed_at().and_then(|field| step.screen.split_field(field));
+                // Sight may take a box with one character in it for something else, so their places are hidden.
+                for one in boxes.into_iter().flatten() {
+                    self.eye.hide(None, Some(one.bounds), before.frame.location.as_deref());
                 }
                 self.eye.hide(
                     step.aimed_at(),

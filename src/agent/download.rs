@@ -13,9 +13,10 @@ use crate::domain::{Effect, Error, Expect, Intent, Progress, Result, Status, Ver
 const PATIENCE: Duration = Duration::from_secs(10);
 const BETWEEN_LOOKS: Duration = Duration::from_millis(100);
 
-/// Makes the folder that the user named, so that a bad one is found before anything opens.
-pub fn prepare_folder(folder: &Path) -> Result<()> {
-    fs::create_dir_all(folder).and_then(|()| tempfile::tempfile_in(folder)).map(drop).map_err(|why| {
+/// Makes the folder that the user named, so that a bad one is found before anything opens. Gives its whole path.
+pub fn prepare_folder(folder: &Path) -> Result<PathBuf> {
+    let writable = fs::create_dir_all(folder).and_then(|()| tempfile::tempfile_in(folder));
+    writable.and_then(|_| std::path::absolute(folder)).map_err(|why| {
         let problem = format!("Downloads cannot be saved in {}: {why}", folder.display());
         Error::new(problem, "Give --downloads a folder that you can write to")
     })

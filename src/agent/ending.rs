@@ -4,17 +4,16 @@ use std::time::Duration;
 
 use serde_json::Value as Json;
 
+use super::diagnosis::Lead;
 use super::run::Run;
 use crate::domain::{
-    Action, Effect, Error, Expect, Fact, Intent, IntentId, Plan, Progress, Purpose, Result, Screen, Status,
-    Step, Value, Verb,
+    Action, Effect, Error, Expect, Fact, Intent, IntentId, Plan, Progress, Purpose, Result, Status, Step,
+    Verb,
 };
-use crate::ground::record;
 use crate::surface::{Dialog, DialogKind};
 use crate::task::{Check, shell};
 use crate::verify;
 
-const NEAREST: usize = 3;
 pub const INTERRUPTED: &str = "The run was interrupted";
 
 pub struct Ending {
@@ -37,15 +36,17 @@ impl Ending {
 }
 
 /// Half of a task can do harm, so one that was not wholly understood is not begun.
-pub fn before_starting(plan: &Plan, has_planner: bool) -> Option<Ending> {
+pub fn before_starting(plan: &Plan, has_planner: bool, lead: &mut Lead) -> Option<Ending> {
     let needs_a_model = |intent: &Intent| {
         intent.verb == Verb::Goal && intent.progress == Progress::Pending && !plan.parts[intent.part].known
     };
-    if plan.intents.iter().any(needs_a_model) && !has_planner {
+    if let Some(goal) = plan.intents.iter().find(|intent| needs_a_model(intent) && !has_planner) {
+        *lead = Lead::of_a_clause(&goal.said);
         return Some(Ending::new(Status::Failed, "A `goal` step needs a model to plan it. Pass --model"));
     }
     let no_order = plan.background.iter().chain(&plan.constraints).next().filter(|_| plan.intents.is_empty());
     let clause = plan.unclear.first().or(no_order)?;
+    *lead = Lead::of_a_clause(clause);
     let reason = format!(
         "Did not understand \"{clause}\". Say which control to use, write it as a structured step, or pass --model"
     );
@@ -146,7 +147,10 @@ impl Run<'_> {
             Some((taken, Effect::Missing(seen))) => {
                 format!("For \"{}\", tried to {}, but {seen}", intent.said, taken.summary)
             }
-            _ => miss(intent, &own.chain([step]).collect::<Vec<_>>()),
+            _ => {
+                self.trail.lead = Lead::of_a_miss(intent, &own.chain([step]).collect::<Vec<_>>());
+                self.trail.lead.as_a_miss()
+            }
         };
         self.open_question().or(Some(Ending::new(Status::Failed, reason)))
     }
@@ -178,7 +182,17 @@ impl Run<'_> {
             Some(doubt) => (doubt.status, doubt.reason),
             None => verify::conclude(&self.plan, &self.steps, &self.view.screen),
         };
+        if let Some(doubted) = self.plan.intents.iter().find(|it| it.progress == Progress::Unconfirmed) {
+            self.trail.lead = Lead::of(doubted);
+        }
         for check in self.task.checks.clone() {
+            self.trail.lead = match &check {
+                Check::See(text) => {
+                    Lead::of_a_text(format!("see: {text}"), text, [&*self.view.screen].into_iter())
+                }
+                Check::Url(part) => Lead::of_a_clause(format!("url: {part}")),
+                Check::Run(command) => Lead::of_a_clause(format!("run: {command}")),
+            };
             if let Some(fault) = self.fault(&check).await? {
                 return Ok(Ending::new(Status::Failed, format!("A check failed: {fault}")));
             }
@@ -197,45 +211,4 @@ impl Run<'_> {
         let ran = shell::run(command, &self.task.vars, self.task.folder.as_deref(), Duration::MAX).await?;
         Ok((!ran.status.success()).then(|| ran.account(command)))
     }
-}
-
-/// What was sought, and the nearest things seen.
-fn miss(intent: &Intent, steps: &[&Step]) -> String {
-    let screens = || steps.iter().map(|step| &*step.screen);
-    let named = |screen: &Screen, name: &str| {
-        record::mentions(screen, name).iter().any(|element| !element.kind.is_input())
-    };
-    let lost_record =
-        intent.target.record.as_deref().filter(|name| !screens().any(|screen| named(screen, name)));
-    let mut near: Vec<String> = match lost_record {
-        Some(name) => screens()
-            .flat_map(|screen| record::namesakes(screen, name))
-            .map(|element| element.description())
-            .collect(),
-        None => {
-            let mut aims: Vec<_> = steps
-                .iter()
-                .flat_map(|step| &step.candidates)
-                .filter(|c| c.purpose == Purpose::Act)
-                .filter_map(|c| c.aim.as_ref())
-                .collect();
-            aims.sort_by(|one, other| other.score.total_cmp(&one.score));
-            aims.into_iter().map(|aim| aim.description.clone()).collect()
-        }
-    };
-    let mut listed = std::collections::HashSet::new();
-    near.retain(|description| listed.insert(description.clone()));
-    near.truncate(NEAREST);
-    let value = match &intent.value {
-        Some(Value::Given(text)) => Some(text.to_string()),
-        _ => None,
-    };
-    let sought =
-        lost_record.or(intent.target.name.as_deref()).or(value.as_deref()).or(intent.target.noun.as_deref());
-    let nearest = if near.is_empty() {
-        "Nothing like it was seen".into()
-    } else {
-        format!("The nearest seen: {}", near.join(", "))
-    };
-    format!("Could not find \"{}\" for \"{}\". {nearest}", sought.unwrap_or("a target"), intent.said)
 }

@@ -94,7 +94,9 @@ impl Eye {
             };
             self.secret_fields.iter().any(same)
         };
-        let typed_into = view.screen.of_kind(Kind::Field).filter(holds_secret).map(|field| field.bounds);
+        let whole = |field| view.screen.split_field(field).unwrap_or_else(|| vec![field]);
+        let typed_into =
+            view.screen.of_kind(Kind::Field).filter(holds_secret).flat_map(whole).map(|field| field.bounds);
         let places = self
             .secret_places
             .iter()

@@ -1,9 +1,11 @@
 //! The agent: its loop, its budgets and its endings.
 
+mod access;
 mod act;
 mod challenge;
 mod decide;
 mod detour;
+mod diagnosis;
 mod download;
 mod ending;
 mod eye;
@@ -30,7 +32,7 @@ use crate::language::Language;
 use crate::onnx::Runtime;
 use crate::policy::Policy;
 use crate::sight::Sight;
-use crate::surface::{BrowserOptions, browser_version, find_browser};
+use crate::surface::{browser_version, find_browser};
 use crate::task::{self, Fixture, Task};
 use crate::verify::Finder;
 pub(crate) use eye::{Eye, View, differ};
@@ -171,17 +173,5 @@ impl Options {
     pub async fn describe_browser(&self) -> Result<String> {
         let path = find_browser(self.browser.as_deref())?;
         Ok(format!("{} at {}", browser_version(&path).await?, path.display()))
-    }
-
-    pub(crate) fn browser_options(&self) -> BrowserOptions {
-        BrowserOptions {
-            executable: self.browser.clone(),
-            args: self.browser_args.clone(),
-            headed: self.headed,
-            viewport: self.viewport,
-            cdp: self.cdp.clone(),
-            profile: self.profile.clone(),
-            ..BrowserOptions::default()
-        }
     }
 }

@@ -30,6 +30,16 @@ pub struct Options {
     pub cdp: Option<String>,
     /// A browser profile to use and keep.
     pub profile: Option<PathBuf>,
+    /// A file of cookies and local storage to start with, in the format of Playwright's `storageState`.
+    pub storage_state: Option<PathBuf>,
+    /// Where to save such a file, once a run is done or unverified.
+    pub save_state: Option<PathBuf>,
+    /// The environment variable that holds `USER:PASSWORD` for HTTP authentication on the task's own origin.
+    pub http_auth: Option<String>,
+    /// The browser's proxy, such as `http://proxy.test:3128`.
+    pub proxy: Option<String>,
+    /// The environment variable that holds `USER:PASSWORD` for the proxy.
+    pub proxy_auth: Option<String>,
     /// The folder for the files that a run downloads. By default `downloads` in the run's folder.
     pub downloads: Option<PathBuf>,
     /// Origins that a run may go to besides its first.
@@ -107,6 +117,11 @@ impl Default for Options {
             viewport: (1280, 800),
             cdp: None,
             profile: None,
+            storage_state: None,
+            save_state: None,
+            http_auth: None,
+            proxy: None,
+            proxy_auth: None,
             downloads: None,
             allow: Vec::new(),
             pixels_only: false,

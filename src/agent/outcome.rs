@@ -6,9 +6,9 @@ use serde::Serialize;
 use serde_json::Value as Json;
 
 use super::ending::Ending;
-use crate::domain::{Error, Secrets, Status};
+use crate::domain::{Secrets, Status};
 use crate::propose::Counsel;
-use crate::trajectory::{Remains, Tokens};
+use crate::trajectory::{Diagnosis, Remains, Tokens};
 
 /// Progress, as it happens.
 #[derive(Debug, Clone)]
@@ -98,6 +98,8 @@ pub struct Outcome {
     pub run_dir: PathBuf,
     /// The files that it downloaded, in order.
     pub downloads: Vec<PathBuf>,
+    /// What it was at and what it saw, where it is not done.
+    pub diagnosis: Option<Diagnosis>,
     /// What went wrong without ending the run, such as a memory that cannot be used.
     pub warnings: Vec<String>,
 }
@@ -109,8 +111,8 @@ impl Outcome {
         (steps, recalled_steps): (usize, usize),
         provider: String,
         counsel: &Counsel,
-        Remains { downloads }: Remains,
-        fault_of_memory: Option<Error>,
+        Remains { downloads, diagnosis }: Remains,
+        warnings: &[String],
     ) -> Self {
         let (secrets, (model_calls, usage)) = (counsel.recorder.secrets(), counsel.spent());
         let scrubbed = |value: &Json| value.as_str().map_or(Json::Null, |text| secrets.scrub(text).into());
@@ -125,11 +127,12 @@ impl Outcome {
             },
             steps,
             recalled_steps,
-            warnings: fault_of_memory
-                .iter()
-                .map(|fault| secrets.scrub(&format!("{fault} The run did without it.")))
-                .collect(),
+            warnings: warnings.iter().map(|warning| secrets.scrub(warning)).collect(),
             downloads,
+            diagnosis: diagnosis.map(|stored| Diagnosis {
+                picture: stored.picture.map(|path| counsel.recorder.dir().join(path)),
+                ..stored
+            }),
             model_calls,
             tokens: Tokens::of(usage),
             provider,

@@ -4,6 +4,7 @@ use std::time::Instant;
 
 use serde_json::Value as Json;
 
+use super::diagnosis::{Lead, Trail};
 use super::ending::{self, Ending};
 use super::eye::{Eye, View};
 use super::{Agent, Event};
@@ -42,12 +43,20 @@ pub struct Run<'a> {
     /// Whether the controls that a page declares are recorded.
     pub harvests: bool,
     pub dice: Option<fastrand::Rng>,
+    pub trail: &'a mut Trail,
 }
 
 impl Run<'_> {
     /// `answer` is kept up to date, so that a run cut short still gives what it has read.
     pub async fn finish(mut self, answer: &mut Json) -> Result<Ending> {
+        let ending = self.go_through_the_plan(answer).await;
+        self.trail.view = Some(self.view);
+        ending
+    }
+
+    async fn go_through_the_plan(&mut self, answer: &mut Json) -> Result<Ending> {
         while let Some(id) = self.next_intent()? {
+            *self.trail = Trail { lead: Lead::of(&self.plan.intents[id]), view: Some(self.view.clone()) };
             if let Some(reason) = self.gate.spent(&self.steps) {
                 return Ok(Ending::new(Status::Limit, reason));
             }
@@ -73,6 +82,7 @@ impl Run<'_> {
     async fn step(&mut self, id: IntentId) -> Result<Option<Ending>> {
         self.wait_for_hand_back().await?;
         let (mut step, id) = self.decide(id).await?;
+        self.trail.lead = Lead::of(&self.plan.intents[id]);
         if self.a_person_intervened() {
             // Nothing of it is on record yet, so the choice is simply made again.
             return Ok(None);

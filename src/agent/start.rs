@@ -6,13 +6,14 @@ use std::time::Instant;
 
 use serde_json::Value as Json;
 
+use super::diagnosis::Trail;
 use super::ending::{self, Ending};
 use super::eye::Eye;
 use super::manner::{Manner, Scene};
 use super::planning::Job;
 use super::resume::Resumption;
 use super::run::Run;
-use super::{Agent, Event, Options, Outcome, Planner, act, download, takeover};
+use super::{Agent, Event, Options, Outcome, Planner, act, takeover};
 use crate::domain::{Error, Ledger, Result, Secrets, Status};
 use crate::memory::episodic::{self, Recollection, Store};
 use crate::policy::{Clock, Gate, Origins, Policy};
@@ -29,6 +30,7 @@ pub struct Start {
     location: Option<String>,
     /// None for a run in a browser, which is opened later.
     desktop: Option<Desktop>,
+    browser: BrowserOptions,
     gate: Gate,
     recorder: Recorder,
     memory: Result<Option<Recollection>>,
@@ -46,12 +48,14 @@ impl Agent {
         let mut gate = self.gate(&resolved, &self.settings(&resolved, None), 0)?;
         let desktop = self.open_stage(&resolved, None, &mut gate, stop).await?;
         let memory = self.recollection(&resolved, gate.program.as_ref());
-        let Job { task, plan, words } = self.job(resolved, memory.as_ref().ok().and_then(Option::as_ref))?;
+        let Job { mut task, plan, words } =
+            self.job(resolved, memory.as_ref().ok().and_then(Option::as_ref))?;
+        let browser = self.options.browser_options(&mut task)?;
         let settings = self.settings(&task, gate.program.as_ref());
         let recorder = Recorder::create(home, task.secrets.clone())?;
         recorder.start(&words, task.url.as_deref(), &plan, &self.provider(), &settings)?;
         let past = Past { plan, ledger: Ledger::default(), steps: Vec::new() };
-        Ok(Start { task, past, location: None, desktop, gate, recorder, memory })
+        Ok(Start { task, past, location: None, desktop, browser, gate, recorder, memory })
     }
 
     /// What the first run was allowed and forbidden still holds, besides what the options add.
@@ -65,8 +69,9 @@ impl Agent {
         let claim = Recorder::claim(run_dir)?;
         let run = Trajectory::read(run_dir)?;
         let pictures = run.steps.iter().map(|step| step.image.clone()).collect();
-        let Resumption { task, settings: first, past, undone_from, location } =
+        let Resumption { mut task, settings: first, past, undone_from, location } =
             Resumption::of(run, run_dir, given, lifted)?;
+        let browser = self.options.browser_options(&mut task)?;
         let mut settings = Settings { desktop: first.desktop, ..self.settings(&task, None) };
         settings.allow.extend(first.allow);
         settings.files.extend(first.files);
@@ -76,7 +81,7 @@ impl Agent {
         let desktop = self.open_stage(&task, rejoin, &mut gate, stop).await?;
         let recorder = Recorder::resume(claim, task.secrets.clone(), pictures, undone_from, &settings)?;
         let memory = self.recollection(&task, gate.program.as_ref());
-        Ok(Start { memory, task, past, location, desktop, gate, recorder })
+        Ok(Start { memory, task, past, location, desktop, browser, gate, recorder })
     }
 
     /// Opens the desktop if the task is for one, and tells the gate its program.
@@ -141,7 +146,6 @@ impl Agent {
                 "Check the path given to --file",
             ));
         }
-        self.options.downloads.iter().try_for_each(|folder| download::prepare_folder(folder))?;
         let (files, most_steps) = (settings.files.clone(), max_steps.saturating_add(steps_so_far));
         let (time, clock) = (*timeout, Clock::start(*timeout));
         Ok(Gate {
@@ -164,7 +168,8 @@ impl Agent {
         mut on_event: impl FnMut(Event) + Send,
         stop: impl Future<Output = ()> + Send,
     ) -> Result<Outcome> {
-        let Start { task, past, location, desktop, mut gate, recorder, memory } = start;
+        let Start { task, past, location, desktop, mut browser, mut gate, recorder, memory } = start;
+        browser.downloads.get_or_insert_with(|| recorder.dir().join("downloads"));
         gate.wariness = wariness;
         on_event(Event::Started { run_dir: recorder.dir().to_owned() });
         let (counsel, secrets) = (Counsel::new(&recorder, self.options.max_tokens), recorder.secrets());
@@ -182,9 +187,12 @@ impl Agent {
             tell(event);
         };
         let (mut eye, mut has_begun) = (Eye::new(self.sight.clone(), !self.options.pixels_only), false);
+        let mut trail = Trail::default();
         // This may be dropped at any point, so whatever must outlive it stands above.
         let work = async {
-            if let Some(ending) = ending::before_starting(&past.plan, self.large.planner.is_some()) {
+            if let Some(ending) =
+                ending::before_starting(&past.plan, self.large.planner.is_some(), &mut trail.lead)
+            {
                 return Ok(ending);
             }
             let surface = match &mut surface {
@@ -192,14 +200,7 @@ impl Agent {
                 none => {
                     let origins = gate.origins.clone();
                     let may_load = Arc::new(move |address: &str| origins.allows(address));
-                    let named = self.options.downloads.as_ref().and_then(|it| std::path::absolute(it).ok());
-                    let downloads = Some(named.unwrap_or_else(|| recorder.dir().join("downloads")));
-                    let wanted = BrowserOptions {
-                        downloads,
-                        secrets: secrets.clone(),
-                        ..self.options.browser_options()
-                    };
-                    none.insert(Box::new(Browser::open(&wanted, may_load).await?)).as_mut()
+                    none.insert(Box::new(Browser::open(&browser, may_load).await?)).as_mut()
                 }
             };
             if !gate.on_desktop
@@ -241,6 +242,7 @@ impl Agent {
                 handed_over_at: None,
                 harvests: onlooker.is_some(),
                 dice,
+                trail: &mut trail,
             };
             run.pick_up(location.as_deref())?;
             run.finish(&mut answer).await
@@ -267,12 +269,17 @@ impl Agent {
                 Err(fault) => (ending, instructive) = (Ending::new(Status::Error, fault.to_string()), false),
             }
         }
-        let mut remains = Remains::default();
+        let (mut remains, mut warnings) = (Remains::default(), Vec::new());
+        if ending.status != Status::Done {
+            // Only the storing of its picture can fail, and then the ending can hardly be written either.
+            remains.diagnosis = trail.diagnose(&ending, surface.as_mut(), &eye, &recorder).await.ok();
+        }
         if let Some(surface) = &mut surface {
             remains.downloads = surface.end_downloads().await;
         }
         let written = recorder.end(ending.status, &ending.reason, &answer, &remains);
         if let Some(surface) = &mut surface {
+            warnings.extend(self.options.save_login(surface.as_mut(), ending.status).await);
             surface.close().await;
         }
         written?;
@@ -281,8 +288,9 @@ impl Agent {
                 if instructive { episodic::episode_of(recorder.dir(), app, encoder) } else { Ok(None) }
             })
         };
-        let warning = memory.and_then(|memory| memory.map_or(Ok(()), learn)).err();
+        let fault_of_memory = memory.and_then(|memory| memory.map_or(Ok(()), learn)).err();
+        warnings.extend(fault_of_memory.map(|fault| format!("{fault} The run did without it.")));
         let answer: &Json = &answer;
-        Ok(Outcome::new(ending, answer, counts, self.provider(), &counsel, remains, warning))
+        Ok(Outcome::new(ending, answer, counts, self.provider(), &counsel, remains, &warnings))
     }
 }

@@ -24,7 +24,7 @@ impl Output {
             let nothing_done = json!({
                 "status": "error", "reason": reason, "answer": null,
                 "steps": 0, "recalled_steps": 0, "model_calls": 0, "tokens": Tokens::default(),
-                "provider": null, "run_dir": null, "downloads": [], "warnings": [],
+                "provider": null, "run_dir": null, "downloads": [], "diagnosis": null, "warnings": [],
             });
             self.result(&nothing_done, String::new);
         } else {

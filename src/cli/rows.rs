@@ -7,13 +7,16 @@ use handeye::{Agent, Preview, Result};
 use serde_json::json;
 
 use super::output::{Output, note};
-use super::run::{interrupted, show};
+use super::run::{explain, interrupted, show};
 
 pub async fn run(batch: &Batch, agent: &Agent, output: Output) -> Result<ExitCode> {
     let tell = |news: RowNews| match news {
         RowNews::Begun { number, of } => note(&format!("row {number} of {of}")),
         RowNews::Step(event) => show(event),
-        RowNews::Ended(outcome) => note(&format!("     {}: {}", outcome.status, outcome.reason)),
+        RowNews::Ended(outcome) => {
+            note(&format!("     {}: {}", outcome.status, outcome.reason));
+            outcome.diagnosis.iter().for_each(explain);
+        }
         RowNews::Left { line, why } => note(&format!("line {line}: {why}")),
     };
     let tally = batch.run(agent, tell, interrupted()).await?;

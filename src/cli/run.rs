@@ -3,6 +3,7 @@ use std::process::ExitCode;
 
 use clap::Args;
 use handeye::collect::Batch;
+use handeye::trajectory::Diagnosis;
 use handeye::{Agent, Event, Options, Outcome, Result, Status, Task};
 
 use super::output::{Output, note};
@@ -49,6 +50,9 @@ pub struct Place {
     /// A secret for {NAME}, read from an environment variable and never stored
     #[arg(long, value_name = "NAME=ENV_VAR", value_parser = pair)]
     secret: Vec<(String, String)>,
+    /// Type the current one-time code for {NAME}, from the seed in an environment variable
+    #[arg(long, value_name = "NAME=ENV_VAR", value_parser = pair)]
+    totp: Vec<(String, String)>,
 }
 
 impl Place {
@@ -62,6 +66,7 @@ impl Place {
             task = task.virtual_display();
         }
         task = self.var.into_iter().fold(task, |task, (name, value)| task.var(name, value));
+        task = self.totp.into_iter().fold(task, |task, (name, variable)| task.totp(name, variable));
         self.secret.into_iter().fold(task, |task, (name, variable)| task.secret(name, variable))
     }
 }
@@ -129,6 +134,7 @@ pub fn announce(outcome: &Outcome, output: Output) -> ExitCode {
 /// `whole` is the JSON form, and `more` follows the text.
 pub fn announce_as(whole: &impl serde::Serialize, outcome: &Outcome, more: &str, output: Output) -> ExitCode {
     outcome.warnings.iter().for_each(|warning| note(&format!("warning: {warning}")));
+    outcome.diagnosis.iter().for_each(explain);
     output.result(whole, || {
         let answer = match &outcome.answer {
             serde_json::Value::Null => String::new(),
@@ -156,6 +162,20 @@ pub fn announce_as(whole: &impl serde::Serialize, outcome: &Outcome, more: &str,
         Status::Error => 2,
         _ => 1,
     })
+}
+
+pub fn explain(diagnosis: &Diagnosis) {
+    let picture = diagnosis.picture.as_ref().map(|path| path.display().to_string());
+    for (label, texts) in [
+        ("clause", diagnosis.clause.as_slice()),
+        ("sought", diagnosis.sought.as_slice()),
+        ("nearest", &diagnosis.nearest),
+        ("screen", picture.as_slice()),
+        ("request", &diagnosis.failed_requests),
+        ("console", &diagnosis.console_errors),
+    ] {
+        texts.iter().for_each(|text| note(&format!("{label:>8}: {text}")));
+    }
 }
 
 /// Ctrl+C, a terminal that closes, or the polite signal of a service manager.

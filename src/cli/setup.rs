@@ -50,6 +50,26 @@ pub struct Browser {
 }
 
 #[derive(Args)]
+#[command(next_help_heading = "Logins")]
+pub struct Logins {
+    /// Start with the cookies and local storage in this file, from --save-state or Playwright
+    #[arg(long, value_name = "FILE")]
+    storage_state: Option<PathBuf>,
+    /// Save the cookies and local storage to this file when the run has finished
+    #[arg(long, value_name = "FILE")]
+    save_state: Option<PathBuf>,
+    /// The environment variable that holds USER:PASSWORD for the first page's origin
+    #[arg(long, value_name = "ENV_VAR")]
+    http_auth: Option<String>,
+    /// The browser's proxy, such as http://HOST:3128 or socks5://HOST:1080
+    #[arg(long, value_name = "URL")]
+    proxy: Option<String>,
+    /// The environment variable that holds USER:PASSWORD for the proxy
+    #[arg(long, value_name = "ENV_VAR")]
+    proxy_auth: Option<String>,
+}
+
+#[derive(Args)]
 #[command(next_help_heading = "Large models")]
 pub struct LargeModels {
     /// A vision model for goals and for steps that fail: anthropic, openai, gemini, openrouter, vllm, llamacpp or ollama
@@ -104,6 +124,8 @@ pub struct Running {
     #[command(flatten)]
     browser: Browser,
     #[command(flatten)]
+    logins: Logins,
+    #[command(flatten)]
     large: LargeModels,
     #[command(flatten)]
     models: Models,
@@ -140,6 +162,10 @@ impl Running {
         (options.headed, options.profile, options.pixels_only) =
             (browser.headed, browser.profile, browser.pixels_only);
         options.downloads = browser.downloads;
+        let logins = self.logins;
+        (options.storage_state, options.save_state) = (logins.storage_state, logins.save_state);
+        (options.http_auth, options.proxy, options.proxy_auth) =
+            (logins.http_auth, logins.proxy, logins.proxy_auth);
         options
     }
 }

@@ -29,7 +29,9 @@ pub use tune::{Answers, Tuned, tune};
 fn refuse_a_shared_browser(options: &Options) -> Result<()> {
     let problem = "With --cdp or --profile, the runs would share their cookies";
     match options.cdp.is_some() || options.profile.is_some() {
-        true => Err(Error::new(problem, "Leave it out, and log in as a step of the task")),
+        true => {
+            Err(Error::new(problem, "Leave it out, and log in as a step of the task or with --storage-state"))
+        }
         false => Ok(()),
     }
 }

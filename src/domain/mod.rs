@@ -10,7 +10,9 @@ mod proposal;
 mod ruling;
 mod screen;
 mod secret;
+mod split_field;
 mod step;
+mod totp;
 pub mod words;
 
 pub use action::{Action, Button, Chord, Key, Modifier};
@@ -23,3 +25,4 @@ pub use ruling::{Ruling, Verdict};
 pub use screen::{Colour, Element, ElementId, Front, Kind, Screen, State, Word};
 pub use secret::{Piece, Secrets, Text};
 pub use step::{Aim, Candidate, Effect, Expect, Purpose, Source, Status, Step};
+pub use totp::Totp;

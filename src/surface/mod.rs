@@ -13,11 +13,13 @@ use async_trait::async_trait;
 use image::RgbImage;
 use tokio::sync::watch::Receiver;
 
-pub use self::browser::{Browser, BrowserOptions, browser_version, find_browser};
+pub use self::browser::{
+    Browser, BrowserOptions, Credentials, Keyring, StorageState, browser_version, find_browser,
+};
 pub use self::desktop::{Desktop, DesktopOptions, STOP_KEY};
 pub use self::watch::{Field, Holds, Input, Transcript, Watched};
 pub use self::window::{Program, Role, Window, WindowId};
-use crate::domain::{Action, Rect, Result, Secrets, Word};
+use crate::domain::{Action, Error, Rect, Result, Secrets, Word};
 
 #[async_trait]
 pub trait Surface: Send {
@@ -100,6 +102,15 @@ pub trait Surface: Send {
     /// Gives up the downloads that are under way, and gives all the files that were saved.
     async fn end_downloads(&mut self) -> Vec<PathBuf> {
         Vec::new()
+    }
+
+    /// The cookies, and the local storage of the origins that were visited.
+    async fn storage(&mut self) -> Result<StorageState> {
+        Err(Error::new("A desktop has no cookies", "Leave out --save-state"))
+    }
+
+    fn troubles(&self) -> Troubles {
+        Troubles::default()
     }
 
     /// Ends what the surface started, and leaves alone what it only attached to.
@@ -210,6 +221,13 @@ impl Activity {
             pending: later.pending,
         };
     }
+}
+
+/// What has lately gone wrong behind the screen, the oldest first. It may hold secrets.
+#[derive(Clone, Default)]
+pub struct Troubles {
+    pub requests: Vec<String>,
+    pub console: Vec<String>,
 }
 
 /// A control, as its application describes it.

@@ -8,9 +8,9 @@ use super::yaml::{Node, Shape};
 use super::{Task, yaml_file};
 use crate::domain::Result;
 
-const KEYS: [&str; 16] = [
-    "name", "base", "url", "desktop", "launch", "virtual", "vars", "draw", "secrets", "setup", "reset",
-    "isolated", "do", "extract", "check", "validate",
+const KEYS: [&str; 17] = [
+    "name", "base", "url", "desktop", "launch", "virtual", "vars", "draw", "secrets", "totp", "setup",
+    "reset", "isolated", "do", "extract", "check", "validate",
 ];
 
 pub fn read(path: &Path) -> Result<Task> {
@@ -56,6 +56,10 @@ pub fn of(root: &Node, file: Option<PathBuf>, mut task: Task) -> Result<Task> {
             "virtual" => task.is_virtual = is_true(value)?,
             "vars" => task.vars.extend(texts_by_name(value)?),
             "secrets" => task.secrets.extend(texts_by_name(value)?),
+            "totp" => {
+                task =
+                    texts_by_name(value)?.into_iter().fold(task, |task, (name, seed)| task.totp(name, seed))
+            }
             "do" => task.steps.extend_from_slice(value.items()),
             "check" => task.checks = value.items().to_vec(),
             "validate" => task.validators = value.items().to_vec(),

@@ -26,7 +26,7 @@ pub use template::Span;
 pub use write_file::{step_line, template_of, to_file, variable};
 pub use write_step::{line, scalar, to_steps, to_yaml};
 
-use crate::domain::{Error, Intent, Result, Secrets};
+use crate::domain::{Error, Intent, Result, Secrets, Totp};
 use template::Names;
 use yaml::{Node, Shape};
 
@@ -46,6 +46,8 @@ pub struct Task {
     vars: BTreeMap<String, String>,
     /// From each secret's name to its environment variable.
     secrets: BTreeMap<String, String>,
+    /// The secrets whose values are seeds for one-time codes.
+    seeds: BTreeSet<String>,
     desktop: bool,
     is_virtual: bool,
     /// The task file's folder, where its own command starts.
@@ -136,6 +138,15 @@ impl Task {
         self
     }
 
+    /// Names a secret that is typed as the current one-time code (TOTP). The environment variable `env_var` holds
+    /// its seed, in base32 or as an `otpauth://` address.
+    #[must_use]
+    pub fn totp(mut self, name: impl Into<String>, env_var: impl Into<String>) -> Self {
+        let name = name.into();
+        self.seeds.insert(name.clone());
+        self.secret(name, env_var)
+    }
+
     pub(crate) fn resolve(&self) -> Result<Resolved> {
         self.resolve_in(|variable| std::env::var(variable).ok())
     }
@@ -190,21 +201,30 @@ impl Task {
     fn read_secrets(&self, environment: impl Fn(&str) -> Option<String>) -> Result<Secrets> {
         let mut secrets = Secrets::default();
         for (name, variable) in &self.secrets {
-            let value = environment(variable).filter(|value| !value.is_empty()).ok_or_else(|| {
-                // What is not written like a variable's name may be the secret itself, given by mistake.
-                let usual =
-                    variable.chars().all(|c| c.is_ascii_uppercase() || c.is_ascii_digit() || c == '_');
-                let usual = usual && variable.starts_with(|c: char| c.is_ascii_uppercase());
-                let shown = if usual { format!(" {variable}") } else { String::new() };
-                Error::new(
-                    format!("The environment variable{shown} for the secret `{name}` is unset or empty"),
-                    "Export it with the secret's value, and give the task the variable's name only",
-                )
-            })?;
-            secrets.insert(name, value);
+            secrets.insert(name, read_variable(variable, &format!("the secret `{name}`"), &environment)?);
         }
+        self.seeds.iter().try_for_each(|name| secrets.take_as_a_seed(name))?;
         Ok(secrets)
     }
+}
+
+/// The value of an environment variable that holds a secret.
+pub fn read_variable(
+    variable: &str,
+    purpose: &str,
+    environment: impl Fn(&str) -> Option<String>,
+) -> Result<String> {
+    environment(variable).filter(|value| !value.is_empty()).ok_or_else(|| {
+        // What is not written like a variable's name may be the secret itself, given by mistake. So may base32.
+        let usual = variable.chars().all(|c| c.is_ascii_uppercase() || c.is_ascii_digit() || c == '_');
+        let usual =
+            usual && variable.starts_with(|c: char| c.is_ascii_uppercase()) && Totp::parse(variable).is_err();
+        let shown = if usual { format!(" {variable}") } else { String::new() };
+        Error::new(
+            format!("The environment variable{shown} for {purpose} is unset or empty"),
+            "Export it with the secret's value, and give the variable's name only",
+        )
+    })
 }
 
 fn read_task_step(step: &Node, names: &Names) -> Result<TaskStep> {

@@ -92,9 +92,13 @@ pub fn to_file(
         lines.extend(desktop.is_virtual.then(|| "virtual: true".to_owned()));
     }
     let source = |name: &str| task.sources.get(name).cloned().unwrap_or_else(|| name.to_uppercase());
-    let secrets: Vec<_> =
-        task.secrets.names().into_iter().map(|name| (name.to_owned(), source(name))).collect();
-    for (key, pairs) in [("vars", vars), ("secrets", &secrets)] {
+    let (seeds, secrets): (Vec<_>, Vec<_>) = task
+        .secrets
+        .names()
+        .into_iter()
+        .map(|name| (name.to_owned(), source(name)))
+        .partition(|(name, _)| task.secrets.is_a_seed(name));
+    for (key, pairs) in [("vars", vars), ("secrets", &secrets), ("totp", &seeds)] {
         lines.extend((!pairs.is_empty()).then(|| format!("{key}:")));
         lines.extend(pairs.iter().map(|(name, value)| format!("  {}: {}", scalar(name), scalar(value))));
     }

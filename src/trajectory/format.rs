@@ -468,6 +468,27 @@ pub struct Ending {
     /// The files that it saved.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub downloads: Vec<PathBuf>,
+    /// None where it is done.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub diagnosis: Option<Diagnosis>,
     /// How long the run took.
     pub millis: u64,
+}
+
+/// What a run that is not done was at, and what it saw. Each text has at most 300 characters.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Diagnosis {
+    /// The clause, step or check in hand.
+    pub clause: Option<String>,
+    /// The words that it looked for.
+    pub sought: Option<String>,
+    /// Where those were not found, up to three things that came nearest.
+    pub nearest: Vec<String>,
+    /// The last screen, with secrets painted over. In a trajectory, the path starts from the run's folder.
+    pub picture: Option<PathBuf>,
+    /// The last ten requests that failed, without their queries.
+    pub failed_requests: Vec<String>,
+    /// The last ten errors that the page logged or threw.
+    pub console_errors: Vec<String>,
 }

@@ -10,8 +10,8 @@ mod report;
 mod settings;
 
 pub use format::{
-    Aftermath, Aim, Call, Candidate, Control, Effect, Element, Ending, Fact, Intent, Last, Part, Plan,
-    PromptPart, Proposal, Revision, Ruling, Start, Step, Tokens, Trajectory, Window,
+    Aftermath, Aim, Call, Candidate, Control, Diagnosis, Effect, Element, Ending, Fact, Intent, Last, Part,
+    Plan, PromptPart, Proposal, Revision, Ruling, Start, Step, Tokens, Trajectory, Window,
 };
 pub(crate) use images::{FOLDER as IMAGES, crop, picture};
 pub(crate) use past::{Past, name_of};

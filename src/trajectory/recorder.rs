@@ -10,7 +10,7 @@ use std::time::{Duration, Instant};
 use image::RgbImage;
 
 use super::convert::Scrubber;
-use super::format::{self, Aftermath, Line, PromptPart, Tokens, VERSION};
+use super::format::{self, Aftermath, Diagnosis, Line, PromptPart, Tokens, VERSION};
 use super::{FILE, Settings, images, unwritable};
 use crate::domain::{Effect, Error, Intent, Plan, Rect, Result, Ruling, Screen, Secrets, Status, Step};
 use crate::llm::{Fault, Part, Prompt, Reply};
@@ -35,6 +35,7 @@ pub struct Claim {
 #[derive(Clone, Default)]
 pub struct Remains {
     pub downloads: Vec<PathBuf>,
+    pub diagnosis: Option<Diagnosis>,
 }
 
 /// A call to a large model that has ended.
@@ -152,6 +153,12 @@ impl Recorder {
         screen.elements.iter().map(|element| self.scrubber.element(element, masks)).collect()
     }
 
+    /// Stores a screenshot, and gives its path from the run's folder.
+    pub fn picture(&self, image: &RgbImage, screen: &Screen, masks: &[Rect]) -> Result<PathBuf> {
+        let name = images::store(&self.dir, &self.masked(image, screen, masks))?;
+        Ok(format!("{}/{name}", images::FOLDER).into())
+    }
+
     /// The screenshot that was stored for a step.
     pub fn picture_of(&self, step_number: usize) -> Option<RgbImage> {
         let name = self.pictures.lock().ok()?.get(step_number - 1)?.clone();
@@ -256,8 +263,15 @@ impl Recorder {
         remains: &Remains,
     ) -> Result<()> {
         let (reason, answer) = (self.scrubber.text(reason), self.scrubber.answer(answer));
-        let Remains { downloads } = remains.clone();
-        self.append(&Line::End(format::Ending { status, reason, answer, downloads, millis: self.millis() }))
+        let Remains { downloads, diagnosis } = remains.clone();
+        self.append(&Line::End(format::Ending {
+            status,
+            reason,
+            answer,
+            downloads,
+            diagnosis,
+            millis: self.millis(),
+        }))
     }
 
     fn millis(&self) -> u64 {

@@ -16,6 +16,9 @@ pub struct Settings {
     pub vars: BTreeMap<String, String>,
     /// Each secret's environment variable. None for one that stood in the task's words.
     pub secrets: BTreeMap<String, Option<String>>,
+    /// The secrets that stand for one-time codes.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub totp: Vec<String>,
     /// Each is `see`, `url` or `run`, and its text.
     pub checks: Vec<(String, String)>,
     /// Where `run` checks start.
@@ -63,6 +66,13 @@ impl Resolved {
                 .into_iter()
                 .map(|name| (name.into(), self.sources.get(name).cloned()))
                 .collect(),
+            totp: self
+                .secrets
+                .names()
+                .into_iter()
+                .filter(|name| self.secrets.is_a_seed(name))
+                .map(String::from)
+                .collect(),
             checks: self.checks.iter().map(check).collect(),
             folder: self.folder.clone(),
             allow: allow.to_vec(),
@@ -94,6 +104,8 @@ impl Resolved {
         let desktop = (settings.desktop.clone()).map(|Desktop { launch, folder, is_virtual, .. }| {
             OnDesktop { launch, folder, is_virtual, home: None }
         });
-        Ok(Self { url, desktop, vars, folder, checks, ..task.resolve()? })
+        let mut resolved = Self { url, desktop, vars, folder, checks, ..task.resolve()? };
+        settings.totp.iter().try_for_each(|name| resolved.secrets.take_as_a_seed(name))?;
+        Ok(resolved)
     }
 }

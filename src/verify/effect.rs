@@ -199,7 +199,11 @@ fn read_back(at: Rect, wanted: &str, seen: &Aftermath) -> Effect {
     if let Some(offer) = suggestion(&seen.after.new_since(seen.before), at, wanted) {
         return Effect::Missing(format!("the suggestion \"{}\" is on offer", offer.text));
     }
+    let boxes = input.and_then(|first| seen.after.split_field(first));
     match input {
+        _ if boxes.is_some_and(|boxes| boxes.iter().map(|one| one.value()).collect::<String>() == wanted) => {
+            Effect::Seen("it reads back as entered".into())
+        }
         _ if shown.any(|element| reads_as(element, wanted)) => {
             Effect::Seen("it reads back as entered".into())
         }

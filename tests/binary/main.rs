@@ -9,6 +9,7 @@ mod desk;
 mod desktop;
 #[cfg(target_os = "linux")]
 mod desktop_skills;
+mod diagnosis;
 mod downloads;
 mod endings;
 mod examples;
@@ -18,6 +19,7 @@ mod grounding;
 mod hand_over;
 mod labels;
 mod large_grounder;
+mod logins;
 mod memory;
 mod planner;
 mod planted_orders;

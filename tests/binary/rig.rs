@@ -7,6 +7,7 @@ use std::sync::{Arc, Mutex};
 use std::time::Duration;
 
 use axum::extract::Request;
+use axum::http::request::Parts;
 use axum::response::{Html, IntoResponse, Response};
 use handeye::trajectory::Trajectory;
 use serde_json::Value;
@@ -121,6 +122,11 @@ impl Site {
 
     /// `respond` gets the path, and the body of a POST.
     pub fn answering(respond: impl Fn(&str, Option<&str>) -> Response + Send + Sync + 'static) -> Self {
+        Self::reading(move |request, posted| respond(request.uri.path(), posted))
+    }
+
+    /// `respond` gets the request's head, and the body of a POST.
+    pub fn reading(respond: impl Fn(&Parts, Option<&str>) -> Response + Send + Sync + 'static) -> Self {
         let (respond, posts) = (Arc::new(respond), Arc::new(Mutex::new(Vec::new())));
         let kept = posts.clone();
         let handle = move |request: Request| async move {
@@ -128,7 +134,7 @@ impl Site {
             let body = axum::body::to_bytes(body, usize::MAX).await.unwrap();
             let posted = (head.method == "POST").then(|| String::from_utf8_lossy(&body).into_owned());
             kept.lock().unwrap().extend(posted.clone());
-            respond(head.uri.path(), posted.as_deref())
+            respond(&head, posted.as_deref())
         };
         let server = tokio::runtime::Runtime::new().unwrap();
         let listener = server.block_on(tokio::net::TcpListener::bind("127.0.0.1:0")).unwrap();

@@ -105,6 +105,7 @@ pub async fn record(
         provider: agent.provider(),
         run_dir: recorder.dir().to_owned(),
         downloads: Vec::new(),
+        diagnosis: None,
         warnings,
     };
     Ok(Recorded { outcome, task_file })
@@ -128,7 +129,11 @@ async fn open(
         return Err(Error::new("It is not said where to record", "Pass --url, --cdp, --launch or --desktop"));
     }
     let start = task.url.as_deref().map(Origins::parse).transpose()?;
-    let wanted = BrowserOptions { headed: true, watched: true, ..options.browser_options() };
+    if options.save_state.is_some() || options.downloads.is_some() {
+        let mend = "Leave them out. --profile keeps a login that you make by hand";
+        return Err(Error::new("--save-state and --downloads do not apply to a demonstration", mend));
+    }
+    let wanted = BrowserOptions { headed: true, watched: true, ..options.browser_options(task)? };
     // The origin rule binds the agent, and not a person.
     let mut browser = Browser::open(&wanted, Arc::new(|_| true)).await?;
     if let Some(url) = start {

@@ -2,12 +2,14 @@
 
 use std::time::Instant;
 
+use base64::Engine;
+use base64::engine::general_purpose::STANDARD;
 use serde_json::json;
 
 use super::cdp::{Cdp, Event, ROOT};
 use super::origin::{self, MayLoad};
 use super::state::{Licence, Scope, State, Tab, World};
-use super::{downloads, scripts, watch};
+use super::{auth, downloads, scripts, storage_file, watch};
 use crate::surface::{Dialog, DialogKind};
 
 pub struct Listener {
@@ -21,11 +23,13 @@ impl Listener {
             "Target.attachedToTarget" => self.attached(state, event),
             "Target.detachedFromTarget" => self.detached(state, event.text("/sessionId")),
             "Fetch.requestPaused" => self.admit_or_refuse(state, event),
+            "Fetch.authRequired" => auth::answer(&self.cdp, state, event),
             "Browser.downloadWillBegin" => downloads::begin(&self.cdp, state, event),
             "Browser.downloadProgress" => downloads::advance(state, event),
             _ => {
                 if let Some(tab) = state.sessions.get(&event.session_id).cloned() {
                     watch::hear(&self.cdp, state, &tab, event);
+                    state.log.hear(event);
                     hear_scripts(state, event);
                     hear_network(state, &tab, event);
                     self.hear_page(state, &tab, event);
@@ -125,6 +129,17 @@ impl Listener {
     /// Every request for a document stops here before it is sent, and so does each of its redirects.
     fn admit_or_refuse(&self, state: &mut State, event: &Event) {
         let (request, url) = (event.text("/requestId"), event.text("/request/url"));
+        let go_on = || self.cdp.send(ROOT, "Fetch.continueRequest", json!({ "requestId": request }));
+        // Others stop here only so that their challenges can be answered.
+        if event.text("/resourceType") != "Document" {
+            return go_on();
+        } else if state.tab(event.text("/frameId")).is_some_and(|tab| tab.licence == Licence::StandIn) {
+            let empty = json!({
+                "requestId": request, "responseCode": 200, "body": STANDARD.encode("<link rel=icon href=data:,>"),
+                "responseHeaders": [{ "name": "Content-Type", "value": "text/html" }],
+            });
+            return self.cdp.send(ROOT, "Fetch.fulfillRequest", empty);
+        }
         // A link that is marked as a download and leads to another origin is followed like any other.
         if state.tab(event.text("/frameId")).is_some() {
             state.downloads.expect_none();
@@ -156,7 +171,7 @@ impl Listener {
                 return;
             }
         }
-        self.cdp.send(ROOT, "Fetch.continueRequest", json!({ "requestId": request }));
+        go_on();
     }
 
     fn hear_page(&self, state: &mut State, id: &str, event: &Event) {
@@ -166,6 +181,7 @@ impl Listener {
             "Page.frameNavigated" => {
                 let frame = event.text("/frame/id");
                 state.traffic.replace_document(frame, Some(event.text("/frame/loaderId")));
+                state.origins.extend(storage_file::web_origin(event.text("/frame/url")));
                 if frame == id {
                     self.arrived(state, id, event);
                 }

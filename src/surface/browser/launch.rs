@@ -170,6 +170,10 @@ fn arguments(options: &BrowserOptions) -> Vec<String> {
     let mut arguments: Vec<String> = SWITCHES.iter().map(|&switch| switch.to_owned()).collect();
     arguments.push(format!("--window-size={width},{}", height + WINDOW_TRIM));
     arguments.extend(["lang", "accept-lang"].map(|switch| format!("--{switch}={}", language(options))));
+    if let Some(proxy) = &options.proxy {
+        // Chromium would otherwise go round it for this machine's own addresses.
+        arguments.extend([format!("--proxy-server={proxy}"), "--proxy-bypass-list=<-loopback>".into()]);
+    }
     if !options.headed {
         // Without a mouse, pages would be told that nothing can hover.
         let mouse = "primaryHoverType=2,availableHoverTypes=2,primaryPointerType=4,availablePointerTypes=4";

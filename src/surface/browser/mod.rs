@@ -1,5 +1,6 @@
 //! A Chromium browser as a surface, driven over the DevTools protocol.
 
+mod auth;
 mod cdp;
 mod downloads;
 mod endpoint;
@@ -20,9 +21,12 @@ mod scripts;
 mod settle;
 mod shelf;
 mod state;
+mod storage;
+mod storage_file;
 #[cfg(test)]
 mod tests;
 mod traffic;
+mod troubles;
 mod watch;
 
 use std::path::PathBuf;
@@ -34,6 +38,7 @@ use tokio::sync::watch::Sender;
 use tokio::task::JoinSet;
 use tokio::time::timeout;
 
+pub use self::auth::{Credentials, Keyring};
 use self::cdp::{Cdp, Fault, ROOT, Wire};
 use self::endpoint::Endpoint;
 use self::events::Listener;
@@ -44,10 +49,11 @@ use self::origin::MayLoad;
 use self::page::{Page, until};
 use self::shelf::Shelf;
 use self::state::{Scope, State};
-use super::{Activity, Declared, Delivery, Frame, Surface, Testimony};
+pub use self::storage_file::StorageState;
+use super::{Activity, Declared, Delivery, Frame, Surface, Testimony, Troubles};
 use crate::domain::{Action, Error, Point, Rect, Result, Secrets};
 
-#[derive(Debug, Clone)]
+#[derive(Clone)]
 pub struct BrowserOptions {
     pub executable: Option<PathBuf>,
     pub args: Vec<String>,
@@ -58,6 +64,10 @@ pub struct BrowserOptions {
     pub cdp: Option<String>,
     /// A profile to use and keep, in place of a temporary one.
     pub profile: Option<PathBuf>,
+    /// Cookies and local storage to start with.
+    pub storage: Option<StorageState>,
+    pub proxy: Option<String>,
+    pub keyring: Keyring,
     /// An absolute path. With none, the browser does with downloads what it usually does.
     pub downloads: Option<PathBuf>,
     /// No download's name may hold one.
@@ -75,6 +85,9 @@ impl Default for BrowserOptions {
             viewport: (1280, 800),
             cdp: None,
             profile: None,
+            storage: None,
+            proxy: None,
+            keyring: Keyring::default(),
             downloads: None,
             secrets: Secrets::default(),
             watched: false,
@@ -96,6 +109,8 @@ pub struct Browser {
     /// The tab that was in front when the page last settled.
     settled_tab: String,
     next_popup_permitted: bool,
+    /// The profile that it was launched with, if that is kept.
+    profile: Option<PathBuf>,
     shelf: Option<Shelf>,
     downloaded: Vec<PathBuf>,
 }
@@ -109,8 +124,14 @@ impl Browser {
         };
         browser.state.send_modify(|state| state.overheard = options.watched.then(Default::default));
         // Set on the browser and not on each tab, this also catches a new tab's first request.
-        let documents = json!({ "patterns": [{ "resourceType": "Document" }] });
-        browser.cdp.call(ROOT, "Fetch.enable", documents).await?;
+        let stopped =
+            if options.keyring.is_empty() { json!({ "resourceType": "Document" }) } else { json!({}) };
+        let answers = !options.keyring.is_empty() || options.cdp.is_none();
+        browser.state.send_modify(|state| state.auth.keyring = options.keyring.clone());
+        browser
+            .cdp
+            .call(ROOT, "Fetch.enable", json!({ "patterns": [stopped], "handleAuthRequests": answers }))
+            .await?;
         if let Some(folder) = &options.downloads {
             let path = folder.to_string_lossy();
             let behaviour =
@@ -130,6 +151,12 @@ impl Browser {
             Ok(_) | Err(Fault::Interrupted | Fault::Rejected(_)) => {}
             Err(fault) => return Err(fault.into()),
         }
+        if let Some(profile) = &browser.profile {
+            browser.resume_session(profile).await;
+        }
+        if let Some(storage) = &options.storage {
+            browser.restore(storage).await?;
+        }
         browser.state.send_modify(|state| state.activity = Activity::default());
         browser.settled_tab = page.tab.id;
         Ok(browser)
@@ -143,6 +170,7 @@ impl Browser {
         let mut browser = Self::listening(cdp, wire, may_load, options.viewport);
         browser.state.send_modify(|state| state.scope = Scope::Launched { viewport: options.viewport });
         (browser.process, browser.launched_headless) = (Some(process), !options.headed);
+        browser.profile.clone_from(&options.profile);
         Ok(browser)
     }
 
@@ -172,6 +200,7 @@ impl Browser {
             picture: Picture::blank(viewport),
             settled_tab: String::new(),
             next_popup_permitted: false,
+            profile: None,
             shelf: None,
             downloaded: Vec::new(),
         }
@@ -181,6 +210,11 @@ impl Browser {
     fn page(&self) -> Result<Page> {
         let tab = self.state.borrow().front_tab()?.clone();
         Ok(Page { cdp: self.cdp.clone(), state: self.state.clone(), tab })
+    }
+
+    /// Fails once a server or the proxy has kept the run out.
+    fn check_admission(&self) -> Result<()> {
+        self.state.borrow().auth.refusal.clone().map_or(Ok(()), Err)
     }
 
     async fn carry_out(&mut self, action: &Action, secrets: &Secrets) -> Result<()> {
@@ -238,7 +272,8 @@ impl Surface for Browser {
     }
 
     async fn perform(&mut self, action: &Action, secrets: &Secrets) -> Result<Delivery> {
-        self.carry_out(action, secrets).await.map(|()| Delivery::Made)
+        let carried_out = self.carry_out(action, secrets).await;
+        self.check_admission().and(carried_out).map(|()| Delivery::Made)
     }
 
     async fn settle(&mut self, limit: Duration) -> Result<Activity> {
@@ -288,7 +323,18 @@ impl Surface for Browser {
         self.downloaded.clone()
     }
 
+    async fn storage(&mut self) -> Result<StorageState> {
+        self.storage_state().await
+    }
+
+    fn troubles(&self) -> Troubles {
+        self.state.borrow().log.troubles.clone()
+    }
+
     async fn close(&mut self) {
+        if let Some(profile) = self.profile.take() {
+            timeout(Duration::from_secs(2), self.keep_session(&profile)).await.ok();
+        }
         if let Some(process) = self.process.take() {
             self.cdp.send(ROOT, "Browser.close", json!({}));
             process.end().await;

@@ -118,6 +118,8 @@ fn not_loaded(address: &str, why: &str) -> Error {
     }
     let mend = if why.contains("ERR_UNSAFE_PORT") {
         "Serve it on another port, or pass --browser-arg=--explicitly-allowed-ports=PORT"
+    } else if ["PROXY", "TUNNEL", "SOCKS"].iter().any(|word| why.contains(word)) {
+        "Check --proxy, and that the proxy is running and may reach the address"
     } else {
         "Check the address, and that its server is running"
     };

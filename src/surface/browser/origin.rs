@@ -12,7 +12,7 @@ pub fn admits(may_load: &MayLoad, tab: &Tab, address: &str) -> bool {
     let web = Url::parse(address).ok().filter(|url| matches!(url.scheme(), "http" | "https"));
     let licensed = web.is_some_and(|url| match &tab.licence {
         Licence::None => false,
-        Licence::AnyOrigin => true,
+        Licence::AnyOrigin | Licence::StandIn => true,
         Licence::Origin(origin) => *origin == url.origin(),
     });
     licensed || address == "about:blank" || may_load(address)

@@ -34,6 +34,7 @@ impl Browser {
     pub(super) async fn await_rest(&mut self, limit: Duration) -> Result<Activity> {
         let mut idle_at = Some(Instant::now());
         let rested = timeout(limit, self.watch_until_calm(&mut idle_at)).await.ok().transpose()?.is_some();
+        self.check_admission()?;
         let pending = !rested && (self.has_work() || idle_at.is_none_or(|at| at.elapsed() > SILENCE));
         let mut activity = Activity::default();
         self.state.send_modify(|state| {

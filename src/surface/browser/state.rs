@@ -1,11 +1,13 @@
 //! What is known of the browser, kept up to date by its events.
 
-use std::collections::HashMap;
+use std::collections::{BTreeSet, HashMap};
 use std::time::{Duration, Instant};
 
+use super::auth::Auth;
 use super::cdp::Fault;
 use super::downloads::Downloads;
 use super::traffic::Traffic;
+use super::troubles::Log;
 use super::watch::Overheard;
 use crate::surface::{Activity, Dialog};
 
@@ -24,6 +26,10 @@ pub struct State {
     pub worlds: Vec<World>,
     pub traffic: Traffic,
     pub downloads: Downloads,
+    pub auth: Auth,
+    pub log: Log,
+    /// Those that a frame has shown, and that may have stored something.
+    pub origins: BTreeSet<String>,
     /// What happened since the last settling.
     pub activity: Activity,
     /// An action has begun, and the page has not settled since.
@@ -82,6 +88,8 @@ pub enum Licence {
     /// A permitted pop-up, until its first document has come.
     AnyOrigin,
     Origin(url::Origin),
+    /// Any origin, with an empty document of our own in place of the server's.
+    StandIn,
 }
 
 /// The isolated world of one frame, where our scripts run unseen by the page.
