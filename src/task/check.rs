@@ -29,7 +29,7 @@ impl Check {
     }
 
     fn of(key: &Node, value: &Node, names: &Names, mend: &str) -> Result<Self> {
-        match key.text()? {
+        match &*key.keyword()? {
             "see" => names.words(value).map(Self::See),
             "url" => names.words(value).map(Self::Url),
             "run" => names.command(value).map(Self::Run),
@@ -54,7 +54,7 @@ impl Validator {
     pub fn read(validator: &Node, names: &Names) -> Result<Self> {
         let mend = "Write `run: COMMAND`, `page: EXPRESSION`, `answer: TEXT`, `see: TEXT` or `url: TEXT`, each on a line that starts with `- `";
         let (key, value) = only_entry(validator, mend)?;
-        match (key.text()?, &value.shape) {
+        match (&*key.keyword()?, &value.shape) {
             ("page", _) => Ok(Self::Page(value.text()?.to_owned())),
             ("answer", Shape::Map(fields)) if !fields.is_empty() => {
                 let field =

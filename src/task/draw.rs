@@ -30,7 +30,7 @@ impl Draw {
             _ => return Err(unknown()),
         };
         let given = |wanted: &str| {
-            let entry = entries.iter().find(|(key, _)| key.text().is_ok_and(|key| key == wanted));
+            let entry = entries.iter().find(|(key, _)| key.is_keyword(wanted));
             entry.map(|(_, value)| value.text()).transpose()
         };
         match (entries.len(), given("pattern")?, given("from")?, given("to")?) {

@@ -32,7 +32,7 @@ pub fn at(path: &Path, root: &Node) -> Result<Task> {
 }
 
 fn base_of(root: &Node) -> Option<&Node> {
-    let entry = root.entries().ok()?.iter().find(|(key, _)| key.text().is_ok_and(|key| key == "base"));
+    let entry = root.entries().ok()?.iter().find(|(key, _)| key.is_keyword("base"));
     entry.map(|(_, base)| base).filter(|base| !matches!(base.shape, Shape::Empty))
 }
 
@@ -41,12 +41,14 @@ pub fn of(root: &Node, file: Option<PathBuf>, mut task: Task) -> Result<Task> {
     let no_steps = || root.error("The task has no steps", "List them under `do:`");
     task.file = file;
     let folder = task.folder().map(Path::to_owned);
-    for (key, value) in root.entries().map_err(|_| no_steps())? {
-        if !["url", "base"].contains(&key.text()?) {
-            task.written += &serde_json::json!([key.to_json(), value.to_json()]).to_string();
+    root.entries().map_err(|_| no_steps())?;
+    for (key, value) in root.options()? {
+        let keyword = key.keyword()?;
+        if !["url", "base"].contains(&&*keyword) {
+            task.written += &serde_json::json!([keyword, value.to_json()]).to_string();
         }
         let commands = || value.items().iter().map(|command| (command.clone(), folder.clone()));
-        match key.text()? {
+        match &*keyword {
             known if KEYS.contains(&known) && matches!(value.shape, Shape::Empty) => {}
             "name" => task.name = Some(value.text()?.to_owned()),
             "base" => {}

@@ -1,6 +1,7 @@
 //! Tasks, from words or from a file. `docs/tasks.md` describes the format.
 
 mod again;
+mod as_typed;
 mod check;
 mod desktop;
 mod draw;
@@ -236,7 +237,7 @@ fn read_task_step(step: &Node, names: &Names) -> Result<TaskStep> {
         Shape::Text(_) => spans(step).map(TaskStep::Words),
         Shape::Map(entries)
             if let [(key, goal)] = &entries[..]
-                && key.text()? == "goal" =>
+                && key.keyword()? == "goal" =>
         {
             spans(goal).map(TaskStep::Goal)
         }

@@ -68,7 +68,7 @@ pub fn intents(step: &Node, names: &Names) -> Result<Vec<Intent>> {
         return Err(step.error("A step is plain words or one verb", mend));
     };
     let verbs: Vec<&str> = PLAIN_VERBS.iter().map(|(name, _)| *name).chain(OTHER_VERBS).collect();
-    let intents = match key.text()? {
+    let intents = match &*key.keyword()? {
         "fill" => arguments.entries()?.iter().map(|(label, given)| filling(label, given, names)).collect(),
         verb if verbs.contains(&verb) => {
             arguments.items().iter().map(|one| intent(verb, one, names)).collect()
@@ -177,8 +177,11 @@ fn value(node: &Node, names: &Names) -> Result<Value> {
 
 fn ordinal(node: &Node, names: &Names) -> Result<i32> {
     let written = names.plain(node)?;
-    let number =
-        if written == "last" { Some(-1) } else { written.parse().ok().filter(|&number| number != 0) };
+    let number = if written.eq_ignore_ascii_case("last") {
+        Some(-1)
+    } else {
+        written.parse().ok().filter(|&number| number != 0)
+    };
     number
         .ok_or_else(|| node.error(format!("`{written}` is not a position"), "Count from 1, or write `last`"))
 }
@@ -214,10 +217,10 @@ struct Keys<'a> {
 impl<'a> Keys<'a> {
     fn new(node: &'a Node, main_key: Option<&'static str>, names: &'a Names<'a>) -> Result<Self> {
         let short_for = main_key.filter(|_| matches!(node.shape, Shape::Text(_)));
-        let entries = if short_for.is_some() { &[] } else { node.entries()? };
+        let entries = if short_for.is_some() { &[] } else { node.options()? };
         if let [(key, Node { shape: Shape::Empty, .. })] = entries {
             let key = key.text()?;
-            let mend = format!("Give it one, or write \"{{{key}}}\" in quotes if it is a variable");
+            let mend = format!("Give it one, or write {{{key}}} with no spaces if it is a variable");
             return Err(node.error(format!("`{key}` has no value"), mend));
         }
         Ok(Self { node, short_for, entries, asked: Vec::new(), names })
@@ -225,8 +228,7 @@ impl<'a> Keys<'a> {
 
     fn take(&mut self, key: &'static str) -> Option<&'a Node> {
         self.asked.push(key);
-        let entry =
-            self.entries.iter().find(|(written, _)| written.text().is_ok_and(|written| written == key));
+        let entry = self.entries.iter().find(|(written, _)| written.is_keyword(key));
         entry.map(|(_, value)| value).or((self.short_for == Some(key)).then_some(self.node))
     }
 
@@ -245,7 +247,7 @@ impl<'a> Keys<'a> {
 
     fn refuse_the_rest(self) -> Result<()> {
         let unknown =
-            self.entries.iter().find(|(key, _)| !key.text().is_ok_and(|key| self.asked.contains(&key)));
+            self.entries.iter().find(|(key, _)| !key.keyword().is_ok_and(|key| self.asked.contains(&&*key)));
         unknown.map_or(Ok(()), |(key, _)| Err(key.unknown_key(&self.asked)))
     }
 }

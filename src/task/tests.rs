@@ -72,6 +72,52 @@ fn files_saved_on_windows_read_the_same() {
 }
 
 #[test]
+fn a_file_as_people_type_it_reads_as_the_clean_one() {
+    for (clean, typed) in [
+        ("do:", "DO:"),
+        ("do:", "“do”:"),
+        (
+            "- click: { name: Edit, record: Ada, nth: last }",
+            "- Click: { Name: Edit, RECORD: Ada, Nth: Last }",
+        ),
+        ("- see:", "- See:"),
+        ("  - tick: [", "\u{a0} -\u{a0}tick:\u{a0}["),
+        ("[Post, Phone]", "[“Post”,‘Phone’] # both"),
+        ("\"{name}\"", "{name}"),
+        ("\"{name}\"", "“{name}”"),
+        ("\"{code}/{password}\" }", "{code}/{password}}"),
+        ("\"{code} was added\"", "{code} was added"),
+        ("\"Zoë & {code}\"", "„Zoë & {code}“"),
+        (SAMPLE, &format!("```yaml\n{SAMPLE}```\n")),
+    ] {
+        assert!(SAMPLE.contains(clean), "{clean}");
+        let [clean, read] = [SAMPLE.to_owned(), SAMPLE.replace(clean, typed)].map(resolve);
+        assert_eq!(format!("{read:?}"), format!("{clean:?}"), "{typed}");
+    }
+    assert_eq!(intents(resolve("do: [Double click: A]").unwrap())[0].verb, Verb::DoubleClick);
+}
+
+#[test]
+fn a_value_keeps_its_own_quotes_and_spelling() {
+    for (written, value) in [
+        ("“Leeds, UK: [north] #2”", "Leeds, UK: [north] #2"),
+        ("‘Ada’s, too’", "Ada’s, too"),
+        ("“Hi” and “bye”", "“Hi” and “bye”"),
+        ("\"“Hi, you”\"", "“Hi, you”"),
+        ("'say: “a, b”'", "say: “a, b”"),
+        ("{{braces}}", "{braces}"),
+        ("“null”", "null"),
+        ("yes", "yes"),
+        ("1.10", "1.10"),
+        ("0x1F", "0x1F"),
+        ("1e3", "1e3"),
+    ] {
+        let task = resolve(format!("do:\n  - fill: {{ A: {written}, B: “x” }}")).unwrap();
+        assert_eq!(intents(task)[0].value, Some(Value::Given(Text::plain(value))));
+    }
+}
+
+#[test]
 fn letter_case_matters_neither_in_a_truth_nor_in_the_file_s_ending() {
     assert!(resolve("isolated: TRUE\nvirtual: No\ndo: [{click: Save}]").is_ok());
     assert!(is_named_as_a_task_file(Path::new("SAVE.YML")));
@@ -85,7 +131,11 @@ fn a_fault_gives_its_line_and_the_mend() {
         ("  - clik: Save", "`click`"),
         ("  - click: { name: Save, recrod: Ada }", "`record`"),
         ("  - click:\n\n  - Go", "nothing after it"),
-        ("  - click: {who}", "in quotes"),
+        ("  - click: { who }", "{who} with no spaces"),
+        ("  - click: {who}", "--var who="),
+        ("\t- click: Save", "indented with a tab"),
+        ("Do: [Go]", "twice"),
+        ("  - click: { name: A, Name: B }", "twice"),
         ("  - Greet {who}", "--var who="),
         ("  - click: \"{password}\"", "would not be typed"),
         ("  - click: \" \"", "blank"),
@@ -130,7 +180,7 @@ fn the_manuals_examples_resolve() {
 }
 
 fn words() -> impl Strategy<Value = String> {
-    "[ -~]{1,8}|[a{} ]{1,6}|[a-]{1,2} ?[a-]|[aé\n\t\u{85}\u{2028}\u{feff}😀]{1,4}|~|null"
+    "[ -~]{1,8}|[a{} ]{1,6}|[a-]{1,2} ?[a-]|[aé\n\t\u{85}\u{2028}\u{feff}😀]{1,4}|[“”‘’a:, -]{1,6}|~|null"
         .prop_filter("blank", |words| !words.trim().is_empty())
 }
 

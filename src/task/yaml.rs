@@ -7,10 +7,11 @@ use std::sync::Arc;
 use serde_json::Value as Json;
 use serde_saphyr::granit_parser::{Event, Parser, ScalarStyle, StrInput};
 
+use super::as_typed;
 use crate::domain::{Error, Result};
 
 const DEEPEST_NESTING: usize = 12;
-const QUOTE_IT: &str = "put text in double quotes if it starts with `{` or holds `: ` or ` #`";
+const QUOTE_IT: &str = "put text in double quotes if it holds `: `, ` #` or brackets";
 
 #[derive(Debug, Clone)]
 pub struct Node {
@@ -89,6 +90,24 @@ impl Node {
         }
     }
 
+    /// A word of the format's own, in which letter case does not matter, and a space or a hyphen may stand for `_`.
+    pub fn keyword(&self) -> Result<String> {
+        Ok(self.text()?.to_lowercase().replace([' ', '-'], "_"))
+    }
+
+    pub fn is_keyword(&self, word: &str) -> bool {
+        self.keyword().is_ok_and(|written| written == word)
+    }
+
+    /// Entries whose keys are keywords, so that none may stand twice in two spellings.
+    pub fn options(&self) -> Result<&[(Node, Node)]> {
+        let (entries, mut seen) = (self.entries()?, HashSet::new());
+        match entries.iter().find(|(key, _)| !seen.insert(key.keyword().unwrap_or_default())) {
+            Some((key, _)) => Err(key.error(format!("`{}` is given twice", key.text()?), "Give it once")),
+            None => Ok(entries),
+        }
+    }
+
     pub fn entries(&self) -> Result<&[(Node, Node)]> {
         match &self.shape {
             Shape::Map(entries) => Ok(entries),
@@ -121,8 +140,9 @@ impl Node {
 }
 
 pub fn parse(text: &str, file: &str) -> Result<Node> {
+    let text = &as_typed::masked(text);
     let mut reader =
-        Reader { events: Parser::new_from_str(text), place: Place { file: file.into(), line: 1 } };
+        Reader { text, events: Parser::new_from_str(text), place: Place { file: file.into(), line: 1 } };
     let Some(root) = reader.node(0)? else {
         return Ok(Node { shape: Shape::Empty, place: Some(reader.place) });
     };
@@ -135,6 +155,7 @@ pub fn parse(text: &str, file: &str) -> Result<Node> {
 }
 
 struct Reader<'a> {
+    text: &'a str,
     events: Parser<'a, StrInput<'a>>,
     /// Of the last event.
     place: Place,
@@ -149,7 +170,14 @@ impl Reader<'_> {
         while let Some(event) = self.events.next() {
             let (event, span) = event.map_err(|error| {
                 self.place.line = error.marker().line();
-                let mend = format!("Check the brackets, use no tabs or no-break spaces, and {QUOTE_IT}");
+                // The parser may blame the line before.
+                let mut lines = (1..).zip(self.text.lines()).skip(self.place.line.saturating_sub(1));
+                let tabbed = lines.find(|(_, line)| line.trim_start_matches([' ', '-']).starts_with('\t'));
+                if let Some((number, _)) = tabbed.filter(|_| error.info().contains("tab")) {
+                    self.place.line = number;
+                    return self.place.error("This line is indented with a tab", "Indent with spaces");
+                }
+                let mend = format!("Check the brackets and the indentation, and {QUOTE_IT}");
                 self.place.error(format!("This is not YAML ({})", error.info()), mend)
             })?;
             let before = self.place.clone();
@@ -167,7 +195,10 @@ impl Reader<'_> {
                     place = before;
                     Shape::Empty
                 }
-                Event::Scalar { value, .. } => Shape::Text(value.into_owned()),
+                Event::Scalar { value, style: ScalarStyle::Plain { .. }, .. } => {
+                    Shape::Text(as_typed::unmasked(as_typed::unquoted(&value)))
+                }
+                Event::Scalar { value, .. } => Shape::Text(as_typed::unmasked(&value)),
                 Event::SequenceStart { .. } => Shape::List(self.children(depth)?),
                 Event::MappingStart { .. } => Shape::Map(paired(self.children(depth)?)?),
                 Event::SequenceEnd { .. } | Event::MappingEnd { .. } => break,
