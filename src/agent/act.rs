@@ -198,12 +198,14 @@ impl Run<'_> {
         let patient =
             (chosen.purpose == Purpose::Act || hovers) && chosen.expect == Expect::Change && !hurried;
         let logs_in = chosen.risk == Risk::Commits && self.plan.intents[chosen.intent].logs_in();
+        let commits = chosen.risk == Risk::Commits && chosen.expect == Expect::Change;
+        self.surface.keep_pictures_between(commits);
         let mut activity = Activity::default();
         loop {
             activity.absorb(self.surface.settle(self.gate.time_left()).await?);
             self.view = self.eye.look(self.surface, Some(&self.view)).await?;
             let (selection, after) = (self.selection(chosen).await?, &self.view);
-            let effect = verify::effect(
+            let mut effect = verify::effect(
                 chosen,
                 &Aftermath {
                     before: &before.screen,
@@ -217,6 +219,14 @@ impl Run<'_> {
                 },
                 &self.task.secrets,
             );
+            let has_said_nothing = !matches!(effect, Effect::Rejected(_)) && !verify::announces(&effect);
+            if has_said_nothing
+                && !activity.navigated
+                && !activity.switched_tab
+                && after.frame.dialog.is_none()
+            {
+                effect = self.passing_message(chosen, before, &activity).await?.unwrap_or(effect);
+            }
             let brought_a_file = !activity.downloaded.is_empty() && chosen.expect == Expect::Change;
             if brought_a_file && !matches!(effect, Effect::Rejected(_)) {
                 return Ok((download::evidence(&activity.downloaded), activity));

@@ -42,14 +42,21 @@ impl Eye {
         if frame.is_desktop() {
             let (desktop, last) = (frame.clone(), last.map(|last| last.screen.clone()));
             let look = move |sight: &Sight, _: &RgbImage| sight.look_at_the_front(&desktop, last.as_deref());
-            return Ok(View { screen: Arc::new(self.off_thread(&frame, look).await?), frame });
+            return Ok(View { screen: Arc::new(self.off_thread(&frame.image, look).await?), frame });
         }
         let scale = frame.scale;
-        let glimpse = self.off_thread(&frame, move |sight, image| sight.glimpse(image, scale)).await?;
+        let glimpse = self.off_thread(&frame.image, move |sight, image| sight.glimpse(image, scale)).await?;
         let testimony = if self.witnesses { surface.witness(&glimpse.boxes()).await? } else { Vec::new() };
-        let screen =
-            self.off_thread(&frame, move |sight, image| sight.resolve(image, glimpse, &testimony)).await?;
+        let screen = self
+            .off_thread(&frame.image, move |sight, image| sight.resolve(image, glimpse, &testimony))
+            .await?;
         Ok(View { frame, screen: Arc::new(screen) })
+    }
+
+    /// Sees an earlier picture of a page, from its pixels alone.
+    pub async fn read(&self, image: &Arc<RgbImage>, scale: f32) -> Result<Screen> {
+        self.off_thread(image, move |sight, image| sight.resolve(image, sight.glimpse(image, scale)?, &[]))
+            .await
     }
 
     /// Records the screen that a run has left. An open dialog is declined, since the page can answer nothing behind it.
@@ -65,10 +72,10 @@ impl Eye {
 
     async fn off_thread<T: Send + 'static>(
         &self,
-        frame: &Frame,
+        image: &Arc<RgbImage>,
         work: impl FnOnce(&Sight, &RgbImage) -> Result<T> + Send + 'static,
     ) -> Result<T> {
-        let (sight, image) = (self.sight.clone(), frame.image.clone());
+        let (sight, image) = (self.sight.clone(), image.clone());
         let done = tokio::task::spawn_blocking(move || work(&sight, &image)).await;
         done.map_err(|cause| {
             Error::new(format!("Sight failed: {cause}"), "Please report this, with the run's folder")

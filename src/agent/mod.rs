@@ -14,6 +14,7 @@ mod large;
 mod manner;
 mod options;
 mod outcome;
+mod passing;
 mod planning;
 mod resume;
 mod run;

@@ -195,6 +195,22 @@ impl Secrets {
         }
         scrubbed
     }
+
+    /// Also replaces words that are nearly a secret, for text that was read from pixels with no witness.
+    pub fn scrub_misread(&self, text: &str) -> String {
+        let text = self.scrub(text);
+        let mut words: Vec<String> = text.split(' ').map(str::to_owned).collect();
+        for (name, value) in self.values.iter().chain(self.codes().iter().map(|(name, code)| (name, code))) {
+            let length = value.split(' ').count();
+            let is_near = |run: &[String]| strsim::normalized_levenshtein(&run.join(" "), value) >= 0.7;
+            let mut from = 0;
+            while let Some(at) = words[from..].windows(length).position(is_near).map(|at| from + at) {
+                words.splice(at..at + length, [format!("{{{name}}}")]);
+                from = at + 1;
+            }
+        }
+        words.join(" ")
+    }
 }
 
 fn spellings(value: &str) -> [String; 6] {
@@ -222,6 +238,7 @@ mod tests {
         assert_eq!(secrets.lift("a b&word"), "password");
         assert_eq!(secrets.lift("word"), "password2");
         assert_eq!(secrets.scrub("a b&word /?p=a+b%26word word"), "{password} /?p={password} {password2}");
+        assert_eq!(secrets.scrub_misread("No, a b&w0rd is wrong"), "No, {password} is wrong");
         assert_eq!(format!("{secrets:?}"), r#"{"password", "password2"}"#);
     }
 }

@@ -94,6 +94,13 @@ pub trait Surface: Send {
     /// Whether forms may be posted from now on. One that may not is stopped before it goes out.
     fn permit_forms(&mut self, _permitted: bool) {}
 
+    /// Whether to take pictures while settling from now on, for what does not last until the rest. Drops any earlier ones.
+    fn keep_pictures_between(&mut self, _wanted: bool) {}
+
+    fn take_pictures_between(&mut self) -> Vec<Arc<RgbImage>> {
+        Vec::new()
+    }
+
     /// Whether the next settling would wait for a download, or tell of one.
     fn is_downloading(&self) -> bool {
         false

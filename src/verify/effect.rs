@@ -79,7 +79,11 @@ pub fn effect(candidate: &Candidate, seen: &Aftermath, secrets: &Secrets) -> Eff
 }
 
 pub fn was_announced(step: &Step) -> bool {
-    matches!(&step.effect, Some(Effect::Seen(evidence)) if evidence.starts_with(ANNOUNCED))
+    step.effect.as_ref().is_some_and(announces)
+}
+
+pub fn announces(effect: &Effect) -> bool {
+    matches!(effect, Effect::Seen(evidence) if evidence.starts_with(ANNOUNCED))
 }
 
 /// Two texts that are not where they were. One alone may be a misreading, or a tooltip. On a stretch with no words,

@@ -119,7 +119,8 @@ fn only_followed_a_link(plan: &Plan, steps: &[Step]) -> Option<String> {
 
 /// A form that still stands as it was filled in, with no word of success, may have been refused in words unknown to us.
 fn silent_form(plan: &Plan, steps: &[Step], screen: &Screen) -> Option<String> {
-    let last = last_to_act(steps).filter(|step| step.committed() && !step.downloaded)?;
+    let last = last_to_act(steps)
+        .filter(|step| step.committed() && !step.downloaded && !super::was_announced(step))?;
     let intent = &plan.intents[last.action()?.intent];
     let since_last_page =
         steps[..last.number - 1].iter().rev().take_while(|step| !step.committed() && !step.navigated);

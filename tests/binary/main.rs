@@ -21,6 +21,7 @@ mod labels;
 mod large_grounder;
 mod logins;
 mod memory;
+mod pitfalls;
 mod planner;
 mod planted_orders;
 mod policy;

@@ -12,8 +12,8 @@ use crate::rig::{Ended, Home, Site};
 fn waiting_run(home: &Home) -> (Child, Site) {
     let site = Site::new("<label>Town <input></label>", "");
     let mark = format!("--user-agent={}", home.0.path().display());
-    let task =
-        ["run", "Type Leeds into Town, then wait 200 seconds", "--url", &site.url, "--browser-arg", &mark];
+    let file = home.file("task.yaml", "do: [fill: { Town: Leeds }, wait: { seconds: 200 }]");
+    let task = ["run", &file, "--url", &site.url, "--browser-arg", &mark];
     let mut child = home.command(&task).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
     let mut progress = BufReader::new(child.stderr.take().unwrap()).lines();
     assert!(progress.any(|line| line.unwrap().contains("2. wait")));
@@ -54,4 +54,16 @@ fn ctrl_c_ends_the_run_with_its_result_written() {
     assert!(Command::new("kill").args(["-INT", &child.id().to_string()]).status().unwrap().success());
     let ended = Ended::from(child.wait_with_output().unwrap());
     assert!(Trajectory::read(ended.is("failed", "interrupted").run_dir()).unwrap().ending.is_some());
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn a_browser_that_is_closed_ends_the_run_with_its_result_written() {
+    let home = Home::new();
+    let (child, _site) = waiting_run(&home);
+    let listed = Command::new("ps").args(["-o", "pid=", "--ppid", &child.id().to_string()]).output().unwrap();
+    let browser = String::from_utf8(listed.stdout).unwrap();
+    assert!(Command::new("kill").args(["-TERM", browser.trim()]).status().unwrap().success());
+    let ended = Ended::from(child.wait_with_output().unwrap());
+    assert!(ended.is("error", "The browser was closed").trajectory().ending.is_some());
 }

@@ -25,7 +25,7 @@ const SCREENSHOT_LIMIT: Duration = Duration::from_secs(10);
 
 /// The last screenshot, with what was true of it.
 pub struct Picture {
-    image: Arc<RgbImage>,
+    pub image: Arc<RgbImage>,
     pub scale: Scale,
     pub native_list_open: bool,
     password_boxes: Vec<Rect>,
@@ -148,7 +148,7 @@ pub async fn unless_leaving<T>(page: &Page, question: impl Future<Output = T>) -
     }
 }
 
-async fn photograph(page: &Page) -> std::result::Result<Picture, Fault> {
+pub async fn photograph(page: &Page) -> std::result::Result<Picture, Fault> {
     let (survey, lists) =
         tokio::join!(page.ask::<Survey>("handeye.survey()"), page.ask_frames::<bool>("handeye.listOpen()"));
     let survey = survey?;

@@ -16,6 +16,7 @@ mod origin;
 mod page;
 mod pointer;
 mod profile;
+mod reel;
 mod scale;
 mod scripts;
 mod settle;
@@ -30,9 +31,11 @@ mod troubles;
 mod watch;
 
 use std::path::PathBuf;
+use std::sync::Arc;
 use std::time::Duration;
 
 use async_trait::async_trait;
+use image::RgbImage;
 use serde_json::json;
 use tokio::sync::watch::Sender;
 use tokio::task::JoinSet;
@@ -47,6 +50,7 @@ use self::launch::Process;
 use self::look::Picture;
 use self::origin::MayLoad;
 use self::page::{Page, until};
+use self::reel::Reel;
 use self::shelf::Shelf;
 use self::state::{Scope, State};
 pub use self::storage_file::StorageState;
@@ -106,6 +110,7 @@ pub struct Browser {
     /// One that was attached to tells by its name, which a flag can change.
     launched_headless: bool,
     picture: Picture,
+    reel: Option<Reel>,
     /// The tab that was in front when the page last settled.
     settled_tab: String,
     next_popup_permitted: bool,
@@ -198,6 +203,7 @@ impl Browser {
             process: None,
             launched_headless: false,
             picture: Picture::blank(viewport),
+            reel: None,
             settled_tab: String::new(),
             next_popup_permitted: false,
             profile: None,
@@ -312,6 +318,14 @@ impl Surface for Browser {
 
     fn permit_forms(&mut self, permitted: bool) {
         self.state.send_modify(|state| state.stops_forms = !permitted);
+    }
+
+    fn keep_pictures_between(&mut self, wanted: bool) {
+        self.reel = wanted.then(Reel::new);
+    }
+
+    fn take_pictures_between(&mut self) -> Vec<Arc<RgbImage>> {
+        self.reel.as_mut().map(|reel| std::mem::take(&mut reel.pictures)).unwrap_or_default()
     }
 
     fn is_downloading(&self) -> bool {

@@ -51,7 +51,7 @@ impl Browser {
     }
 
     /// Keeps in `idle_at` when the page last answered, if it had no work then.
-    async fn watch_until_calm(&self, idle_at: &mut Option<Instant>) -> Result<()> {
+    async fn watch_until_calm(&mut self, idle_at: &mut Option<Instant>) -> Result<()> {
         let (mut calm_frames, mut calm_since, mut last_work) = (0, Instant::now(), Instant::now());
         while calm_frames < CALM_FRAMES || calm_since.elapsed() < CALM_TIME {
             let page = self.page()?;
@@ -67,6 +67,9 @@ impl Browser {
             if pulse == Pulse::Calm || last_work.elapsed() > MOTION_PATIENCE {
                 calm_frames += 1;
             } else {
+                if let Some(reel) = self.reel.as_mut().filter(|_| !self.state.borrow().activity.navigated) {
+                    reel.advance(&page).await;
+                }
                 (calm_frames, calm_since) = (0, Instant::now());
             }
         }
