@@ -100,6 +100,9 @@ fn a_link_s_file_is_fetched_once_and_replaces_nothing() {
     assert_eq!(saved(&ended, folder.path(), 1), files([("march (2).csv", "march")]));
     assert_eq!(std::fs::read_to_string(folder.path().join("march.csv")).unwrap(), "mine");
     assert_eq!(requests.load(Ordering::SeqCst), 1);
+
+    let again = run(&home, &site, "click: March statement", &[]);
+    assert_eq!(again.is("done", "\"march.csv\" was downloaded").json["recalled_steps"], 1);
 }
 
 #[test]

@@ -1,8 +1,11 @@
 //! Faults that other agents are known for, each on a page made to bring it out.
 
 use crate::rig::{Ended, Home, Site, dressed};
+use crate::stand_in::{Model, claim, pictures};
 
 const STYLE: &str = "<style>button { padding: 6px 14px }</style>";
+/// Each key turns a sheet, of a hundred.
+const SHEETS: &str = "<h1 id=shown>Sheet 0</h1><script>let n = 0; onkeydown = () => (shown.innerText = `Sheet ${++n % 100}`)</script>";
 
 fn run(site: &Site, steps: &str, more: &[&str]) -> Ended {
     let home = Home::new();
@@ -99,8 +102,7 @@ fn a_message_that_is_gone_before_the_page_rests_is_still_heeded() {
 #[cfg(target_os = "linux")]
 #[test]
 fn two_hundred_steps_leave_memory_level_and_the_report_small() {
-    let page = "<h1 id=shown>Sheet 0</h1><script>let n = 0; onkeydown = () => (shown.innerText = `Sheet ${++n % 100}`)</script>";
-    let (home, site) = (Home::new(), Site::new(page, ""));
+    let (home, site) = (Home::new(), Site::new(SHEETS, ""));
     let task = home.file("task.yaml", format!("do: [{}wait: {{ seconds: 600 }}]", "press: n, ".repeat(200)));
     let flags = ["--viewport", "640x400", "--max-steps", "300", "--timeout", "3000"];
     let mut running =
@@ -122,4 +124,19 @@ fn two_hundred_steps_leave_memory_level_and_the_report_small() {
         run_dir.join("images").read_dir().unwrap().map(|it| size(it.unwrap().path())).collect();
     let (report, stored) = (size(run_dir.join("report.html")), pictures.iter().sum::<u64>());
     assert!(pictures.len() == 100 && stored < 2 << 20 && report < 512 << 10, "{pictures:?} {report}");
+}
+
+#[test]
+fn a_model_is_shown_no_more_after_sixty_steps_than_after_thirty() {
+    let (home, site) = (Home::new(), Site::new(SHEETS, ""));
+    let [early, late] = [30, 60].map(|steps| {
+        let model = Model::saying(&[claim(&format!("Sheet {steps}"), None)]);
+        let task = home
+            .file("task.yaml", format!("do: [press: [{}], goal: The last sheet shows]", "n, ".repeat(steps)));
+        model.run(&home, &task, &site, &["--no-memory", "--samples", "1", "--viewport", "640x400"]);
+        let request = model.0.posts().remove(0);
+        assert!(request.contains(&format!("{steps}. press")), "the latest step is not told");
+        (request.matches(". press").count(), pictures(&request).len())
+    });
+    assert_eq!(early, late);
 }

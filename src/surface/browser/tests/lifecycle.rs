@@ -87,6 +87,28 @@ async fn dead_pages_and_dead_browsers_are_explained() {
 }
 
 #[tokio::test]
+async fn an_attached_browser_s_downloads_are_saved_and_are_no_evidence_for_a_later_action() {
+    let [profile, folder] = [(); 2].map(|()| tempfile::tempdir().unwrap());
+    let mut owner =
+        Rig::with(&BrowserOptions { profile: Some(profile.path().into()), ..Default::default() }).await;
+    owner.show("<a id=link download=a.txt href='data:text/plain,words'>File</a>").await;
+    let announced = std::fs::read_to_string(profile.path().join("DevToolsActivePort")).unwrap();
+    let cdp = announced.lines().next().map(|port| format!("http://127.0.0.1:{port}"));
+    let mut guest =
+        Rig::with(&BrowserOptions { cdp, downloads: Some(folder.path().into()), ..Default::default() }).await;
+    guest.look().await;
+    guest.perform(Action::click(guest.centre("link").await)).await;
+    super::super::page::until(&guest.browser.state, |state| state.downloads.are_outstanding().then_some(()))
+        .await
+        .unwrap();
+    assert!(guest.press("a").await.downloaded.is_empty());
+    assert_eq!(guest.browser.end_downloads().await, [folder.path().join("a.txt")]);
+    assert_eq!(std::fs::read_to_string(folder.path().join("a.txt")).unwrap(), "words");
+    guest.browser.close().await;
+    owner.browser.close().await;
+}
+
+#[tokio::test]
 async fn an_attached_browser_is_left_as_it_was() {
     let profile = tempfile::tempdir().unwrap();
     let options =
