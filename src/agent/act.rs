@@ -2,13 +2,13 @@
 
 use std::time::{Duration, Instant};
 
-use super::Event;
 use super::ending::Ending;
 use super::eye::{View, differ};
 use super::run::Run;
+use super::{Event, access, download};
 use crate::domain::{
-    Action, Author, Candidate, Effect, Error, Expect, Purpose, Result, Risk, Ruling, Status, Step, Text,
-    Verb, Verdict,
+    Action, Author, Candidate, Effect, Error, Expect, Purpose, Result, Risk, Ruling, Status, Step, Verb,
+    Verdict,
 };
 use crate::ground::record;
 use crate::policy::{Gate, Origins};
@@ -118,9 +118,15 @@ impl Run<'_> {
         let may_commit = wariness.is_none_or(|wariness| wariness.may_commit);
         self.surface.permit_forms(may_commit && chosen.purpose != Purpose::Wander);
         for action in &chosen.actions {
-            if action.typed().is_some_and(Text::has_secret) {
+            if let Some(text) = action.typed().filter(|text| text.has_secret()) {
+                access::issue_codes(text, &self.task.secrets).await;
                 if let Some(refusal) = self.refusal_to_type_a_secret(&before).await? {
                     return self.block(step, refusal).map(Some);
+                }
+                let boxes = step.aimed_at().and_then(|field| step.screen.split_field(field));
+                // Sight may take a box with one character in it for something else, so their places are hidden.
+                for one in boxes.into_iter().flatten() {
+                    self.eye.hide(None, Some(one.bounds), before.frame.location.as_deref());
                 }
                 self.eye.hide(
                     step.aimed_at(),
@@ -140,7 +146,7 @@ impl Run<'_> {
             [] => (Effect::Seen(chosen.summary.clone()), Activity::default()),
             _ => self.watch(chosen, &before).await?,
         };
-        step.sent = activity.sent;
+        (step.sent, step.downloaded) = (activity.sent, !activity.downloaded.is_empty());
         step.navigated =
             activity.navigated || activity.switched_tab || before.frame.location != self.view.frame.location;
         step.opened_a_tab = self.view.frame.tabs.len() > before.frame.tabs.len();
@@ -194,12 +200,14 @@ impl Run<'_> {
         let patient =
             (chosen.purpose == Purpose::Act || hovers) && chosen.expect == Expect::Change && !hurried;
         let logs_in = chosen.risk == Risk::Commits && self.plan.intents[chosen.intent].logs_in();
+        let commits = chosen.risk == Risk::Commits && chosen.expect == Expect::Change;
+        self.surface.keep_pictures_between(commits);
         let mut activity = Activity::default();
         loop {
             activity.absorb(self.surface.settle(self.gate.time_left()).await?);
             self.view = self.eye.look(self.surface, Some(&self.view)).await?;
             let (selection, after) = (self.selection(chosen).await?, &self.view);
-            let effect = verify::effect(
+            let mut effect = verify::effect(
                 chosen,
                 &Aftermath {
                     before: &before.screen,
@@ -214,7 +222,18 @@ impl Run<'_> {
                 },
                 &self.task.secrets,
             );
-            if !patient
+            let has_said_nothing = !matches!(effect, Effect::Rejected(_)) && !verify::announces(&effect);
+            if has_said_nothing
+                && !activity.navigated
+                && !activity.switched_tab
+                && after.frame.dialog.is_none()
+            {
+                effect = self.passing_message(chosen, before, &activity).await?.unwrap_or(effect);
+            }
+            let brought_a_file = !activity.downloaded.is_empty() && chosen.expect == Expect::Change;
+            if brought_a_file && !matches!(effect, Effect::Rejected(_)) {
+                return Ok((download::evidence(&activity.downloaded), activity));
+            } else if !patient
                 || !matches!(effect, Effect::Missing(_))
                 || activity.refused.is_some()
                 || self.last_action.elapsed() > PATIENCE

@@ -41,9 +41,32 @@ pub struct Browser {
     /// A browser profile to use and keep
     #[arg(long, value_name = "DIR")]
     profile: Option<PathBuf>,
+    /// Where downloads are saved [default: downloads in the run's folder]
+    #[arg(long, value_name = "DIR")]
+    downloads: Option<PathBuf>,
     /// Read all text from the picture, and ask the browser or the desktop for none
     #[arg(long)]
     pixels_only: bool,
+}
+
+#[derive(Args)]
+#[command(next_help_heading = "Logins")]
+pub struct Logins {
+    /// Start with the cookies and local storage in this file, from --save-state or Playwright
+    #[arg(long, value_name = "FILE")]
+    storage_state: Option<PathBuf>,
+    /// Save the cookies and local storage to this file when the run has finished
+    #[arg(long, value_name = "FILE")]
+    save_state: Option<PathBuf>,
+    /// The environment variable that holds USER:PASSWORD for the first page's origin
+    #[arg(long, value_name = "ENV_VAR")]
+    http_auth: Option<String>,
+    /// The browser's proxy, such as http://HOST:3128 or socks5://HOST:1080
+    #[arg(long, value_name = "URL")]
+    proxy: Option<String>,
+    /// The environment variable that holds USER:PASSWORD for the proxy
+    #[arg(long, value_name = "ENV_VAR")]
+    proxy_auth: Option<String>,
 }
 
 #[derive(Args)]
@@ -101,6 +124,8 @@ pub struct Running {
     #[command(flatten)]
     browser: Browser,
     #[command(flatten)]
+    logins: Logins,
+    #[command(flatten)]
     large: LargeModels,
     #[command(flatten)]
     models: Models,
@@ -136,6 +161,11 @@ impl Running {
             (browser.cdp, browser.browser, browser.browser_arg);
         (options.headed, options.profile, options.pixels_only) =
             (browser.headed, browser.profile, browser.pixels_only);
+        options.downloads = browser.downloads;
+        let logins = self.logins;
+        (options.storage_state, options.save_state) = (logins.storage_state, logins.save_state);
+        (options.http_auth, options.proxy, options.proxy_auth) =
+            (logins.http_auth, logins.proxy, logins.proxy_auth);
         options
     }
 }

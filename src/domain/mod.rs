@@ -11,8 +11,10 @@ mod proposal;
 mod ruling;
 mod screen;
 mod secret;
+mod split_field;
 pub mod spoken;
 mod step;
+mod totp;
 pub mod words;
 
 pub use action::{Action, Button, Chord, Key, Modifier};
@@ -25,3 +27,4 @@ pub use ruling::{Ruling, Verdict};
 pub use screen::{Colour, Element, ElementId, Front, Kind, Screen, State, Word};
 pub use secret::{Piece, Secrets, Text};
 pub use step::{Aim, Candidate, Effect, Expect, Purpose, Source, Status, Step};
+pub use totp::Totp;

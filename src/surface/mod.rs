@@ -5,6 +5,7 @@ mod desktop;
 mod watch;
 mod window;
 
+use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -12,11 +13,13 @@ use async_trait::async_trait;
 use image::RgbImage;
 use tokio::sync::watch::Receiver;
 
-pub use self::browser::{Browser, BrowserOptions, browser_version, find_browser};
+pub use self::browser::{
+    Browser, BrowserOptions, Credentials, Keyring, StorageState, browser_version, find_browser,
+};
 pub use self::desktop::{Desktop, DesktopOptions, STOP_KEY};
 pub use self::watch::{Field, Holds, Input, Transcript, Watched};
 pub use self::window::{Program, Role, Window, WindowId};
-use crate::domain::{Action, Rect, Result, Secrets, Word};
+use crate::domain::{Action, Error, Rect, Result, Secrets, Word};
 
 #[async_trait]
 pub trait Surface: Send {
@@ -90,6 +93,32 @@ pub trait Surface: Send {
 
     /// Whether forms may be posted from now on. One that may not is stopped before it goes out.
     fn permit_forms(&mut self, _permitted: bool) {}
+
+    /// Whether to take pictures while settling from now on, for what does not last until the rest. Drops any earlier ones.
+    fn keep_pictures_between(&mut self, _wanted: bool) {}
+
+    fn take_pictures_between(&mut self) -> Vec<Arc<RgbImage>> {
+        Vec::new()
+    }
+
+    /// Whether the next settling would wait for a download, or tell of one.
+    fn is_downloading(&self) -> bool {
+        false
+    }
+
+    /// Gives up the downloads that are under way, and gives all the files that were saved.
+    async fn end_downloads(&mut self) -> Vec<PathBuf> {
+        Vec::new()
+    }
+
+    /// The cookies, and the local storage of the origins that were visited.
+    async fn storage(&mut self) -> Result<StorageState> {
+        Err(Error::new("A desktop has no cookies", "Leave out --save-state"))
+    }
+
+    fn troubles(&self) -> Troubles {
+        Troubles::default()
+    }
 
     /// Ends what the surface started, and leaves alone what it only attached to.
     async fn close(&mut self);
@@ -172,7 +201,9 @@ pub struct Activity {
     pub switched_tab: bool,
     /// The page sent data: a request other than GET, HEAD or OPTIONS.
     pub sent: bool,
-    /// A document or a sending request that failed: `POST /save answered 500`.
+    /// The files that the last action's downloads were saved as.
+    pub downloaded: Vec<PathBuf>,
+    /// A document, a download or a sending request that failed: `POST /save answered 500`.
     pub failure: Option<String>,
     /// The browser's own words on refusing to send a form.
     pub invalid_form: Option<String>,
@@ -192,12 +223,20 @@ impl Activity {
             retitled: [std::mem::take(&mut self.retitled), later.retitled].concat(),
             switched_tab: self.switched_tab || later.switched_tab,
             sent: self.sent || later.sent,
+            downloaded: [std::mem::take(&mut self.downloaded), later.downloaded].concat(),
             failure: self.failure.take().or(later.failure),
             invalid_form: self.invalid_form.take().or(later.invalid_form),
             refused: self.refused.take().or(later.refused),
             pending: later.pending,
         };
     }
+}
+
+/// What has lately gone wrong behind the screen, the oldest first. It may hold secrets.
+#[derive(Clone, Default)]
+pub struct Troubles {
+    pub requests: Vec<String>,
+    pub console: Vec<String>,
 }
 
 /// A control, as its application describes it.

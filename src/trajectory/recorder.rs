@@ -10,7 +10,7 @@ use std::time::{Duration, Instant};
 use image::RgbImage;
 
 use super::convert::Scrubber;
-use super::format::{self, Aftermath, Line, PromptPart, Tokens, VERSION};
+use super::format::{self, Aftermath, Diagnosis, Line, PromptPart, Tokens, VERSION};
 use super::{FILE, Settings, images, unwritable};
 use crate::domain::{Effect, Error, Intent, Plan, Rect, Result, Ruling, Screen, Secrets, Status, Step};
 use crate::llm::{Fault, Part, Prompt, Reply};
@@ -29,6 +29,13 @@ pub struct Recorder {
 pub struct Claim {
     dir: PathBuf,
     file: File,
+}
+
+/// What a run leaves besides its answer. It holds no secret.
+#[derive(Clone, Default)]
+pub struct Remains {
+    pub downloads: Vec<PathBuf>,
+    pub diagnosis: Option<Diagnosis>,
 }
 
 /// A call to a large model that has ended.
@@ -146,6 +153,12 @@ impl Recorder {
         screen.elements.iter().map(|element| self.scrubber.element(element, masks)).collect()
     }
 
+    /// Stores a screenshot, and gives its path from the run's folder.
+    pub fn picture(&self, image: &RgbImage, screen: &Screen, masks: &[Rect]) -> Result<PathBuf> {
+        let name = images::store(&self.dir, &self.masked(image, screen, masks))?;
+        Ok(format!("{}/{name}", images::FOLDER).into())
+    }
+
     /// The screenshot that was stored for a step.
     pub fn picture_of(&self, step_number: usize) -> Option<RgbImage> {
         let name = self.pictures.lock().ok()?.get(step_number - 1)?.clone();
@@ -236,14 +249,29 @@ impl Recorder {
         let aftermath = Aftermath {
             sent: step.sent,
             navigated: step.navigated,
+            downloaded: step.downloaded,
             location: location.map(|location| self.scrub(location)),
         };
         self.append(&Line::Effect { step: step.number, effect: self.scrubber.effect(effect), aftermath })
     }
 
-    pub fn end(&self, status: Status, reason: &str, answer: &serde_json::Value) -> Result<()> {
+    pub fn end(
+        &self,
+        status: Status,
+        reason: &str,
+        answer: &serde_json::Value,
+        remains: &Remains,
+    ) -> Result<()> {
         let (reason, answer) = (self.scrubber.text(reason), self.scrubber.answer(answer));
-        self.append(&Line::End(format::Ending { status, reason, answer, millis: self.millis() }))
+        let Remains { downloads, diagnosis } = remains.clone();
+        self.append(&Line::End(format::Ending {
+            status,
+            reason,
+            answer,
+            downloads,
+            diagnosis,
+            millis: self.millis(),
+        }))
     }
 
     fn millis(&self) -> u64 {

@@ -89,7 +89,11 @@ pub fn effect(candidate: &Candidate, seen: &Aftermath, secrets: &Secrets) -> Eff
 }
 
 pub fn was_announced(step: &Step) -> bool {
-    matches!(&step.effect, Some(Effect::Seen(evidence)) if evidence.starts_with(ANNOUNCED))
+    step.effect.as_ref().is_some_and(announces)
+}
+
+pub fn announces(effect: &Effect) -> bool {
+    matches!(effect, Effect::Seen(evidence) if evidence.starts_with(ANNOUNCED))
 }
 
 /// Two texts that are not where they were. One alone may be a misreading, or a tooltip. On a stretch with no words,
@@ -209,7 +213,11 @@ fn read_back(at: Rect, wanted: &str, seen: &Aftermath) -> Effect {
     if let Some(offer) = suggestion(&seen.after.new_since(seen.before), at, wanted) {
         return Effect::Missing(format!("the suggestion \"{}\" is on offer", offer.text));
     }
+    let boxes = input.and_then(|first| seen.after.split_field(first));
     match input {
+        _ if boxes.is_some_and(|boxes| boxes.iter().map(|one| one.value()).collect::<String>() == wanted) => {
+            Effect::Seen("it reads back as entered".into())
+        }
         _ if shown.any(|element| reads_as(element, wanted)) => {
             Effect::Seen("it reads back as entered".into())
         }

@@ -9,6 +9,8 @@ mod desk;
 mod desktop;
 #[cfg(target_os = "linux")]
 mod desktop_skills;
+mod diagnosis;
+mod downloads;
 mod endings;
 mod examples;
 mod flywheel;
@@ -17,7 +19,9 @@ mod grounding;
 mod hand_over;
 mod labels;
 mod large_grounder;
+mod logins;
 mod memory;
+mod pitfalls;
 mod planner;
 mod planted_orders;
 mod policy;

@@ -1,6 +1,8 @@
 //! A Chromium browser as a surface, driven over the DevTools protocol.
 
+mod auth;
 mod cdp;
+mod downloads;
 mod endpoint;
 mod events;
 mod find;
@@ -14,24 +16,32 @@ mod origin;
 mod page;
 mod pointer;
 mod profile;
+mod reel;
 mod scale;
 mod scripts;
 mod settle;
+mod shelf;
 mod state;
+mod storage;
+mod storage_file;
 #[cfg(test)]
 mod tests;
 mod traffic;
+mod troubles;
 mod watch;
 
 use std::path::PathBuf;
+use std::sync::Arc;
 use std::time::Duration;
 
 use async_trait::async_trait;
+use image::RgbImage;
 use serde_json::json;
 use tokio::sync::watch::Sender;
 use tokio::task::JoinSet;
 use tokio::time::timeout;
 
+pub use self::auth::{Credentials, Keyring};
 use self::cdp::{Cdp, Fault, ROOT, Wire};
 use self::endpoint::Endpoint;
 use self::events::Listener;
@@ -40,11 +50,14 @@ use self::launch::Process;
 use self::look::Picture;
 use self::origin::MayLoad;
 use self::page::{Page, until};
+use self::reel::Reel;
+use self::shelf::Shelf;
 use self::state::{Scope, State};
-use super::{Activity, Declared, Delivery, Frame, Surface, Testimony};
+pub use self::storage_file::StorageState;
+use super::{Activity, Declared, Delivery, Frame, Surface, Testimony, Troubles};
 use crate::domain::{Action, Error, Point, Rect, Result, Secrets};
 
-#[derive(Debug, Clone)]
+#[derive(Clone)]
 pub struct BrowserOptions {
     pub executable: Option<PathBuf>,
     pub args: Vec<String>,
@@ -55,6 +68,14 @@ pub struct BrowserOptions {
     pub cdp: Option<String>,
     /// A profile to use and keep, in place of a temporary one.
     pub profile: Option<PathBuf>,
+    /// Cookies and local storage to start with.
+    pub storage: Option<StorageState>,
+    pub proxy: Option<String>,
+    pub keyring: Keyring,
+    /// An absolute path. With none, the browser does with downloads what it usually does.
+    pub downloads: Option<PathBuf>,
+    /// No download's name may hold one.
+    pub secrets: Secrets,
     /// A person drives it, and their input is overheard.
     pub watched: bool,
 }
@@ -68,6 +89,11 @@ impl Default for BrowserOptions {
             viewport: (1280, 800),
             cdp: None,
             profile: None,
+            storage: None,
+            proxy: None,
+            keyring: Keyring::default(),
+            downloads: None,
+            secrets: Secrets::default(),
             watched: false,
         }
     }
@@ -84,9 +110,14 @@ pub struct Browser {
     /// One that was attached to tells by its name, which a flag can change.
     launched_headless: bool,
     picture: Picture,
+    reel: Option<Reel>,
     /// The tab that was in front when the page last settled.
     settled_tab: String,
     next_popup_permitted: bool,
+    /// The profile that it was launched with, if that is kept.
+    profile: Option<PathBuf>,
+    shelf: Option<Shelf>,
+    downloaded: Vec<PathBuf>,
 }
 
 impl Browser {
@@ -98,8 +129,22 @@ impl Browser {
         };
         browser.state.send_modify(|state| state.overheard = options.watched.then(Default::default));
         // Set on the browser and not on each tab, this also catches a new tab's first request.
-        let documents = json!({ "patterns": [{ "resourceType": "Document" }] });
-        browser.cdp.call(ROOT, "Fetch.enable", documents).await?;
+        let stopped =
+            if options.keyring.is_empty() { json!({ "resourceType": "Document" }) } else { json!({}) };
+        let answers = !options.keyring.is_empty() || options.cdp.is_none();
+        browser.state.send_modify(|state| state.auth.keyring = options.keyring.clone());
+        browser
+            .cdp
+            .call(ROOT, "Fetch.enable", json!({ "patterns": [stopped], "handleAuthRequests": answers }))
+            .await?;
+        if let Some(folder) = &options.downloads {
+            let path = folder.to_string_lossy();
+            let behaviour =
+                json!({ "behavior": "allowAndName", "downloadPath": path, "eventsEnabled": true });
+            browser.cdp.call(ROOT, "Browser.setDownloadBehavior", behaviour).await?;
+            browser.state.send_modify(|state| state.downloads.are_reported = true);
+            browser.shelf = Some(Shelf::new(folder.clone(), options.secrets.clone()));
+        }
         let pages = json!({
             "autoAttach": true, "waitForDebuggerOnStart": true, "flatten": true, "filter": [{ "type": "page" }],
         });
@@ -110,6 +155,12 @@ impl Browser {
         match page.ask::<serde_json::Value>("handeye.pulseAfterFrame()").await {
             Ok(_) | Err(Fault::Interrupted | Fault::Rejected(_)) => {}
             Err(fault) => return Err(fault.into()),
+        }
+        if let Some(profile) = &browser.profile {
+            browser.resume_session(profile).await;
+        }
+        if let Some(storage) = &options.storage {
+            browser.restore(storage).await?;
         }
         browser.state.send_modify(|state| state.activity = Activity::default());
         browser.settled_tab = page.tab.id;
@@ -124,6 +175,7 @@ impl Browser {
         let mut browser = Self::listening(cdp, wire, may_load, options.viewport);
         browser.state.send_modify(|state| state.scope = Scope::Launched { viewport: options.viewport });
         (browser.process, browser.launched_headless) = (Some(process), !options.headed);
+        browser.profile.clone_from(&options.profile);
         Ok(browser)
     }
 
@@ -151,8 +203,12 @@ impl Browser {
             process: None,
             launched_headless: false,
             picture: Picture::blank(viewport),
+            reel: None,
             settled_tab: String::new(),
             next_popup_permitted: false,
+            profile: None,
+            shelf: None,
+            downloaded: Vec::new(),
         }
     }
 
@@ -160,6 +216,11 @@ impl Browser {
     fn page(&self) -> Result<Page> {
         let tab = self.state.borrow().front_tab()?.clone();
         Ok(Page { cdp: self.cdp.clone(), state: self.state.clone(), tab })
+    }
+
+    /// Fails once a server or the proxy has kept the run out.
+    fn check_admission(&self) -> Result<()> {
+        self.state.borrow().auth.refusal.clone().map_or(Ok(()), Err)
     }
 
     async fn carry_out(&mut self, action: &Action, secrets: &Secrets) -> Result<()> {
@@ -172,6 +233,9 @@ impl Browser {
             return Err(Fault::Interrupted.into());
         }
         self.state.send_modify(|state| {
+            if !waits && page.tab.dialog.is_none() {
+                state.downloads.note_an_action();
+            }
             state.acting = !waits;
             state.traffic.prompted = !waits;
             state.popup_permitted = std::mem::take(&mut self.next_popup_permitted);
@@ -214,7 +278,8 @@ impl Surface for Browser {
     }
 
     async fn perform(&mut self, action: &Action, secrets: &Secrets) -> Result<Delivery> {
-        self.carry_out(action, secrets).await.map(|()| Delivery::Made)
+        let carried_out = self.carry_out(action, secrets).await;
+        self.check_admission().and(carried_out).map(|()| Delivery::Made)
     }
 
     async fn settle(&mut self, limit: Duration) -> Result<Activity> {
@@ -255,7 +320,35 @@ impl Surface for Browser {
         self.state.send_modify(|state| state.stops_forms = !permitted);
     }
 
+    fn keep_pictures_between(&mut self, wanted: bool) {
+        self.reel = wanted.then(Reel::new);
+    }
+
+    fn take_pictures_between(&mut self) -> Vec<Arc<RgbImage>> {
+        self.reel.as_mut().map(|reel| std::mem::take(&mut reel.pictures)).unwrap_or_default()
+    }
+
+    fn is_downloading(&self) -> bool {
+        self.state.borrow().downloads.are_outstanding()
+    }
+
+    async fn end_downloads(&mut self) -> Vec<PathBuf> {
+        self.abandon_downloads().await;
+        self.downloaded.clone()
+    }
+
+    async fn storage(&mut self) -> Result<StorageState> {
+        self.storage_state().await
+    }
+
+    fn troubles(&self) -> Troubles {
+        self.state.borrow().log.troubles.clone()
+    }
+
     async fn close(&mut self) {
+        if let Some(profile) = self.profile.take() {
+            timeout(Duration::from_secs(2), self.keep_session(&profile)).await.ok();
+        }
         if let Some(process) = self.process.take() {
             self.cdp.send(ROOT, "Browser.close", json!({}));
             process.end().await;

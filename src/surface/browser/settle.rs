@@ -34,6 +34,7 @@ impl Browser {
     pub(super) async fn await_rest(&mut self, limit: Duration) -> Result<Activity> {
         let mut idle_at = Some(Instant::now());
         let rested = timeout(limit, self.watch_until_calm(&mut idle_at)).await.ok().transpose()?.is_some();
+        self.check_admission()?;
         let pending = !rested && (self.has_work() || idle_at.is_none_or(|at| at.elapsed() > SILENCE));
         let mut activity = Activity::default();
         self.state.send_modify(|state| {
@@ -45,11 +46,12 @@ impl Browser {
             state.acting = false;
             state.popup_permitted = false;
         });
+        self.shelve_downloads(&mut activity);
         Ok(Activity { pending, ..activity })
     }
 
     /// Keeps in `idle_at` when the page last answered, if it had no work then.
-    async fn watch_until_calm(&self, idle_at: &mut Option<Instant>) -> Result<()> {
+    async fn watch_until_calm(&mut self, idle_at: &mut Option<Instant>) -> Result<()> {
         let (mut calm_frames, mut calm_since, mut last_work) = (0, Instant::now(), Instant::now());
         while calm_frames < CALM_FRAMES || calm_since.elapsed() < CALM_TIME {
             let page = self.page()?;
@@ -65,6 +67,9 @@ impl Browser {
             if pulse == Pulse::Calm || last_work.elapsed() > MOTION_PATIENCE {
                 calm_frames += 1;
             } else {
+                if let Some(reel) = self.reel.as_mut().filter(|_| !self.state.borrow().activity.navigated) {
+                    reel.advance(&page).await;
+                }
                 (calm_frames, calm_since) = (0, Instant::now());
             }
         }
@@ -73,7 +78,9 @@ impl Browser {
 
     pub(super) fn has_work(&self) -> bool {
         let state = self.state.borrow();
-        state.front_tab().is_ok_and(|tab| tab.is_loading() || state.traffic.is_busy(&tab.id, Instant::now()))
+        state.front_tab().is_ok_and(|tab| {
+            tab.is_loading() || state.traffic.is_busy(&tab.id, Instant::now()) || state.downloads.are_busy()
+        })
     }
 
     /// Takes one frame of the page's time.
