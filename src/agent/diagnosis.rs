@@ -11,6 +11,8 @@ use crate::surface::Surface;
 use crate::trajectory::{Diagnosis, Recorder};
 
 const NEAREST: usize = 3;
+const OTHER_SCRIPTS: &str = ". Only Latin script is read from the picture, and others need the browser as a witness. \
+    Leave out --pixels-only, or pass --grounder or --model";
 const LONGEST_TEXT: usize = 300;
 /// The page may be the reason why the time ran out.
 const LOOK_LIMIT: Duration = Duration::from_secs(5);
@@ -66,7 +68,12 @@ impl Lead {
             false => format!("The nearest seen: {}", self.nearest.join(", ")),
         };
         let (sought, clause) = (self.sought.as_deref().unwrap_or("a target"), self.clause.as_deref());
-        format!("Could not find \"{sought}\" for \"{}\". {nearest}", clause.unwrap_or_default())
+        // Latin letters, with all their accents, end before the Greek ones begin.
+        let is_foreign = sought.contains(|letter: char| {
+            letter.is_alphabetic() && letter >= '\u{370}' && !('\u{1e00}'..'\u{1f00}').contains(&letter)
+        });
+        let mend = if is_foreign { OTHER_SCRIPTS } else { "" };
+        format!("Could not find \"{sought}\" for \"{}\". {nearest}{mend}", clause.unwrap_or_default())
     }
 }
 
@@ -80,6 +87,8 @@ fn first_few(descriptions: impl Iterator<Item = String>) -> Vec<String> {
 pub struct Trail {
     pub lead: Lead,
     pub view: Option<View>,
+    /// About values that were read.
+    pub doubts: Vec<String>,
 }
 
 impl Trail {
@@ -90,7 +99,7 @@ impl Trail {
         eye: &Eye,
         recorder: &Recorder,
     ) -> Result<Diagnosis> {
-        let Self { lead: Lead { clause, sought, nearest }, mut view } = self;
+        let Self { lead: Lead { clause, sought, nearest }, mut view, .. } = self;
         let troubles = surface.as_ref().map(|surface| surface.troubles()).unwrap_or_default();
         // Any other ending came of the screen that was last seen. A desktop may be a person's again by now.
         let is_behind = view.as_ref().is_none_or(|_| ending.status == Status::Limit);

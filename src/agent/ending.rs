@@ -59,26 +59,33 @@ pub fn rejected(intent: &Intent, words: &str) -> Ending {
 
 /// What has been read for the answer so far. A model's answer to a part stands for all that the part read before.
 pub fn answer(plan: &Plan, steps: &[Step]) -> Json {
-    let mut readings: Vec<(usize, Option<&String>, &Fact)> = Vec::new();
+    let mut readings: Vec<(IntentId, Option<&String>, &Fact, Json)> = Vec::new();
     for (taken, fact) in
         steps.iter().filter_map(Step::action).filter_map(|taken| Some((taken, taken.fact.as_ref()?)))
     {
-        let Intent { verb, part, .. } = &plan.intents[taken.intent];
-        match verb {
-            Verb::Read { field } => readings.push((*part, field.as_ref(), fact)),
-            Verb::Goal => {
-                readings.retain(|(earlier, ..)| earlier != part);
-                readings.push((*part, plan.parts[*part].field.as_ref(), fact));
+        let (id, Intent { verb, part, target, .. }) = (taken.intent, &plan.intents[taken.intent]);
+        let rows = || fact.value.lines().map(Json::from);
+        match (verb, readings.last_mut()) {
+            (Verb::Read { .. }, Some((last, .., Json::Array(list)))) if *last == id => list.extend(rows()),
+            (Verb::Read { field }, _) if target.every => {
+                readings.push((id, field.as_ref(), fact, rows().collect()))
+            }
+            (Verb::Read { field }, _) => {
+                readings.push((id, field.as_ref(), fact, fact.value.as_str().into()))
+            }
+            (Verb::Goal, _) => {
+                readings.retain(|(earlier, ..)| plan.intents[*earlier].part != *part);
+                readings.push((id, plan.parts[*part].field.as_ref(), fact, fact.value.as_str().into()));
             }
             _ => {}
         }
     }
-    match readings[..] {
+    match &readings[..] {
         [] => Json::Null,
-        [(_, None, only)] => only.value.as_str().into(),
+        [(_, None, _, only)] => only.clone(),
         _ => readings
             .iter()
-            .map(|(_, field, fact)| (field.unwrap_or(&fact.key).clone(), fact.value.clone()))
+            .map(|(_, field, fact, value)| (field.unwrap_or(&fact.key).clone(), value.clone()))
             .collect(),
     }
 }

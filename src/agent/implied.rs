@@ -2,8 +2,10 @@
 //! the very deed that was ordered.
 
 use super::run::Run;
-use crate::domain::words::mentions;
-use crate::domain::{Author, Intent, IntentId, Progress, Purpose, Result, Step, Target, Verb};
+use crate::domain::words::{mentions, stems};
+use crate::domain::{
+    Author, Intent, IntentId, Kind, Progress, Purpose, Result, Step, Target, Text, Value, Verb, lexicon,
+};
 use crate::policy;
 use crate::surface::DialogKind;
 use crate::verify;
@@ -22,7 +24,8 @@ impl Run<'_> {
         let (done, next) = (&self.plan.intents[last.intent], self.plan.current());
         let is_the_task_s = done.author == Author::Task && self.plan.parts[done.part].is_in_words;
         let is_held_back = self.plan.constraints.iter().any(|rule| mentions(rule, HOLDING_BACK));
-        let is_repeated = |said: &str| self.plan.intents.iter().skip(last.intent).any(|it| it.said == said);
+        let is_repeated =
+            |said: &str| self.plan.intents.iter().skip(last.intent).take(2).any(|it| it.said == said);
         if !is_the_task_s
             || is_held_back
             || self.gate.wariness.is_some()
@@ -30,15 +33,56 @@ impl Run<'_> {
         {
             return Ok(());
         }
+        let (at, part) = (next.unwrap_or(self.plan.intents.len()), done.part);
+        if let Some(setting) = next.and_then(|next| self.value_passed_over(next)) {
+            return self.insert(at, Intent { part, ..setting });
+        }
         let (verb, said) = match () {
             _ if self.awaits_a_yes(done, next) && !is_repeated(CONFIRMING) => (Verb::Confirm, CONFIRMING),
-            _ if next.is_none() && self.awaits_saving(done) && !is_repeated(SAVING) => (Verb::Submit, SAVING),
+            _ if next.is_none_or(|next| self.begins_another_job(done, next))
+                && self.awaits_saving(done)
+                && !is_repeated(SAVING) =>
+            {
+                (Verb::Submit, SAVING)
+            }
             _ => return Ok(()),
         };
-        let at = next.unwrap_or(self.plan.intents.len());
-        let implied = Intent { said: said.into(), part: done.part, ..Intent::new(verb, Target::default()) };
+        self.insert(at, Intent { said: said.into(), part, ..Intent::new(verb, Target::default()) })
+    }
+
+    fn insert(&mut self, at: IntentId, implied: Intent) -> Result<()> {
         self.plan.intents.insert(at, implied);
         self.recorder.revision(self.steps.len() + 1, at, &self.plan.intents[at..])
+    }
+
+    /// A value that the tagger missed may stand right before its label, as in "a new boat in the North basin". The form
+    /// tells, just before it is sent.
+    fn value_passed_over(&self, next: IntentId) -> Option<Intent> {
+        let sending = Some(&self.plan.intents[next]).filter(|it| it.progress == Progress::Pending)?;
+        let sends = sending.verb == Verb::Submit
+            || sending.verb == Verb::Click && verify::stores(sending.target.name.as_deref()?);
+        verify::edit_at_stake(&self.plan, &self.steps).filter(|_| sends && !sending.logs_in())?;
+        let on_this_page = || self.steps.iter().rev().take_while(|step| !step.navigated);
+        let is_untouched = |label: &str| {
+            !on_this_page().filter_map(Step::aimed_at).any(|it| it.label.as_deref() == Some(label))
+        };
+        let own = || self.plan.intents[..next].iter().filter(|it| it.part == sending.part);
+        let is_taken = |word: &str| own().any(|it| format!("{:?} {:?}", it.value, it.target).contains(word));
+        on_this_page().flat_map(|step| step.screen.of_kind(Kind::Select)).find_map(|select| {
+            let label = select.label.as_deref().filter(|label| is_untouched(label))?;
+            let is_its_value = |pair: &&[&str]| {
+                pair[0].starts_with(char::is_uppercase)
+                    && stems(pair[1]) == stems(label)
+                    && pair[1].starts_with(char::is_lowercase)
+                    && !is_taken(pair[0])
+            };
+            own().filter(|it| it.verb == Verb::Click).find_map(|deed| {
+                let words: Vec<&str> = deed.said.split(' ').skip(1).collect();
+                let pair = words.windows(2).find(is_its_value)?;
+                let value = Some(Value::Given(Text::plain(pair[0])));
+                Some(Intent { said: pair.join(" "), value, ..Intent::new(Verb::Set, Target::named(label)) })
+            })
+        })
     }
 
     fn awaits_a_yes(&self, done: &Intent, next: Option<IntentId>) -> bool {
@@ -56,9 +100,36 @@ impl Run<'_> {
             }
             None => None,
         };
-        let is_about_the_deed =
-            |question: &str| policy::asks_for_all_in(&self.plan.parts[done.part].orders, question);
+        let orders = &self.plan.parts[done.part].orders;
+        // "Overwrite the old one?" is a new question, which the task has not answered.
+        let is_about_the_deed = |question: &str| {
+            let deed = done.target.name.as_deref().unwrap_or_default();
+            let repeats_it = question
+                .split(|mark: char| !mark.is_alphanumeric())
+                .any(|word| word.len() > 2 && lexicon::same_deed(deed, word));
+            let is_bare = mentions(question, "are you sure") && question.split(' ').count() < 9;
+            let is_to_be_finished = self.view.frame.dialog.is_none() && mentions(orders, OF_AN_OUTCOME);
+            (repeats_it || is_bare || is_to_be_finished) && policy::asks_for_all_in(orders, question)
+        };
         !next.is_some_and(may_answer) && question.is_some_and(is_about_the_deed)
+    }
+
+    /// Whether the next sentence turns to another record, so that the form in hand is finished.
+    fn begins_another_job(&self, done: &Intent, next: IntentId) -> bool {
+        let (next, words) = (&self.plan.intents[next], &self.plan.parts[done.part].words);
+        let between = words
+            .split_once(&done.said)
+            .and_then(|(_, rest)| rest.split_once(&next.said))
+            .map(|(between, _)| between);
+        let makes_one = next.states_a_deed()
+            && lexicon::same_deed(&next.said, "add")
+            && !mentions(&next.said, "another|line|row|item|attachment");
+        let goes_elsewhere = next.verb == Verb::Search
+            || next.verb == Verb::Open
+            || next.verb == Verb::Click && next.said.contains('>');
+        next.progress == Progress::Pending
+            && between.is_some_and(|it| it.contains(['.', '\n']))
+            && (makes_one || goes_elsewhere)
     }
 
     /// "Type Ada into Name" orders the typing alone. "Change Ada's town" and "add a member called Ada" order more.

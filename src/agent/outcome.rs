@@ -82,7 +82,7 @@ pub struct Outcome {
     pub status: Status,
     /// The evidence for `done`, or what stood in its way.
     pub reason: String,
-    /// What the task asked to read: a string, an object of named fields, or null.
+    /// What the task asked to read: a string, a list of them, an object of named fields, or null.
     pub answer: Json,
     /// How many steps were taken.
     pub steps: usize,
@@ -115,16 +115,10 @@ impl Outcome {
         warnings: &[String],
     ) -> Self {
         let (secrets, (model_calls, usage)) = (counsel.recorder.secrets(), counsel.spent());
-        let scrubbed = |value: &Json| value.as_str().map_or(Json::Null, |text| secrets.scrub(text).into());
         Self {
             status: ending.status,
             reason: secrets.scrub(&ending.reason),
-            answer: match answer {
-                Json::Object(fields) => {
-                    fields.iter().map(|(name, value)| (name.clone(), scrubbed(value))).collect()
-                }
-                single => scrubbed(single),
-            },
+            answer: scrubbed(answer, secrets),
             steps,
             recalled_steps,
             warnings: warnings.iter().map(|warning| secrets.scrub(warning)).collect(),
@@ -138,6 +132,16 @@ impl Outcome {
             provider,
             run_dir: counsel.recorder.dir().to_owned(),
         }
+    }
+}
+
+fn scrubbed(answer: &Json, secrets: &Secrets) -> Json {
+    match answer {
+        Json::Object(fields) => {
+            fields.iter().map(|(name, value)| (name.clone(), scrubbed(value, secrets))).collect()
+        }
+        Json::Array(list) => list.iter().map(|value| scrubbed(value, secrets)).collect(),
+        single => single.as_str().map_or(Json::Null, |text| secrets.scrub(text).into()),
     }
 }
 

@@ -48,8 +48,17 @@ impl Run<'_> {
             let after = &Screen { bounds: seen.bounds, elements, front: seen.front };
             let (dialog, selection, moved_on, logs_in) = (None, None, false, false);
             let (before, restyled) = (&*before.screen, &|_| false);
-            let aftermath =
-                Aftermath { before, after, activity, dialog, selection, moved_on, logs_in, restyled };
+            let aftermath = Aftermath {
+                before,
+                after,
+                activity,
+                dialog,
+                tooltip: None,
+                selection,
+                moved_on,
+                logs_in,
+                restyled,
+            };
             match verify::effect(chosen, &aftermath, &self.task.secrets) {
                 refusal @ Effect::Rejected(_) => return Ok(Some(refusal)),
                 effect if verify::announces(&effect) => success = Some(effect),

@@ -91,6 +91,10 @@ impl Job {
             plan.close_part(first, part);
             plan.parts.last_mut().into_iter().for_each(|part| part.is_a_goal = !was_a_route);
         }
+        if let Some(stray) = plan.unmatched_branch().filter(|_| plan.unclear.is_empty()) {
+            let mend = "Begin with `if` or `unless`, and close it with `- end:`";
+            return Err(Error::new(format!("`{}` has no match", stray.said), mend));
+        }
         if planner == Planner::Model && !plan.parts.is_empty() {
             make_one_goal(&mut plan);
         }

@@ -16,6 +16,7 @@ use crate::propose::Proposer;
 use crate::surface::{Program, Surface};
 use crate::task::Resolved;
 use crate::trajectory::Recorder;
+use crate::verify;
 
 /// So many of the latest steps keep their whole screens.
 const STEPS_IN_FULL: usize = 40;
@@ -56,7 +57,7 @@ impl Run<'_> {
 
     async fn go_through_the_plan(&mut self, answer: &mut Json) -> Result<Ending> {
         while let Some(id) = self.next_intent()? {
-            *self.trail = Trail { lead: Lead::of(&self.plan.intents[id]), view: Some(self.view.clone()) };
+            (self.trail.lead, self.trail.view) = (Lead::of(&self.plan.intents[id]), Some(self.view.clone()));
             if let Some(reason) = self.gate.spent(&self.steps) {
                 return Ok(Ending::new(Status::Limit, reason));
             }
@@ -138,6 +139,9 @@ impl Run<'_> {
         if let Some(Then::End(status, reason)) = chosen.proposal.as_ref().map(|proposal| &proposal.then) {
             return Ok(Some(Ending::new(*status, reason)));
         }
+        let reading = chosen.fact.as_ref().zip(step.aimed_at());
+        self.trail.doubts.extend(reading.and_then(|(fact, source)| verify::doubt_in(&fact.value, source)));
+        self.plan.branch(chosen);
         let has_planner = self.agent.large.planner.is_some();
         let intent = &mut self.plan.intents[chosen.intent];
         intent.progress = match &step.effect {

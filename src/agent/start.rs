@@ -269,7 +269,7 @@ impl Agent {
                 Err(fault) => (ending, instructive) = (Ending::new(Status::Error, fault.to_string()), false),
             }
         }
-        let (mut remains, mut warnings) = (Remains::default(), Vec::new());
+        let (mut remains, mut warnings) = (Remains::default(), std::mem::take(&mut trail.doubts));
         if ending.status != Status::Done {
             // Only the storing of its picture can fail, and then the ending can hardly be written either.
             remains.diagnosis = trail.diagnose(&ending, surface.as_mut(), &eye, &recorder).await.ok();

@@ -161,8 +161,25 @@ pub enum Verb {
     WaitToSee,
     /// Wait until the address holds this text.
     WaitForUrl(String),
+    Branch(Branch),
     /// An outcome with no route, which a model has to find. The intent's `said` states it.
     Goal,
+}
+
+/// The marks around intents that depend on what the screen shows.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Branch {
+    /// The target reads as the value. With no value, it shows, is ticked or is filled in.
+    If,
+    Unless,
+    Else,
+    End,
+}
+
+impl Branch {
+    /// The summaries of the step that tests a condition.
+    pub const TAKEN: &str = "the condition holds";
+    pub const PASSED: &str = "the condition does not hold";
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]

@@ -20,7 +20,9 @@ pub mod words;
 pub use action::{Action, Button, Chord, Key, Modifier};
 pub use error::{Error, Result};
 pub use geometry::{Point, Rect};
-pub use intent::{Author, Direction, Intent, IntentId, Pointed, Progress, Risk, Side, Target, Value, Verb};
+pub use intent::{
+    Author, Branch, Direction, Intent, IntentId, Pointed, Progress, Risk, Side, Target, Value, Verb,
+};
 pub use plan::{Fact, Ledger, OF_A_RECORD, Part, Plan};
 pub use proposal::{Proposal, Then};
 pub use ruling::{Ruling, Verdict};

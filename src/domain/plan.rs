@@ -1,7 +1,7 @@
 //! What a run has to do, and what it has read on the way.
 
 use super::words::{fold, stems};
-use super::{Author, Intent, IntentId, Progress, Proposal, Rect, Value, Verb};
+use super::{Author, Branch, Candidate, Intent, IntentId, Progress, Proposal, Rect, Value, Verb};
 
 /// Stands for the record in an intent's wording.
 pub const OF_A_RECORD: &str = "of a record";
@@ -86,6 +86,37 @@ impl Plan {
         }
         self.intents.splice(at..at, inserted);
         at
+    }
+
+    /// Skips the intents that the step has ruled out: those of a condition that failed, or those of its `else`.
+    pub fn branch(&mut self, taken: &Candidate) {
+        let is_ruled_out =
+            taken.summary == Branch::PASSED || self.intents[taken.intent].verb == Verb::Branch(Branch::Else);
+        let mut depth = usize::from(is_ruled_out);
+        for intent in &mut self.intents[taken.intent + 1..] {
+            depth = match intent.verb {
+                _ if depth == 0 => break,
+                Verb::Branch(Branch::If | Branch::Unless) => depth + 1,
+                Verb::Branch(Branch::End) => depth - 1,
+                Verb::Branch(Branch::Else) if depth == 1 => 0,
+                _ => depth,
+            };
+            intent.progress = Progress::Skipped;
+        }
+    }
+
+    /// The first `else` or `end` that follows no condition, or the condition that has no `end`.
+    pub fn unmatched_branch(&self) -> Option<&Intent> {
+        let mut open = Vec::new();
+        for intent in &self.intents {
+            match intent.verb {
+                Verb::Branch(Branch::If | Branch::Unless) => open.push(intent),
+                Verb::Branch(_) if open.is_empty() => return Some(intent),
+                Verb::Branch(Branch::End) => _ = open.pop(),
+                _ => {}
+            }
+        }
+        open.pop()
     }
 
     /// Settles the intents that a run had passed by the time it came to `reached`.

@@ -109,6 +109,8 @@ pub struct State {
     pub heading: bool,
     /// A witness gave the value, so no letter of it is in doubt.
     pub exact: bool,
+    /// The words were read from the picture, and no witness bore them out.
+    pub unwitnessed: bool,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -266,7 +268,7 @@ impl Screen {
         others.min_by(|one, other| gap(one).total_cmp(&gap(other)))
     }
 
-    pub fn of_kind(&self, kind: Kind) -> impl Iterator<Item = &Element> {
+    pub fn of_kind(&self, kind: Kind) -> impl Iterator<Item = &Element> + Clone {
         self.elements.iter().filter(move |element| element.kind == kind)
     }
 

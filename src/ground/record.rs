@@ -127,6 +127,25 @@ fn tie_to(screen: &Screen, anchor: &Element, element: &Element) -> Option<Tie> {
     if level(element) {
         return Some(Tie::Row);
     }
+    // Sight may have missed the row's own control, and that of a row further down is no stand-in.
+    let is_another_entry = |other: &Element| {
+        let is_its_like =
+            other.kind == anchor.kind && (other.bounds.height() - anchor.bounds.height()).abs() < 2.0;
+        let in_its_column = (other.bounds.left - anchor.bounds.left).abs() < 3.0
+            || anchor.column.is_some() && other.column == anchor.column;
+        other.id != anchor.id
+            && other.id != element.id
+            && is_its_like
+            && in_its_column
+            && other.bounds.level_with(element.bounds)
+            && other.text != element.text
+    };
+    let in_another_row = element.bounds.left > anchor.bounds.right
+        && is_listed(screen, anchor)
+        && screen.elements.iter().any(is_another_entry);
+    if in_another_row {
+        return None;
+    }
     let pitch = twins(screen, element)
         .map(|twin| (drop(twin) - drop(element)).abs())
         .filter(|gap| *gap > 8.0)

@@ -10,9 +10,9 @@ pub fn settle(plan: &mut Plan, first: usize, text: &str) {
     let mut end = first + opening(&plan.intents[first..], text);
     let mut at = first;
     while at < end && end < plan.intents.len() {
-        if let Some(later) =
-            (end..plan.intents.len()).find(|later| spells_out(&plan.intents[*later], &plan.intents[at]))
-        {
+        if let Some(later) = (end..plan.intents.len()).find(|later| {
+            spells_out(&plan.intents[*later], &plan.intents[at], plan.intents[*later - 1].verb == Verb::Set)
+        }) {
             let goal = plan.intents.remove(at);
             end -= 1;
             hand_on(&goal, &mut plan.intents[end..later]);
@@ -58,7 +58,7 @@ fn is_a_deed(intent: &Intent) -> bool {
 }
 
 /// Whether the later intent does what the goal announced.
-fn spells_out(later: &Intent, goal: &Intent) -> bool {
+fn spells_out(later: &Intent, goal: &Intent, follows_values: bool) -> bool {
     let is_of_another = matches!((&goal.target.record, &later.target.record), (Some(one), Some(other)) if !same_name(one, other));
     let name = |intent: &Intent| intent.target.name.clone().unwrap_or_default();
     match goal.verb {
@@ -67,6 +67,7 @@ fn spells_out(later: &Intent, goal: &Intent) -> bool {
             // "Add a boat. Then add its owner" makes two things, and "Add a boat: click New boat" one.
             let makes = lexicon::same_deed(&name(goal), "add");
             later.verb == Verb::Click
+                && !(makes && follows_values)
                 && lexicon::same_deed(&name(goal), &name(later))
                 && !(makes && is_a_deed(later))
         }

@@ -44,12 +44,15 @@ pub enum Act {
     IfNot,
     Else,
     Each,
+    /// Closes a condition. It stands for no words.
+    #[serde(skip)]
+    End,
 }
 
 impl Act {
     /// Whether it says when or how often other clauses apply.
     pub fn governs(self) -> bool {
-        matches!(self, Self::If | Self::IfNot | Self::Else | Self::Each)
+        matches!(self, Self::If | Self::IfNot | Self::Else | Self::Each | Self::End)
     }
 
     pub fn is_order(self) -> bool {

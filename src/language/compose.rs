@@ -10,7 +10,7 @@ use super::words::Word;
 use super::{held, login, referents, remarks, route, terms, values};
 use crate::domain::lexicon::names_a_change;
 use crate::domain::words::mentions;
-use crate::domain::{Intent, Plan, Target, Text, Value, Verb};
+use crate::domain::{Branch, Intent, Plan, Target, Text, Value, Verb};
 
 /// For "wait" with no time and nothing to wait for.
 const SHORT_PAUSE: Duration = Duration::from_secs(1);
@@ -49,7 +49,10 @@ pub fn compose(clauses: &[Clause], words: &[Word], source: &Source, mut records:
         match (clause.act, for_each_record(reading, &named, &around)) {
             (Act::Info, _) if plan.background.contains(&reading.said()) => {}
             (Act::Info, _) => plan.background.push(reading.said()),
-            (_, None) if is_an_aside(clause, words) || remarks::forecasts(&reading.said()) => {
+            (_, None)
+                if !clause.act.governs()
+                    && (is_an_aside(clause, words) || remarks::forecasts(&reading.said())) =>
+            {
                 plan.background.push(reading.said())
             }
             (_, None) if let Some(place) = setting_of_the_scene(clause, words, source) => {
@@ -58,6 +61,8 @@ pub fn compose(clauses: &[Clause], words: &[Word], source: &Source, mut records:
             (_, None) if let Some(naming) = name_to_save_under(reading, plan.intents.last()) => {
                 plan.intents.push(naming)
             }
+            (Act::If | Act::IfNot, None) => plan.unclear.push(reading.said()),
+            (_, None) if let Some(field) = filter_added(reading) => plan.intents.push(field),
             (_, None) if only_links_up(clause, words) || heads_the_route(clauses, index, words) => {
                 plan.background.push(reading.said())
             }
@@ -121,6 +126,19 @@ fn going_to(place: String) -> Intent {
     }
 }
 
+/// "Add a filter on Owner" chooses Owner in the list of filters.
+fn filter_added(reading: Reading) -> Option<Intent> {
+    let said = reading.said();
+    let (opening, field) =
+        [" filter on ", " filter for ", " filter by "].iter().find_map(|link| said.split_once(link))?;
+    let choosing = values::setting(
+        Target::named("add filter"),
+        Value::Given(Text::plain(field.trim_start_matches("the "))),
+    );
+    (mentions(opening, "add") && field.split(' ').count() < 4)
+        .then(|| Intent { said: said.clone(), ..choosing })
+}
+
 /// After Save As, whatever is said to be "as" a quotation is the file's name.
 fn name_to_save_under(reading: Reading, last: Option<&Intent>) -> Option<Intent> {
     let mut pairs = reading.words[reading.clause.words.clone()].windows(2);
@@ -141,7 +159,10 @@ fn only_links_up(clause: &Clause, words: &[Word]) -> bool {
     };
     let is_a_deed =
         |word: &Word| names_a_change(word.text) && !word.is_any("enter put write make should must set");
-    clause.is_doubtful
+    // Typing a value takes its suggestion.
+    let is_done_anyway = own.iter().any(|word| word.is_any("suggestion suggestions"));
+    let is_a_tail = own.len() < 4 && own[0].is_any("against for on of with to from in");
+    (clause.is_doubtful || is_a_tail || is_done_anyway)
         && own.len() < 9
         && !own.iter().enumerate().any(is_data)
         && !own.iter().any(is_a_deed)
@@ -248,8 +269,23 @@ fn intents(reading: Reading, unnamed: &Target, around: &Around) -> Option<Vec<In
             }
         },
         Act::Credentials | Act::Keep | Act::Info | Act::Unclear => None,
-        Act::If | Act::IfNot | Act::Else | Act::Each => None,
+        Act::If => condition(Branch::If, reading, target),
+        Act::IfNot => condition(Branch::Unless, reading, target),
+        Act::Else => one(Verb::Branch(Branch::Else), Target::default()),
+        Act::End => one(Verb::Branch(Branch::End), Target::default()),
+        Act::Each => None,
     }
+}
+
+fn condition(branch: Branch, reading: Reading, target: Target) -> Option<Vec<Intent>> {
+    let compares = reading.says("than over above below before after least most exceeds");
+    let (value, more) = {
+        let mut all = reading.values().into_iter();
+        (all.next().map(|(_, value)| value), all.next())
+    };
+    let is_testable = target.name.is_some() || target.record.is_some() || value.is_some();
+    (is_testable && !compares && more.is_none())
+        .then(|| vec![Intent { value, ..Intent::new(Verb::Branch(branch), target) }])
 }
 
 /// The verb for each thing that the clause names. A value beside the name is entered afterwards.
@@ -302,6 +338,9 @@ fn save_as(reading: Reading) -> Option<Vec<Intent>> {
 fn locate(reading: Reading, mut target: Target, around: &Around) -> Option<Vec<Intent>> {
     target.record = target.record.or(reading.first(Role::Value));
     if target.record.is_none() && target.name.is_none() && target.ordinal.is_none() {
+        if reading.says("back return") {
+            return Some(vec![Intent::new(Verb::Back, Target::default())]);
+        }
         target.record = around.latest.clone();
     }
     let verb = match reading.clause.act {

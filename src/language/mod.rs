@@ -3,6 +3,7 @@
 mod announcement;
 mod clause;
 mod compose;
+mod conditions;
 mod decode;
 mod guard;
 mod held;
@@ -62,6 +63,7 @@ impl Language {
         guard::overrule(&mut clauses, &words);
         login::gather(&mut clauses, &source);
         login::hoist(&mut clauses, &words);
+        conditions::bracket(&mut clauses, &words);
         repeats::unroll(&mut clauses, &words);
         let records = self.records_of(plan)?;
         compose::compose(&clauses, &words, &source, records, plan);

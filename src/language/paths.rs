@@ -37,7 +37,7 @@ pub fn unfold(plan: &mut Plan, first: usize, written: &str) {
             && let Some(name) = intent.target.name.take_if(is_a_path)
         {
             way.extend(stops(&name));
-            intent.target.name = way.pop();
+            intent.target = Target { name: way.pop(), ..Target::default() };
         }
         let way = clicks(way, &intent.said.clone());
         let count = way.len();

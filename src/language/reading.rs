@@ -67,7 +67,8 @@ impl Reading<'_> {
     /// One target, whose name is all the clause's verbs and names together.
     pub fn target(&self, unnamed: &Target) -> Target {
         let names = self.clause.all(Role::Caption).chain(self.clause.all(Role::Name));
-        let names: Vec<String> = names.map(|part| self.name(part.bytes.clone())).collect();
+        let mut names: Vec<String> = names.map(|part| self.name(part.bytes.clone())).collect();
+        names.dedup();
         let quoted = self.clause.all(Role::Name).any(|part| part.quoted);
         Target { name: (!names.is_empty()).then(|| names.join(" ")), quoted, ..unnamed.clone() }
     }
@@ -83,7 +84,12 @@ impl Reading<'_> {
         }
         if let Some(verb) = self.joined(Role::Caption) {
             let first = &mut targets[0].name;
-            *first = Some(first.as_ref().map_or(verb.clone(), |name| format!("{verb} {name}")));
+            *first = Some(
+                first
+                    .as_ref()
+                    .filter(|name| !name.eq_ignore_ascii_case(&verb))
+                    .map_or(verb.clone(), |name| format!("{verb} {name}")),
+            );
         }
         let ordinals: Vec<i32> =
             self.all(Role::Ordinal).iter().filter_map(|nth| terms::ordinal(nth)).collect();

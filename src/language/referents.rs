@@ -8,7 +8,17 @@ pub fn resolve(plan: &mut Plan, first: usize) {
     let mut at = first;
     while let Some(intent) = plan.intents.get(at) {
         let earlier = &plan.intents[..at];
-        if names_the_field_of_the_last(intent, earlier) {
+        if let Some(value) = plan.intents.get(at + 1).and_then(|next| announced_by(intent, next, earlier)) {
+            let given = plan.intents.remove(at + 1);
+            plan.intents[at].value = Some(value);
+            plan.intents[at].said += &format!(": {}", given.said);
+        } else if follows_the_last(intent, earlier) {
+            let (before, after) = plan.intents.split_at_mut(at);
+            if let Some(Value::Given(Text(pieces))) = &mut before[at - 1].value {
+                pieces.extend(Text::plain(" ").0);
+            }
+            (after[0].verb, after[0].target) = (Verb::Type, before[at - 1].target.clone());
+        } else if names_the_field_of_the_last(intent, earlier) {
             let target = plan.intents.remove(at).target;
             plan.intents[at - 1].target = target;
             continue;
@@ -21,6 +31,27 @@ pub fn resolve(plan: &mut Plan, first: usize) {
         }
         at += 1;
     }
+}
+
+/// "Type this into Notes: …" points ahead to its value.
+fn announced_by(intent: &Intent, next: &Intent, earlier: &[Intent]) -> Option<Value> {
+    let points_ahead = intent.verb == Verb::Set
+        && mentions(&intent.said, "this|the following")
+        && matches!(intent.value, Some(Value::Noted(_)));
+    let is_bare = next.verb == Verb::Set && next.target.name.is_none();
+    next.value
+        .clone()
+        .filter(|_| points_ahead && is_bare && !earlier.iter().any(|other| other.verb == Verb::Note))
+}
+
+fn follows_the_last(intent: &Intent, earlier: &[Intent]) -> bool {
+    let goes_on = |last: &Intent| {
+        last.verb == Verb::Set && [&last.said, &intent.said].iter().any(|said| mentions(said, "followed by"))
+    };
+    intent.verb == Verb::Set
+        && intent.target.name.is_none()
+        && matches!(intent.value, Some(Value::Noted(_)))
+        && earlier.last().is_some_and(goes_on)
 }
 
 /// In "Ask for Oslo: type it into Station", the second order only says where the first one's value goes.
@@ -58,7 +89,11 @@ fn given_before(intent: &Intent, earlier: &[Intent]) -> Option<Value> {
     let mut given = earlier.iter().rev().filter(|other| {
         other.verb == Verb::Set && matches!(other.value, Some(Value::Given(_))) && !other.logs_in()
     });
+    let made = earlier
+        .windows(2)
+        .rfind(|pair| pair[0].states_a_deed() && shares_a_word(&pair[0]) && pair[1].verb == Verb::Set);
     let source = match mentions(words, "day|date") {
+        false if made.is_some() => made.map(|pair| &pair[1]),
         true => given.find(|other| is_a_date(other)),
         false => given
             .clone()

@@ -2,7 +2,7 @@
 
 use super::{announcement, paths};
 use crate::domain::words::{mentions, same_name};
-use crate::domain::{Intent, Plan, Target, Verb};
+use crate::domain::{Intent, Plan, Target, Verb, lexicon};
 
 const WIDGETS: &str = "button|buttons|link|links|tab|tabs|box|boxes|textbox|textarea|field|fields|input|list|dropdown|\
     drop down|menu|checkbox|checkboxes|switch|toggle|slider|spinner|icon|arrow|section|sections|panel|row|rows|result|\
@@ -28,7 +28,9 @@ pub fn arrange(plan: &mut Plan, first: usize, text: &str, written: &str) {
     paths::unfold(plan, first, written);
     announcement::settle(plan, first, text);
     let is_said_twice = |pair: &[Intent]| {
-        pair[0].verb == Verb::Submit && pair[0].target == Target::default() && pair[1].verb == Verb::Submit
+        let is_a_scrap = pair[0].target == Target::default()
+            || !pair[0].said.contains(' ') && !lexicon::names_a_change(&pair[0].said);
+        pair[0].verb == Verb::Submit && is_a_scrap && pair[1].verb == Verb::Submit
     };
     if let Some(at) = plan.intents[first..].windows(2).position(is_said_twice) {
         plan.intents.remove(first + at);
@@ -73,6 +75,9 @@ fn settle_name(intent: &mut Intent) {
         row.filter(|it| it.len() == 1 && it.starts_with(char::is_uppercase) && intent.verb == Verb::Click)
     {
         (target.record, target.place) = (Some(letter.to_owned()), None);
+    }
+    if intent.verb == Verb::Click && target.name.is_none() && target.noun.as_deref() == Some("tab") {
+        target.name = target.place.take();
     }
     if intent.verb == Verb::Click && *target == (Target { place: target.place.clone(), ..Target::default() })
     {

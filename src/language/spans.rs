@@ -2,10 +2,13 @@
 
 use super::clause::{Act, Clause, Part, Role};
 use super::words::Word;
+const STATES: &str =
+    "yes no on off true false ticked unticked checked unchecked enabled disabled tick untick";
 
 pub fn mend(clauses: &mut Vec<Clause>, words: &[Word]) {
     let mut at = 0;
     while at < clauses.len() {
+        as_a_listed_field(&mut clauses[at], words);
         to_the_end_of_the_line(clauses, at, words);
         at += 1;
     }
@@ -34,6 +37,20 @@ pub fn mend(clauses: &mut Vec<Clause>, words: &[Word]) {
             }
         }
     }
+}
+
+/// A line such as "- depth: 4" gives a field its value, whatever the field is called.
+fn as_a_listed_field(clause: &mut Clause, words: &[Word]) -> Option<()> {
+    let bullet =
+        clause.words.start.checked_sub(1).filter(|&at| words[at].starts_line && words[at].is_any("- * •"))?;
+    let colon = clause.words.clone().find(|&at| words[at].is_any(":"))?;
+    let is_a_state = words[colon..clause.words.end].iter().any(|word| word.is_any(STATES));
+    let is_misread = clause.act == Act::Unclear || matches!(clause.act, Act::On | Act::Off) && !is_a_state;
+    let name =
+        Part::new(Role::Name, bullet + 1..colon, words).filter(|name| is_misread && name.words.len() < 5)?;
+    (clause.act, clause.parts) =
+        (Act::Set, vec![name, Part::new(Role::Value, colon + 1..clause.words.end, words)?]);
+    Some(())
 }
 
 /// In a list, what follows a line's one colon is all one value, commas and all.

@@ -1,6 +1,7 @@
 //! The gate: plain rules that every action must pass. `docs/safety.md` states them.
 
 mod clock;
+mod constraint;
 mod deed;
 mod grave;
 mod origin;
@@ -69,8 +70,10 @@ impl Gate {
     pub fn rule(&self, attempt: &Attempt) -> Ruling {
         let Some(deed) = Deed::of(attempt) else { return Ruling::new(Verdict::Allow, "It takes no action") };
         let too_bold = || self.wariness.as_ref()?.refusal(&deed, attempt);
-        if let Some(refusal) =
-            repeated(attempt).or_else(|| self.out_of_bounds(attempt.candidate)).or_else(too_bold)
+        if let Some(refusal) = repeated(attempt)
+            .or_else(|| self.out_of_bounds(attempt.candidate))
+            .or_else(too_bold)
+            .or_else(|| constraint::refusal(attempt))
         {
             return Ruling::new(Verdict::Deny, refusal);
         }

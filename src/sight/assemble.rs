@@ -149,7 +149,7 @@ fn runs(image: &RgbImage, line: &Line) -> Vec<Element> {
         Some(Element {
             kind: if linked(across) > 0.5 { Kind::Link } else { Kind::Text },
             bounds: Rect { left: across.left, right: across.right, ..line.bounds },
-            state: crate::domain::State { hint: false, ..line.state },
+            state: crate::domain::State { hint: false, unwitnessed: !line.witnessed, ..line.state },
             text: joined(words),
             words: words.to_vec(),
             confidence: line.confidence,

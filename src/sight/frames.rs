@@ -36,21 +36,29 @@ fn rules(image: &RgbImage) -> Vec<[u32; 3]> {
 /// The closed boxes that hold no other control than pieces of themselves.
 pub fn find(image: &RgbImage, controls: &[Control]) -> Vec<Rect> {
     let rules = rules(image);
-    // Gives the row at which the side ends.
-    let side = |near: u32, top: u32| {
-        let ends = (near.saturating_sub(CORNER).max(1)..near + CORNER)
-            .map(|x| (top + CORNER..).find(|y| !differ(image, (x - 1, *y), (x, *y))).unwrap_or(top));
-        ends.max().unwrap_or(top)
+    // How far the longest upright edge near the column runs, from a corner's height off the row.
+    let side = |near: u32, row: u32, down: bool| {
+        let runs = |x: u32| {
+            let rows = (CORNER..).map_while(|on| if down { Some(row + on) } else { row.checked_sub(on) });
+            rows.take_while(|y| differ(image, (x - 1, *y), (x, *y))).count() as u32
+        };
+        CORNER + (near.saturating_sub(CORNER).max(1)..near + CORNER).map(runs).max().unwrap_or(0)
     };
     let mut frames: Vec<Rect> = Vec::new();
-    for (at, &[top, left, right]) in rules.iter().enumerate() {
-        let reach = side(left, top).min(side(right, top)) + CORNER + 8;
-        let is_its_like =
-            |other: &&[u32; 3]| other[1].abs_diff(left) < CORNER && other[2].abs_diff(right) < 2 * CORNER;
-        let below = rules[at..].iter().take_while(|other| other[0] <= reach).filter(is_its_like);
-        let closing = below.map(|other| other[0]).find(|bottom| *bottom > top + 6);
-        let cut_off = (reach >= image.height()).then_some(image.height());
-        let Some(bottom) = closing.or(cut_off).filter(|bottom| *bottom >= top + LOWEST) else { continue };
+    // Tabs may break a box's top edge, so it is traced up from the bottom one, unless that is out of view.
+    for (&[row, left, right], down) in rules.iter().flat_map(|rule| [(rule, false), (rule, true)]) {
+        let height = side(left, row, down).min(side(right, row, down));
+        let (mut top, bottom) = if down { (row, row + height) } else { (row.saturating_sub(height), row) };
+        let divides = |other: &&[u32; 3]| {
+            other[1].abs_diff(left) < CORNER
+                && other[2].abs_diff(right) < 2 * CORNER
+                && (top + 6..bottom.saturating_sub(6)).contains(&other[0])
+        };
+        let divider = rules.iter().rfind(divides);
+        top = divider.map_or(top, |divider| divider[0]);
+        if bottom < top + LOWEST || down && (bottom + 2 < image.height() || divider.is_some()) {
+            continue;
+        }
         let frame = Rect::new(left as f32, top as f32, right as f32, bottom as f32);
         let rules_it_out = |control: &Control| {
             let is_a_piece = control.kind != Kind::Button
@@ -125,7 +133,7 @@ mod tests {
         };
         assert_eq!(
             find(&picture(true), &[]).iter().map(|it| it.rounded()).collect::<Vec<_>>(),
-            [[20, 40, 381, 240]]
+            [[20, 39, 381, 240]]
         );
         assert!(find(&picture(false), &[]).is_empty());
     }

@@ -98,8 +98,19 @@ fn label(screen: &Screen, input: &Element) -> Option<String> {
     let distance = |text: &Element| text.bounds.gap(input.bounds) / text.bounds.height();
     if input.kind.is_toggle()
         && let Some(text) = screen.right_of(input).filter(wordy).filter(|text| distance(text) < 2.0)
+        && !runs_leftwards(text)
     {
         return Some(whole_phrase(screen, text));
+    }
+    // Right-to-left forms mirror all this.
+    let over = screen.above(input).filter(|text| {
+        (text.bounds.right - input.bounds.right).abs() < 1.5 * text.bounds.height() && distance(text) < 1.8
+    });
+    let beside = if input.kind.is_toggle() { screen.left_of(input) } else { screen.right_of(input) };
+    let mut mirrored =
+        [beside.filter(|text| distance(text) < 12.0), over].into_iter().flatten().filter(wordy);
+    if let Some(text) = mirrored.find(|text| runs_leftwards(text)) {
+        return Some(text.text.clone());
     }
     // An asterisk or a help icon may stand between a label and its input.
     let ornament = |element: &Element| !element.kind.is_input() && !wordy(&element);
@@ -125,6 +136,11 @@ fn label(screen: &Screen, input: &Element) -> Option<String> {
         _ => left.or(above),
     }
     .map(|text| text.text.clone())
+}
+
+/// Hebrew, Arabic and their neighbours in Unicode.
+fn runs_leftwards(text: &Element) -> bool {
+    text.text.contains(|letter| ('\u{590}'..'\u{900}').contains(&letter))
 }
 
 fn labels_a_toggle(screen: &Screen, text: &Element) -> bool {

@@ -84,7 +84,7 @@ pub fn outlines(image: &RgbImage, controls: Vec<Control>) -> Vec<Control> {
 }
 
 /// An input's characters are a value, and a page's own words are not. A witness tells which a box holds.
-pub fn by_testimony(controls: &mut Vec<Control>, lines: &[Line]) {
+pub fn by_testimony(image: &RgbImage, controls: &mut Vec<Control>, lines: &[Line]) {
     // No input holds a heading, so such a box is a card.
     controls.retain(|control| {
         let heads = |line: &Line| line.state.heading && line.bounds.share_inside(control.bounds) > 0.9;
@@ -103,7 +103,9 @@ pub fn by_testimony(controls: &mut Vec<Control>, lines: &[Line]) {
             (Kind::Button | Kind::Tab | Kind::List, Some(_), 0) => control.kind = Kind::Field,
             (Kind::Field, None, 2..) if control.bounds.height() > 60.0 => control.kind = Kind::List,
             (Kind::Field, None, 1..) => return own_words.all(|line| line.state.hint),
-            (Kind::Field, None, 0) if witnessed_nearby(control.bounds) => return control.confidence >= SURE,
+            (Kind::Field, None, 0) if witnessed_nearby(control.bounds) => {
+                return control.confidence >= SURE && outline::is_closed(image, control.bounds);
+            }
             _ => {}
         }
         true

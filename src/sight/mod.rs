@@ -105,7 +105,7 @@ impl Sight {
             line.confidence *= reading.confidence;
             mend::discs(image, line);
         }
-        mend::by_testimony(&mut controls, &lines);
+        mend::by_testimony(image, &mut controls, &lines);
         frames::adopt(image, &glimpse.frames, of_frames, &lines, &mut controls);
         mend::lone_radios(image, &mut controls, &mut icons);
         mend::bars(&mut controls, &lines);

@@ -4,7 +4,8 @@ use super::offer::{Offers, best, risk_of_clicking, settled, trusted};
 use super::{Situation, door, explore, field, needless, record, select, toggle, tooltip};
 use crate::domain::words::{bare, fold, mentions, same_name, stems};
 use crate::domain::{Action, Button, Element, Expect, Kind, Purpose, Result, Risk, Target, Verb, lexicon};
-use crate::ground::{Query, Want, kinds_named};
+use crate::ground::record::Tie;
+use crate::ground::{self, Query, Want, kinds_named};
 use crate::verify::Found;
 
 const SENDING: [&str; 11] =
@@ -44,7 +45,18 @@ pub fn click(offers: &mut Offers) -> Result<()> {
         the_page_s_own_menu(offers);
     }
     for query in record::queries(situation, Want::Press) {
-        for found in best(situation.find(&query)?) {
+        let mut found = situation.find(&query)?;
+        found.retain(|found| {
+            !record::is_only_a_hit(situation) || is_beside_its_record(situation, found.element)
+        });
+        // A guess here is worth less than the place that the task names.
+        if !found.first().is_some_and(|best| shares_a_word(target, best.element))
+            && !offers.suffice()
+            && !situation.screen.is_desktop()
+        {
+            explore::visit_place(offers)?;
+        }
+        for found in best(found) {
             if offers.suffice() || tooltip::allows(offers, found) {
                 offer(offers, found);
             }
@@ -86,11 +98,51 @@ pub fn click(offers: &mut Offers) -> Result<()> {
     explore::explore(offers)
 }
 
+fn is_beside_its_record(situation: &Situation, control: &Element) -> bool {
+    let anchors = situation
+        .intent()
+        .target
+        .record
+        .as_deref()
+        .map(|name| ground::record::mentions(situation.screen, name));
+    anchors.is_some_and(|anchors| {
+        matches!(
+            ground::record::tie(situation.screen, &anchors, control),
+            Some(Tie::Own | Tie::Row | Tie::Card)
+        )
+    })
+}
+
+fn shares_a_word(target: &Target, element: &Element) -> bool {
+    let own = stems(&element.text);
+    let is_like = |stem: &String| {
+        own.iter().any(|own| own.starts_with(stem.as_str()) || stem.starts_with(own.as_str()))
+    };
+    target.name.as_deref().is_none_or(|name| stems(name).iter().any(is_like))
+}
+
+/// "Add user" is not the link Users, though that may be the way to it.
+fn lacks_the_deed(name: &str, element: &Element) -> bool {
+    let caption = format!("{} {}", element.text, element.icon.join(" "));
+    let is_the_deed = |verb: &&str| name.contains(' ') && lexicon::same_deed(name, verb);
+    let words = match ["add", "delete", "edit"].into_iter().find(is_the_deed) {
+        Some("add") => lexicon::CREATE,
+        Some("delete") => lexicon::DELETE,
+        Some(_) => lexicon::EDIT,
+        None => return false,
+    };
+    let thing = stems(name.split_once(' ').map_or("", |(_, thing)| thing));
+    let only_names_the_thing =
+        !element.text.is_empty() && stems(&element.text).iter().all(|stem| thing.contains(stem));
+    only_names_the_thing && !mentions(&caption, words) && element.kind != Kind::Button
+}
+
 /// The menu of any one of the ticked rows acts on them all.
 fn in_the_selection(offers: &mut Offers) {
     let (situation, screen) = (offers.situation, offers.situation.screen);
     let intent = situation.intent();
-    let is_meant = mentions(&intent.said, "selection|any of|one of|any row|selected rows|ticked rows");
+    let is_meant = intent.target.every
+        || mentions(&intent.said, "selection|any of|one of|any row|selected rows|ticked rows");
     let mut ticked = screen.of_kind(Kind::Checkbox).filter(|toggle| toggle.state.checked);
     let Some(toggle) = ticked.nth(1).filter(|_| is_meant && situation.own_steps().is_empty()) else { return };
     let mut row = screen.elements.iter().filter(|cell| cell.row == toggle.row);
@@ -115,9 +167,14 @@ fn the_page_s_own_menu(offers: &mut Offers) {
         let menus: Vec<&Element> = screen.elements.iter().filter(|it| door::is_a_menu(it)).collect();
         let menu = match target.record.as_deref().filter(|_| !situation.is_at_its_record()) {
             Some(record) => explore::overflow_menu(situation, record),
-            None => menus.first().copied().filter(|_| menus.len() < 3 && target.ordinal.is_none()),
+            None => menus
+                .first()
+                .filter(|_| menus.len() < 3 && target.ordinal.is_none())
+                .map(|menu| (*menu, menu.bounds)),
         };
-        menu.into_iter().for_each(|menu| offer(offers, settled(menu)));
+        if let Some((menu, bounds)) = menu {
+            offers.click_at(Purpose::Act, settled(menu), bounds).risk = Risk::None;
+        }
     }
 }
 
@@ -163,15 +220,13 @@ pub fn offer<'a>(offers: &mut Offers<'a>, mut found: Found<'a>) {
     let (intent, element) = (offers.situation.intent(), found.element);
     let name = intent.target.name.as_deref().unwrap_or_default();
     // Plain words are seldom a control, so likeness of meaning alone is no ground to click them.
-    let spells = |words: &str| {
-        stems(words).iter().any(|stem| {
-            stems(&element.text)
-                .iter()
-                .any(|own| own.starts_with(stem.as_str()) || stem.starts_with(own.as_str()))
-        })
-    };
-    if element.kind == Kind::Text && !name.is_empty() && !spells(name) && found.trust < 0.6 {
-        found.trust *= 0.5;
+    let is_a_guess =
+        element.kind == Kind::Text && !shares_a_word(&intent.target, element) && found.trust < 0.6;
+    // In a menu that has just opened, the deed has been said already.
+    let is_fresh = offers.situation.last_action().is_some_and(|step| !step.navigated)
+        && offers.situation.history().fresh.contains(&element.id);
+    if is_a_guess || lacks_the_deed(name, element) && !is_fresh && !offers.situation.screen.is_desktop() {
+        found.trust *= 0.3;
     }
     let bounds = if element.kind.is_text() { element.bounds_of(name) } else { element.bounds };
     let at = bounds.centre();

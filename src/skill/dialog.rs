@@ -1,12 +1,12 @@
 //! Questions, dialogs and banners.
 
-use super::offer::{Offers, best, trusted};
+use super::offer::{Offers, best, settled, trusted};
 use super::{click, explore, upload};
 use crate::domain::words::{mentions, same_name};
-use crate::domain::{Action, Element, Expect, Kind, Purpose, Result, Risk, Verb};
+use crate::domain::{Action, Element, Expect, Kind, Purpose, Result, Risk, Verb, lexicon};
 use crate::ground::{Query, Want};
 use crate::surface::{Dialog, DialogKind};
-use crate::verify;
+use crate::verify::{self, Found};
 
 const AGREEING: [&str; 6] = ["yes", "confirm", "ok", "proceed", "continue", "accept"];
 /// The ways out that commit to least come first.
@@ -103,6 +103,17 @@ pub fn confirm(offers: &mut Offers) -> Result<()> {
             &AGREEING.into_iter().chain(asked).collect::<Vec<_>>(),
             &controls,
         )?;
+    }
+    let mut others = controls.iter().filter(|it| {
+        it.kind == Kind::Button
+            && it.text.len() > 1
+            && !DECLINING.iter().chain(&["back", "keep"]).any(|no| mentions(&it.text, no))
+    });
+    let is_asked = verify::question_left_open(situation.steps, situation.screen).is_some();
+    let does_the_deed = |button: &&&Element| asked.is_some_and(|deed| lexicon::same_deed(deed, &button.text));
+    let only = others.clone().find(does_the_deed).or(others.next().filter(|_| others.next().is_none()));
+    if let Some(button) = only.filter(|_| is_asked && !offers.suffice()) {
+        offers.click(Purpose::Act, Found { trust: 0.7, ..settled(button) });
     }
     offers.amend(|agreement| agreement.risk = Risk::Commits);
     if offers.suffice() || situation.intent().optional { Ok(()) } else { explore::look_further(offers) }

@@ -47,13 +47,15 @@ pub fn is_a_menu(element: &Element) -> bool {
         || ["…", "...", "⋯", "⋮", "•••", "···"].contains(&element.text.as_str())
 }
 
+/// Whether its caption speaks of a deed.
+pub fn may_act(element: &Element) -> bool {
+    [DEEDS, LOG_OUT, LOG_IN, lexicon::DELETE, lexicon::SAVE, lexicon::SEND]
+        .iter()
+        .any(|deeds| mentions(&element.text, deeds))
+}
+
 fn is_safe(screen: &Screen, element: &Element) -> bool {
-    let harmless = is_worded(element)
-        && element.words.len() <= LONGEST_CAPTION
-        && !mentions(
-            &element.text,
-            &[DEEDS, LOG_OUT, LOG_IN, lexicon::DELETE, lexicon::SAVE, lexicon::SEND].join("|"),
-        );
+    let harmless = is_worded(element) && element.words.len() <= LONGEST_CAPTION && !may_act(element);
     let pictured = is_a_menu(element)
         || !is_worded(element)
             && ["menu", "settings", "user", "edit"].iter().any(|it| element.shows_icon(it));
@@ -73,7 +75,11 @@ fn is_safe(screen: &Screen, element: &Element) -> bool {
                 || harmless && !element.state.heading && !element.text.ends_with([':', '.']) && !is_a_label()
         }
         Kind::Button => {
-            pictured || harmless && (mentions(&element.text, OPENERS) || element.shows_icon("down arrow"))
+            pictured
+                || harmless
+                    && (is_in_a_bar(screen, element)
+                        || mentions(&element.text, OPENERS)
+                        || element.shows_icon("down arrow"))
         }
         Kind::Icon => pictured,
         _ => false,
@@ -86,12 +92,23 @@ fn is_safe(screen: &Screen, element: &Element) -> bool {
     safe && !element.state.disabled && !is_in_every_row()
 }
 
+/// The links of a page's head may be drawn as a row of buttons.
+fn is_in_a_bar(screen: &Screen, button: &Element) -> bool {
+    let row = screen
+        .elements
+        .iter()
+        .filter(|it| it.row == button.row && matches!(it.kind, Kind::Tab | Kind::Button));
+    button.bounds.top < 140.0 && row.count() > 3
+}
+
 /// The task's words less its values and the intent's record, which are data and name no way.
 fn without_data(situation: &Situation, words: &str) -> String {
     let values = situation.plan.intents.iter().filter_map(|intent| match &intent.value {
         Some(Value::Given(text)) => Some(text.to_string()),
         _ => None,
     });
+    let fields = situation.plan.intents.iter().filter(|it| it.value.is_some() && *it != situation.intent());
+    let values = values.chain(fields.filter_map(|field| field.target.name.clone()));
     let data =
         values.chain(situation.intent().target.record.clone()).chain(situation.plan.constraints.clone());
     data.filter(|datum| datum.len() > 2).fold(words.to_owned(), |words, datum| words.replace(&datum, " "))

@@ -106,11 +106,19 @@ pub fn visit_place(offers: &mut Offers) -> Result<()> {
     if wanted.is_empty() || situation.has_tried(Purpose::Visit) || came_by.is_some_and(is_place) {
         return Ok(());
     }
+    // Plain words amid the page head a part of it, which is then in view.
+    let is_in_the_content = |it: &Element| {
+        !situation.screen.is_desktop()
+            && it.kind == Kind::Text
+            && it.bounds.top > 160.0
+            && it.bounds.left > 190.0
+            && situation.intent().verb != Verb::Click
+    };
     let doors: Vec<&Element> = situation
         .screen
         .elements
         .iter()
-        .filter(|element| is_place(element) && !element.state.checked)
+        .filter(|element| is_place(element) && !element.state.checked && !is_in_the_content(element))
         .collect();
     let Some(first) = doors.first() else { return Ok(()) };
     let found = situation.find_among(&Query::named(Want::Press, first.name()), &doors)?;
@@ -164,9 +172,13 @@ pub fn unfold(offers: &mut Offers) -> Result<()> {
         "" => screen.right_of(element).map(|beside| beside.text.clone()).unwrap_or_default(),
         text => text.to_owned(),
     };
+    // The tabs in a page's head lead away from what has been entered.
+    let may_leave =
+        verify::edit_at_stake(situation.plan, situation.steps).is_none() || situation.screen.is_desktop();
     let is_new = |element: &&Element| {
         let own = caption(situation.screen, element);
-        !opened.iter().any(|step| step.aimed_at().is_some_and(|old| caption(&step.screen, old) == own))
+        (may_leave || element.bounds.top > 140.0)
+            && !opened.iter().any(|step| step.aimed_at().is_some_and(|old| caption(&step.screen, old) == own))
     };
     if let Some(fold) =
         situation.screen.elements.iter().filter(|element| is_folded(situation, element)).find(is_new)
@@ -187,14 +199,14 @@ pub fn is_folded(situation: &Situation, element: &Element) -> bool {
             !element.state.checked
                 && !desktop::is_a_title(situation, element)
                 && element.text.contains(char::is_alphanumeric)
-                && !says_it_commits(element)
+                && !door::may_act(element)
         }
         // A section's bar has its words at the left, where a button has them in the middle.
         Kind::Button => {
             let words =
                 element.words.iter().map(|word| word.bounds).reduce(Rect::union).unwrap_or(element.bounds);
             let (before, after) = (words.left - element.bounds.left, element.bounds.right - words.right);
-            after > 40.0 && after > 2.0 * before && is_worded(element) && !says_it_commits(element)
+            after > 40.0 && after > 2.0 * before && is_worded(element) && !door::may_act(element)
         }
         Kind::Icon => {
             let leads = situation
@@ -213,11 +225,15 @@ pub fn is_folded(situation: &Situation, element: &Element) -> bool {
     }
 }
 
+pub fn has_turned_all_it_may(situation: &Situation) -> bool {
+    situation.steps_to(Purpose::NextPage).count() >= MOST_PAGES
+}
+
 /// Turns to a list's next page: by its Next control, or by the number after the pages seen.
 pub fn next_page(offers: &mut Offers) -> Result<()> {
     let situation = offers.situation;
     let turned: Vec<&Step> = situation.steps_to(Purpose::NextPage).collect();
-    if turned.len() >= MOST_PAGES || turned.last().is_some_and(|step| !step.took_effect()) {
+    if has_turned_all_it_may(situation) || turned.last().is_some_and(|step| !step.took_effect()) {
         return Ok(());
     }
     let elements = &situation.screen.elements;
@@ -258,12 +274,23 @@ pub fn next_page(offers: &mut Offers) -> Result<()> {
     Ok(())
 }
 
-/// The record's own menu of further actions, if it has not been opened yet.
-pub fn overflow_menu<'a>(situation: &Situation<'a>, record: &str) -> Option<&'a Element> {
+/// The record's own menu of further actions and its place, if it has not been opened yet.
+pub fn overflow_menu<'a>(situation: &Situation<'a>, record: &str) -> Option<(&'a Element, Rect)> {
     let anchors = ground::record::mentions(situation.screen, record);
-    let mut menus = situation.screen.elements.iter().filter(|element| door::is_a_menu(element));
-    menus.find(|menu| {
-        !situation.steps_to(Purpose::Unfold).filter_map(Step::aimed_at).any(door::is_a_menu)
-            && ground::record::tie(situation.screen, &anchors, menu).is_some()
-    })
+    let is_untried = !situation.steps_to(Purpose::Unfold).filter_map(Step::aimed_at).any(door::is_a_menu);
+    let menus: Vec<&Element> =
+        situation.screen.elements.iter().filter(|it| is_untried && door::is_a_menu(it)).collect();
+    let is_its_own = |menu: &&&Element| ground::record::tie(situation.screen, &anchors, menu).is_some();
+    let entry = anchors.iter().find(|it| !it.kind.is_input() && it.column.is_some());
+    // Faint dots are easily missed, but every row has them in the same place.
+    let in_line = |menu: &&&Element| {
+        menus.iter().filter(|other| (other.bounds.centre().x - menu.bounds.centre().x).abs() < 4.0).count()
+            > 1
+    };
+    match (entry, menus.iter().find(in_line)) {
+        (Some(entry), Some(menu)) => {
+            Some((*menu, Rect { top: entry.bounds.top, bottom: entry.bounds.bottom, ..menu.bounds }))
+        }
+        _ => menus.iter().find(is_its_own).map(|menu| (*menu, menu.bounds)),
+    }
 }

@@ -127,7 +127,11 @@ pub fn adds_to_the_text(intent: &Intent) -> bool {
         _ => String::new(),
     };
     let words = intent.said.replace(&value, " ");
-    mentions(&words, "append|end with|ends with|new line|last line|own line|new paragraph|underneath")
+    let adds_prose = mentions(&words, "add|append")
+        && mentions(&words, "sentence|line|paragraph")
+        && !mentions(&words, "field|box");
+    adds_prose
+        || mentions(&words, "append|end with|ends with|new line|last line|own line|new paragraph|underneath")
         || mentions(&words, "add|added|adding|tack|put|write")
             && (intent.target.side == Some(Side::Bottom) || mentions(&words, "the end"))
 }

@@ -33,6 +33,11 @@ pub fn by_elimination(offers: &mut Offers, value: &Text) -> Result<()> {
         matches!(input.kind, Kind::Field | Kind::Select)
             && !input.state.disabled
             && !filled.contains(&input.id)
+            && !situation
+                .plan
+                .constraints
+                .iter()
+                .any(|rule| stems(input.name()).iter().any(|stem| stems(rule).contains(stem)))
             && !field::searches(screen, input)
     };
     let inputs: Vec<&Element> = screen.elements.iter().filter(is_open).collect();
@@ -88,7 +93,11 @@ fn fits(situation: &Situation, intent: &Intent, inputs: &[&Element]) -> Result<V
             _ => 0.7 * f32::from(reworded.contains(stem)),
         };
         let shared = label.iter().map(worth).sum::<f32>() / label.len().max(1) as f32;
-        let sort = if is_telling { by_sort[at] - 0.35 } else { 0.2 * by_sort[at] };
+        let sort = match is_telling {
+            true if by_sort[at] < 0.45 && shared == 0.0 => -0.8,
+            true => by_sort[at] - 0.35,
+            false => 0.2 * by_sort[at],
+        };
         // Writing over a value, or looking for one among options, takes better grounds than filling a blank.
         let is_blank = input.kind == Kind::Field && !input.value().contains(char::is_alphanumeric);
         0.6 * by_name[at] + 0.5 * shared + 0.6 * sort - if is_blank { 0.0 } else { 0.2 }

@@ -3,6 +3,7 @@
 mod calendar;
 mod cascade;
 mod click;
+mod condition;
 mod consent;
 mod cover;
 mod desktop;
@@ -11,6 +12,7 @@ mod door;
 mod explore;
 mod field;
 mod form;
+mod listing;
 mod login;
 mod moment;
 mod needless;
@@ -33,7 +35,7 @@ mod tooltip;
 mod upload;
 mod wander;
 
-use crate::domain::{Action, Candidate, Point, Purpose, Result, Verb};
+use crate::domain::{Action, Branch, Candidate, Point, Purpose, Result, Verb};
 use crate::verify;
 pub use login::asks_to_log_in;
 use offer::Offers;
@@ -124,8 +126,16 @@ fn by_words(offers: &mut Offers) -> Result<()> {
         Verb::Uncheck => toggle::toggle(offers, false),
         Verb::Confirm => dialog::confirm(offers),
         Verb::Dismiss => dialog::dismiss(offers),
+        Verb::Read { .. } if situation.intent().target.every => listing::read_all(offers),
         Verb::Read { .. } | Verb::Note => read::read(offers),
         Verb::Scroll { direction, to_end } => scroll::as_told(offers, *direction, *to_end),
+        Verb::Branch(branch @ (Branch::If | Branch::Unless)) => {
+            condition::test(offers, *branch == Branch::If)
+        }
+        Verb::Branch(_) => {
+            offers.unaimed(Purpose::Act, "the condition's steps are done", Vec::new());
+            Ok(())
+        }
         Verb::Goal => {
             if let Some(evidence) = verify::as_foreseen(&situation.case()).filter(|_| situation.plan.foreseen)
             {

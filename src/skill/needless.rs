@@ -56,7 +56,7 @@ pub fn already_there(offers: &mut Offers) -> Result<()> {
         && !situation.has_tried(Purpose::Wander)
         && !mentions(&intent.said, "click|press|hit|tap|choose|select|pick")
         && (intent.verb != Verb::Click
-            || mentions(&intent.said, "go|open|in|on|under|from|head|back|return|switch|look|see"))
+            || mentions(&intent.said, "go|open|in|on|under|from|head|back|return|switch|look|see|read"))
         && !name.contains(char::is_numeric)
         && !lexicon::names_a_change(name)
         && !verify::stores(name);

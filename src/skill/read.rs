@@ -1,14 +1,16 @@
 //! Reading a value off the screen.
 
 use super::offer::{Offers, best, settled};
-use super::{explore, record};
+use super::{Situation, explore, record};
 use crate::domain::words::{bare, mentions, stems};
-use crate::domain::{Element, Fact, Purpose, Rect, Result, Target, Verb, Word, calendar};
+use crate::domain::{Element, Fact, Purpose, Rect, Result, Target, Verb, Word, calendar, lexicon};
 use crate::ground::{self, Query, Want};
-use crate::verify::Found;
+use crate::verify::{Found, is_trusted};
 
 /// Words that may stand between a name and its value in a sentence.
 const JOINING: [&str; 8] = ["is", "was", "are", "of", "number", "no.", "=", "-"];
+const SAME_MEANING: f32 = 0.42;
+const NUMERIC: &str = "number|amount|total|count|price|cost|balance|quantity|date|year|size|many";
 
 pub fn read(offers: &mut Offers) -> Result<()> {
     for query in record::queries(offers.situation, Want::Read) {
@@ -58,6 +60,13 @@ fn offer(offers: &mut Offers, purpose: Purpose, key: &str, found: Found, value: 
     candidate.fact = Some(Fact { key, value, step: situation.steps.len() + 1, bounds });
 }
 
+/// What the intent's target reads as on this screen, if that is sure.
+pub fn value_of(situation: &Situation) -> Result<Option<String>> {
+    let mut offers = Offers::new(situation);
+    offer_readings(&mut offers, Purpose::Act, &record::queries(situation, Want::Read)[0])?;
+    Ok(offers.into_candidates().into_iter().find(is_trusted).and_then(|reading| Some(reading.fact?.value)))
+}
+
 /// Reads the value that a Set refers to, as in "enter the total into the box".
 pub fn note_in_passing(offers: &mut Offers, words: &str) -> Result<()> {
     if offers.situation.has_tried(Purpose::Adjust) {
@@ -95,6 +104,11 @@ fn offer_readings(offers: &mut Offers, purpose: Purpose, query: &Query) -> Resul
     let qualified =
         situation.intent().said.split(' ').filter(|_| is_a_sort).map(|word| after(&format!("{word} {key}")));
     let in_sentences = qualified.into_iter().find(|found| found.len() == 1).unwrap_or_else(|| after(&key));
+    // "Order 512" gives the order number.
+    let in_sentences = match key.rsplit_once(' ') {
+        Some((name, "number" | "code" | "id" | "ID")) if in_sentences.is_empty() => after(name),
+        _ => in_sentences,
+    };
     if let [(element, words)] = in_sentences[..] {
         let value = words.iter().map(|word| word.text.as_str()).collect::<Vec<_>>().join(" ");
         let bounds = words.iter().map(|word| word.bounds).reduce(Rect::union).unwrap_or(element.bounds);
@@ -104,12 +118,37 @@ fn offer_readings(offers: &mut Offers, purpose: Purpose, query: &Query) -> Resul
     let values: Vec<&Element> = admitted
         .into_iter()
         .filter(|element| element.value().contains(char::is_alphanumeric))
+        .filter(|element| !mentions(&key, NUMERIC) || element.value().contains(char::is_numeric))
         .filter(|element| element.kind.is_input() || stems(&element.text) != stems(&key))
         .collect();
     let query = &without_its_sort(query, &values).unwrap_or_else(|| query.clone());
-    best(situation.find_among(query, &values)?)
-        .for_each(|found| offer(found, found.element.value().to_owned(), found.element.bounds));
+    for mut found in best(situation.find_among(query, &values)?) {
+        // A wrong answer is noticed by no later step, so something beside the value must say what it is.
+        if query.target.name.is_some()
+            && query.target.ordinal.is_none()
+            && !is_captioned(situation, found.element, &key)?
+        {
+            found.trust *= 0.5;
+        }
+        offer(found, found.element.value().to_owned(), found.element.bounds);
+    }
     Ok(())
+}
+
+fn is_captioned(situation: &Situation, value: &Element, key: &str) -> Result<bool> {
+    let screen = situation.screen;
+    let beside = [screen.left_of(value), screen.above(value), screen.right_of(value)]
+        .into_iter()
+        .flatten()
+        .map(Element::name);
+    let mut captions: Vec<&str> =
+        value.label.iter().chain(&value.column).map(String::as_str).chain(beside).collect();
+    captions.retain(|caption| caption.contains(char::is_alphabetic));
+    let wanted = stems(&[vec![key.to_owned()], lexicon::rewordings(key)].concat().join(" "));
+    let shares_a_word = |text: &str| stems(text).iter().any(|stem| wanted.contains(stem));
+    Ok(screen.is_desktop()
+        || captions.iter().copied().chain([value.value()]).any(shares_a_word)
+        || situation.finder.closeness(key, &captions)?.into_iter().any(|close| close > SAME_MEANING))
 }
 
 /// "Phone number" is the number under Phone, and not whatever stands under Number. But "member number" is not the name

@@ -62,6 +62,22 @@ fn verb_and_row(situation: &Situation) -> Option<Target> {
     spelling(name).next().is_none().then_some(in_row)
 }
 
+/// Whether the intent's record shows only as a search's hit, on a page whose own controls are not the record's.
+pub fn is_only_a_hit(situation: &Situation) -> bool {
+    let screen = situation.screen;
+    let has_searched = situation
+        .steps
+        .iter()
+        .rfind(|step| step.navigated)
+        .and_then(Step::aimed_at)
+        .is_some_and(|it| it.kind == Kind::Field);
+    let name =
+        situation.intent().target.record.as_deref().filter(|_| has_searched && !situation.is_at_its_record());
+    name.is_some_and(|name| {
+        !screen.is_desktop() && entries(screen, name).iter().all(|entry| !record::is_cell(screen, entry))
+    })
+}
+
 /// Whether the run has ticked this record's row and no other, so that a list's own buttons act on it alone.
 fn is_ticked(situation: &Situation, name: &str) -> bool {
     let mut on_this_page = situation.steps.iter().rev().take_while(|step| !step.navigated && !step.sent);
@@ -250,8 +266,10 @@ pub fn approach(offers: &mut Offers) -> Result<()> {
     });
     if shown.is_empty() && own.is_some() {
         seek(offers, &name)?;
-    } else if let Some(menu) = explore::overflow_menu(situation, &name) {
-        offers.click(Purpose::Unfold, settled(menu));
+    } else if let Some((menu, bounds)) =
+        explore::overflow_menu(situation, &name).filter(|_| !is_only_a_hit(situation))
+    {
+        offers.click_at(Purpose::Unfold, settled(menu), bounds);
     } else if let Some(toggle) = shown.first().and_then(|entry| box_for_the_list_s_button(situation, entry)) {
         toggle::offer(offers, settled(toggle), true);
         offers.amend(|ticking| (ticking.purpose, ticking.completes) = (Purpose::Adjust, false));

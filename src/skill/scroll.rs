@@ -59,6 +59,19 @@ pub fn onwards(offers: &mut Offers) {
     }
 }
 
+/// Scrolls down over a column at `x`, by half a screen so that rows overlap, until nothing moves.
+pub fn down_the_page(offers: &mut Offers, x: f32) {
+    let (purpose, whole) = (Purpose::Scroll { pane: 0, down: true }, offers.situation.screen.bounds);
+    if turns(&sweep(offers.situation), purpose).iter().all(|step| step.took_effect()) {
+        let at = Point::new(x, whole.centre().y);
+        offers.unaimed(
+            purpose,
+            "scroll down",
+            vec![Action::Scroll { at, right: 0.0, down: 0.5 * whole.height() }],
+        );
+    }
+}
+
 /// Goes over the swept page a second time, for something that was passed on the way.
 pub fn once_more(offers: &mut Offers) {
     let sweep = sweep(offers.situation);

@@ -4,9 +4,9 @@ use super::offer::{Offers, best, settled, trusted};
 use super::{
     Situation, cascade, explore, field, form, option, read, record, rummage, select, slider, toggle, upload,
 };
-use crate::domain::words::{mentions, stems};
+use crate::domain::words::{mentions, number, stems};
 use crate::domain::{
-    Author, Element, ElementId, Kind, Purpose, Result, Risk, Step, Target, Text, Value, Verb,
+    Author, Element, ElementId, Kind, Purpose, Result, Risk, Step, Target, Text, Value, Verb, lexicon,
 };
 use crate::ground::{self, Query, Want, kinds_named};
 use crate::verify::Found;
@@ -58,8 +58,8 @@ pub fn set(offers: &mut Offers) -> Result<()> {
         (None, true) => &[into_fitting_input, among_toggles],
         (None, false) => &[among_toggles, into_placed_input, among_words, into_fitting_input],
     };
-    let last_resorts: [fn(&mut Offers, &Text) -> Result<()>; 3] =
-        [cascade::choose, form::by_elimination, rummage::open_another];
+    let last_resorts: [fn(&mut Offers, &Text) -> Result<()>; 4] =
+        [under_its_caption, cascade::choose, form::by_elimination, rummage::open_another];
     let mut ways = ways.iter().chain(last_resorts.iter().filter(|_| !situation.has_tried(Purpose::Act)));
     ways.try_for_each(|way| if offers.suffice() { Ok(()) } else { way(offers, &value) })?;
     if situation.has_tried(Purpose::Act) { Ok(()) } else { explore::explore(offers) }
@@ -160,7 +160,7 @@ fn offer_inputs(offers: &mut Offers, query: Query, value: &Text) -> Result<()> {
     let is_a_guess =
         |found: &Found| query.target.name.is_none() && query.target.noun.is_none() && found.trust < 0.8;
     found.retain(|found| match found.element.kind {
-        Kind::Slider => value.to_string().contains(char::is_numeric),
+        Kind::Slider => value.to_string().split(' ').next().and_then(number).is_some(),
         // Its options will tell.
         Kind::Select => !is_a_guess(found) || situation.screen.is_desktop(),
         _ => {
@@ -188,6 +188,40 @@ fn into_named_input(offers: &mut Offers, value: &Text) -> Result<()> {
     queries
         .into_iter()
         .try_for_each(|query| if offers.suffice() { Ok(()) } else { offer_inputs(offers, query, value) })
+}
+
+/// A toolbar or a row of tabs may stand between a large field and its caption, and a person may call it by its size.
+fn under_its_caption(offers: &mut Offers, value: &Text) -> Result<()> {
+    let (situation, screen) = (offers.situation, offers.situation.screen);
+    let target = &situation.intent().target;
+    let filled = situation.history().filled;
+    let mut large =
+        screen.of_kind(Kind::Field).filter(|it| it.bounds.height() > 56.0 && !filled.contains(&it.id));
+    let names: Vec<String> = target
+        .name
+        .iter()
+        .flat_map(|name| [vec![name.clone()], lexicon::rewordings(name)].concat())
+        .collect();
+    let is_over = |caption: &Element, field: &Element| {
+        let drop = field.bounds.top - caption.bounds.top;
+        (-12.0..130.0).contains(&drop)
+            && caption.bounds.left < field.bounds.left + 40.0
+            && field.bounds.gap(caption.bounds) < 220.0
+            && !caption.kind.is_input()
+            && names.iter().any(|name| stems(name) == stems(&caption.text))
+    };
+    let said = situation.intent().said.replace(&value.to_string(), " ");
+    let field =
+        match large.clone().find(|field| screen.elements.iter().any(|caption| is_over(caption, field))) {
+            None if mentions(&said, "big|large|main|body|text|content|contents|message|editor") => {
+                large.next().filter(|_| large.next().is_none())
+            }
+            captioned => captioned,
+        };
+    if let Some(field) = field.filter(|_| situation.is_at_its_record() && !screen.is_desktop()) {
+        field::enter(offers, Found { trust: 0.7, ..settled(field) }, value);
+    }
+    Ok(())
 }
 
 /// In "choose Paid in the Status menu" the place names the input.

@@ -5,8 +5,8 @@ use std::time::Duration;
 
 use crate::domain::words::same_name;
 use crate::domain::{
-    Action, Author, Element, Intent, IntentId, Ledger, Plan, Progress, Purpose, Rect, Result, Screen, Step,
-    Text, Value, Verb,
+    Action, Author, Element, Intent, IntentId, Kind, Ledger, Plan, Progress, Purpose, Rect, Result, Screen,
+    Step, Text, Value, Verb,
 };
 use crate::ground::{Query, record};
 use crate::surface::Frame;
@@ -128,6 +128,30 @@ impl<'a> Situation<'a> {
                     || matches!(verb, Verb::Search | Verb::Open | Verb::Visit { .. } | Verb::Back)
             })
         };
+        // A search may go straight to the one record that it finds.
+        let headings = || self.screen.elements.iter().filter(|it| it.state.heading && it.kind.is_text());
+        let is_the_title = |title: &Element| {
+            let is_its_like = |other: &Element| {
+                other.id != title.id
+                    && (other.bounds.left - title.bounds.left).abs() < 3.0
+                    && (other.bounds.height() - title.bounds.height()).abs() < 1.0
+            };
+            same_name(&title.text, record)
+                && headings().filter(|other| is_its_like(other)).count() < 2
+                && title.kind == Kind::Text
+        };
+        let has_searched = self
+            .steps
+            .iter()
+            .rfind(|step| step.navigated)
+            .is_some_and(|step| step.aimed_at().is_some_and(|it| it.kind == Kind::Field));
+        if has_searched
+            && !self.screen.is_desktop()
+            && headings().any(is_the_title)
+            && !self.screen.shows("results")
+        {
+            return true;
+        }
         let Some(opening) =
             self.steps.iter().rev().find(|step| opens(step) || leaves(step)).filter(|step| opens(step))
         else {

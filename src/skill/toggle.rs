@@ -2,7 +2,7 @@
 
 use super::offer::{Offers, best, settled};
 use super::{explore, record};
-use crate::domain::words::same_name;
+use crate::domain::words::{mentions, same_name};
 use crate::domain::{Element, Expect, Kind, Purpose, Result, Risk, Screen, Text};
 use crate::ground::{self, Want, record::Tie};
 use crate::verify::Found;
@@ -40,6 +40,19 @@ pub fn toggle(offers: &mut Offers, wanted: bool) -> Result<()> {
                 .for_each(|first| offer(offers, settled(first), wanted));
         } else if !offers.suffice() {
             best(situation.find(&query)?).for_each(|found| offer(offers, found, wanted));
+        }
+    }
+    // "With no cover" may speak of no box at all. If none is ticked, there is nothing to undo.
+    if !wanted
+        && situation.is_in_words()
+        && mentions(&situation.intent().said, "no|without")
+        && situation.is_at_its_record()
+    {
+        let mut screens = situation.own_steps().iter().map(|step| &*step.screen).chain([situation.screen]);
+        let is_clear = !screens.any(|screen| screen.of_kind(Kind::Checkbox).any(|it| it.state.checked));
+        if is_clear && !offers.suffice() {
+            explore::look_further(offers)?;
+            offers.unaimed(Purpose::Act, "no box is ticked", Vec::new());
         }
     }
     explore::explore(offers)

@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use super::template::Names;
 use super::yaml::{Node, Shape};
-use crate::domain::{Direction, Error, Intent, Modifier, Result, Side, Target, Value, Verb};
+use crate::domain::{Branch, Direction, Error, Intent, Modifier, Result, Side, Target, Value, Verb};
 
 const LONGEST_WAIT_SECONDS: f64 = 86_400.0;
 
@@ -18,7 +18,7 @@ pub const DIRECTIONS: [(&str, Direction); 4] = [
 ];
 
 /// The verbs that have no keys of their own.
-pub const PLAIN_VERBS: [(&str, Verb); 18] = [
+pub const PLAIN_VERBS: [(&str, Verb); 22] = [
     ("click", Verb::Click),
     ("double_click", Verb::DoubleClick),
     ("right_click", Verb::RightClick),
@@ -37,6 +37,10 @@ pub const PLAIN_VERBS: [(&str, Verb); 18] = [
     ("back", Verb::Back),
     ("switch_tab", Verb::SwitchTab),
     ("close_tab", Verb::CloseTab),
+    ("if", Verb::Branch(Branch::If)),
+    ("unless", Verb::Branch(Branch::Unless)),
+    ("else", Verb::Branch(Branch::Else)),
+    ("end", Verb::Branch(Branch::End)),
 ];
 const OTHER_VERBS: [&str; 8] = ["goal", "fill", "read", "press", "scroll", "drag", "visit", "wait"];
 
@@ -58,7 +62,7 @@ pub fn plain_verb(word: &str) -> Option<Verb> {
 }
 
 pub fn stands_alone(verb: &str) -> bool {
-    matches!(verb, "submit" | "confirm" | "dismiss" | "back" | "close_tab")
+    matches!(verb, "submit" | "confirm" | "dismiss" | "back" | "close_tab" | "else" | "end")
 }
 
 pub fn intents(step: &Node, names: &Names) -> Result<Vec<Intent>> {

@@ -105,6 +105,7 @@ impl Trajectory {
             if let Some(taken) = step.action() {
                 let intent = plan.intents.get_mut(taken.intent).ok_or_else(damaged)?;
                 intent.progress = intent.progress.after(&step);
+                plan.branch(taken);
                 taken.proposal.iter().for_each(|proposal| ledger.heed(proposal));
                 taken.fact.iter().cloned().for_each(|fact| ledger.note(fact));
             }
@@ -158,6 +159,7 @@ fn element(stored: &stored::Element) -> Element {
             hint: is("hint"),
             heading: is("heading"),
             exact: false,
+            unwitnessed: false,
         },
         text: stored.text.clone(),
         words: stored.text.split_whitespace().map(|word| Word { text: word.into(), bounds }).collect(),

@@ -16,5 +16,5 @@ pub use desktop::edits_in_the_window;
 pub use effect::{Aftermath, announces, effect, suggestion, was_announced};
 pub use evidence::{conclude, edit_at_stake, question_left_open, stops_short, unsent_edit};
 pub use tooltip::{seeks_a_tooltip, sought_a_tooltip, tooltip_of};
-pub use value::reads_as;
+pub use value::{doubt_in, reads_as};
 pub use verifier::{Finder, Found, HISTORY, History, RIVALS, WEIGHTS, is_trusted, least_trust};

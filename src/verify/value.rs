@@ -3,6 +3,7 @@
 use crate::domain::calendar::{self, Order};
 use crate::domain::words::{fold, number, shape};
 use crate::domain::{Element, Kind};
+const LEGIBLE: f32 = 0.8;
 
 pub fn reads_as(input: &Element, wanted: &str) -> bool {
     let shown = input.value();
@@ -23,6 +24,22 @@ pub fn reads_as(input: &Element, wanted: &str) -> bool {
         || same_but_for_a_unit(shown, wanted)
         || same_under_a_mask(shown, wanted)
         || !input.state.exact && same_to_the_eye(input, wanted)
+}
+
+/// Why a value that was read from the picture alone may not be exact.
+pub fn doubt_in(value: &str, source: &Element) -> Option<String> {
+    let is_a_code = |word: &str| word.contains(char::is_alphabetic) && word.contains(char::is_numeric);
+    let why = match () {
+        _ if source.state.exact || !source.state.unwitnessed && !source.kind.is_input() => return None,
+        _ if value.split(' ').any(|word| is_a_code(word) && word.contains(['0', 'O', '1', 'l', 'I'])) => {
+            "it has letters that look like digits"
+        }
+        _ if source.confidence < LEGIBLE => "it was hard to read",
+        _ => return None,
+    };
+    Some(format!(
+        "\"{value}\" was read from the picture alone, and {why}. Compare it with its crop in the report"
+    ))
 }
 
 fn is_masked(shown: &str) -> bool {

@@ -1,8 +1,8 @@
 //! The chance that each of the grounder's best elements is the one meant. `models/verifier.md` describes the tensors.
 
 use crate::domain::words::stems;
-use crate::domain::{Candidate, Element, ElementId, Result, Risk, Screen, lexicon};
-use crate::ground::{FEATURES, Grounder, Query};
+use crate::domain::{Candidate, Element, ElementId, Kind, Result, Risk, Screen, lexicon};
+use crate::ground::{FEATURES, Grounder, Query, Want};
 use crate::onnx::{Model, Runtime, Tensor, Weights};
 
 pub const WEIGHTS: Weights =
@@ -93,6 +93,7 @@ impl Finder {
         history: &History,
     ) -> Result<Vec<Found<'a>>> {
         let mut best = self.judge(query, screen, among, history)?;
+        credit_the_spelling(query, among, history, &mut best);
         let trust = |found: &[Found]| found.first().map_or(0.0, |first| first.trust);
         let Some(name) = query.target.name.as_deref().filter(|_| !query.target.quoted && trust(&best) < SURE)
         else {
@@ -151,4 +152,33 @@ impl Finder {
         found.sort_by(|one, other| other.trust.total_cmp(&one.trust));
         Ok(found)
     }
+}
+
+/// The verifier doubts words that do not look like a control. Where one caption alone spells the name, it is meant.
+fn credit_the_spelling(query: &Query, among: &[&Element], history: &History, found: &mut [Found]) {
+    let Some(name) = query.target.name.as_deref().filter(|_| query.want == Want::Press) else { return };
+    let wanted = stems(name);
+    // A count or a number beside a caption is no part of it.
+    let extra = |element: &Element| {
+        let mut own = stems(&element.text);
+        own.retain(|stem| wanted.contains(stem) || !stem.contains(char::is_numeric));
+        let is_a_caption = !element.kind.is_input() && !element.state.heading && !element.state.disabled;
+        (is_a_caption && !wanted.is_empty() && own.windows(wanted.len()).any(|run| run == wanted))
+            .then(|| own.len() - wanted.len())
+    };
+    let fewest = among.iter().filter_map(|element| extra(element)).min();
+    let mut closest = among.iter().filter(|element| fewest.is_some() && extra(element) == fewest);
+    let (Some(only), None) = (closest.next(), closest.next()) else { return };
+    let floor = match fewest {
+        _ if history.tried.contains(&only.id)
+            || found.first().is_some_and(|best| best.trust > least_trust(Risk::Commits)) =>
+        {
+            return;
+        }
+        Some(0) => 0.7,
+        Some(1 | 2) if only.kind != Kind::Text && !query.target.quoted => 0.45,
+        _ => return,
+    };
+    found.iter_mut().filter(|it| it.element.id == only.id).for_each(|it| it.trust = it.trust.max(floor));
+    found.sort_by(|one, other| other.trust.total_cmp(&one.trust));
 }

@@ -20,6 +20,7 @@ mod hand_over;
 mod labels;
 mod large_grounder;
 mod logins;
+mod looser;
 mod memory;
 mod pitfalls;
 mod planner;
@@ -27,6 +28,7 @@ mod planted_orders;
 mod policy;
 #[cfg(unix)]
 mod process;
+mod reading;
 #[cfg(target_os = "linux")]
 mod recording;
 mod resume;
@@ -40,5 +42,6 @@ mod stand_in;
 #[cfg(target_os = "linux")]
 mod take_over;
 mod video;
+mod wayfinding;
 #[cfg(all(target_os = "linux", feature = "wayland"))]
 mod xcap;

@@ -33,7 +33,9 @@ pub fn episode_of(run_dir: &Path, app: &str, encoder: &Encoder) -> Result<Option
         episode.warning = Some(values.slotted(&ending.reason).chars().take(LONGEST_WARNING).collect());
         return Ok(Some(episode));
     }
-    for (index, part) in plan.parts.iter().enumerate() {
+    // Which steps a condition lets through depends on the data of the day.
+    let branches = plan.intents.iter().any(|intent| matches!(intent.verb, Verb::Branch(_)));
+    for (index, part) in plan.parts.iter().enumerate().filter(|_| !branches) {
         let own: Vec<&Step> = steps
             .iter()
             .filter(|step| step.action().is_some_and(|it| plan.intents[it.intent].part == index))
