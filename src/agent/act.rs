@@ -7,8 +7,8 @@ use super::eye::{View, differ};
 use super::run::Run;
 use super::{Event, access, download};
 use crate::domain::{
-    Action, Author, Candidate, Effect, Error, Expect, Purpose, Result, Risk, Ruling, Status, Step, Verb,
-    Verdict,
+    Action, Author, Candidate, Effect, Error, Expect, Kind, Purpose, Result, Risk, Ruling, Status, Step,
+    Verb, Verdict,
 };
 use crate::ground::record;
 use crate::policy::{Gate, Origins};
@@ -206,6 +206,12 @@ impl Run<'_> {
         loop {
             activity.absorb(self.surface.settle(self.gate.time_left()).await?);
             self.view = self.eye.look(self.surface, Some(&self.view)).await?;
+            // A wiki answers 404 with the form that makes the missing page.
+            let offers_an_editor =
+                self.view.screen.of_kind(Kind::Field).any(|field| field.bounds.height() > 100.0);
+            activity.failure.take_if(|failure| {
+                failure.starts_with("GET") && failure.ends_with("404") && offers_an_editor
+            });
             let (selection, after) = (self.selection(chosen).await?, &self.view);
             let mut effect = verify::effect(
                 chosen,

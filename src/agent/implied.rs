@@ -96,7 +96,8 @@ impl Run<'_> {
             Some(dialog) => (dialog.kind == DialogKind::Confirm).then_some(dialog.message.as_str()),
             // A question on the page may be the next intent's to answer, in any words.
             None if next.is_none() && !self.view.screen.is_desktop() => {
-                verify::question_left_open(&self.steps, &self.view.screen).map(|(_, text)| text.text.as_str())
+                verify::question_left_open(&self.plan, &self.steps, &self.view.screen)
+                    .map(|(_, text)| text.text.as_str())
             }
             None => None,
         };

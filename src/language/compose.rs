@@ -36,8 +36,29 @@ pub fn compose(clauses: &[Clause], words: &[Word], source: &Source, mut records:
                 records.mention(reading.prose(part), part.quoted || is_variable)
             })
             .collect();
-        if named.is_empty() && clause.has(Role::Pronoun) {
-            named.extend(records.latest());
+        let last_to_name = clauses[..index].iter().rfind(|earlier| earlier.has(Role::Record));
+        let several = last_to_name.filter(|it| {
+            it.all(Role::Record).count() > 1 && clause.act != Act::Set && clause.act != Act::Submit
+        });
+        if let Some(earlier) = several.filter(|_| {
+            named.is_empty()
+                && words[clause.words.clone()].iter().any(|word| word.is_any("both"))
+                && !clause.has(Role::Name)
+        }) {
+            named = earlier.all(Role::Record).map(|part| reading.prose(part)).collect();
+        } else if named.is_empty()
+            && (clause.has(Role::Pronoun)
+                || clause.act == Act::Search && !clause.has(Role::Value) && reading.says("it"))
+        {
+            // "Look it up, and delete the old list" names it only afterwards.
+            let ahead = || {
+                clauses
+                    .get(index + 1)?
+                    .first(Role::Record)
+                    .map(|part| reading.prose(part))
+                    .filter(|_| clause.act == Act::Search)
+            };
+            named.extend(records.latest().or_else(ahead));
         }
         let figure = remarks::stated_figure(&clauses[..index], words, source);
         let around = Around {
@@ -220,7 +241,11 @@ fn for_each_record(reading: Reading, named: &[String], around: &Around) -> Optio
     for index in 0..count {
         all.extend(intents(
             reading,
-            &Target { record: named.get(index).cloned(), ..unnamed.clone() },
+            &Target {
+                record: named.get(index).cloned(),
+                every: unnamed.every && named.len() < 2,
+                ..unnamed.clone()
+            },
             around,
         )?);
     }

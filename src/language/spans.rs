@@ -8,6 +8,7 @@ const STATES: &str =
 pub fn mend(clauses: &mut Vec<Clause>, words: &[Word]) {
     let mut at = 0;
     while at < clauses.len() {
+        as_the_field_s_name(clauses, at, words);
         as_a_listed_field(&mut clauses[at], words);
         to_the_end_of_the_line(clauses, at, words);
         at += 1;
@@ -39,6 +40,28 @@ pub fn mend(clauses: &mut Vec<Clause>, words: &[Word]) {
     }
 }
 
+/// In `replace the text in "Reason" with "Sold"`, the first quotation names the field.
+fn as_the_field_s_name(clauses: &mut Vec<Clause>, at: usize, words: &[Word]) -> Option<()> {
+    let has_no_field = |clause: &Clause| clause.act == Act::Set && !clause.has(Role::Name);
+    let is_a_place = |part: &Part| {
+        part.role == Role::Value
+            && part.quoted
+            && words[..part.words.start].last().is_some_and(|word| word.is_any("into under"))
+            || part.role == Role::Value
+                && part.quoted
+                && matches!(&words[..part.words.start], [.., text, last] if last.is_any("in") && text.is_any("text value is s"))
+    };
+    let name = clauses[at].parts.iter().position(is_a_place).filter(|_| has_no_field(&clauses[at]))?;
+    if clauses[at].all(Role::Value).count() == 1 {
+        clauses.get(at + 1).filter(|next| has_no_field(next))?;
+        let next = clauses.remove(at + 1);
+        clauses[at].parts.extend(next.parts);
+        clauses[at].words.end = next.words.end;
+    }
+    clauses[at].parts[name].role = Role::Name;
+    Some(())
+}
+
 /// A line such as "- depth: 4" gives a field its value, whatever the field is called.
 fn as_a_listed_field(clause: &mut Clause, words: &[Word]) -> Option<()> {
     let bullet =
@@ -55,7 +78,7 @@ fn as_a_listed_field(clause: &mut Clause, words: &[Word]) -> Option<()> {
 
 /// In a list, what follows a line's one colon is all one value, commas and all.
 fn to_the_end_of_the_line(clauses: &mut Vec<Clause>, at: usize, words: &[Word]) -> Option<()> {
-    let clause = Some(&clauses[at]).filter(|clause| clause.act == Act::Set && clause.has(Role::Name))?;
+    let clause = Some(&clauses[at]).filter(|clause| clause.act == Act::Set)?;
     let colon = clause
         .words
         .clone()
@@ -73,7 +96,7 @@ fn to_the_end_of_the_line(clauses: &mut Vec<Clause>, at: usize, words: &[Word]) 
     let is_a_text = words[clause.words.start..colon].iter().any(|word| {
         word.is_any("sentence text line summary description comment note message subject title body")
     });
-    if !(only_values && is_plain && is_a_text && clause.first(Role::Name)?.words.end <= colon) {
+    if !(only_values && is_plain && is_a_text && clause.all(Role::Name).all(|name| name.words.end <= colon)) {
         return None;
     }
     let mut whole = Part::new(Role::Value, colon + 1..end, words)?;

@@ -123,7 +123,13 @@ fn label(screen: &Screen, input: &Element) -> Option<String> {
     });
     let above = screen.above(input).filter(wordy).filter(|text| {
         let aligned = (text.bounds.left - input.bounds.left).abs() < 1.5 * text.bounds.height();
-        aligned && !text.state.heading && distance(text) < 1.8 && !labels_a_toggle(screen, text)
+        let centred =
+            (text.bounds.centre().x - input.bounds.centre().x).abs() < 12.0 && !input.kind.is_toggle();
+        let is_close = distance(text) < if left.is_some() { 1.8 } else { 2.6 };
+        (aligned || centred && left.is_none())
+            && !text.state.heading
+            && is_close
+            && !labels_a_toggle(screen, text)
     });
     let cost =
         |text: &Element, distance: f32| distance - if text.text.ends_with([':', '*']) { 0.7 } else { 0.0 };

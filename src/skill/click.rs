@@ -6,7 +6,7 @@ use crate::domain::words::{bare, fold, mentions, same_name, stems};
 use crate::domain::{Action, Button, Element, Expect, Kind, Purpose, Result, Risk, Target, Verb, lexicon};
 use crate::ground::record::Tie;
 use crate::ground::{self, Query, Want, kinds_named};
-use crate::verify::Found;
+use crate::verify::{self, Found};
 
 const SENDING: [&str; 11] =
     ["save", "submit", "send", "ok", "apply", "create", "update", "add", "publish", "search", "continue"];
@@ -49,6 +49,7 @@ pub fn click(offers: &mut Offers) -> Result<()> {
         found.retain(|found| {
             !record::is_only_a_hit(situation) || is_beside_its_record(situation, found.element)
         });
+        beside_the_last_edit(situation, &mut found);
         // A guess here is worth less than the place that the task names.
         if !found.first().is_some_and(|best| shares_a_word(target, best.element))
             && !offers.suffice()
@@ -96,6 +97,22 @@ pub fn click(offers: &mut Offers) -> Result<()> {
         by_usual_names(offers)?;
     }
     explore::explore(offers)
+}
+
+/// Of controls that look the same, the one at the field just filled in is meant.
+fn beside_the_last_edit<'a>(situation: &Situation<'a>, found: &mut [Found<'a>]) {
+    let follows_a_value =
+        situation.earlier_intents().next().is_some_and(|last| matches!(last.verb, Verb::Set | Verb::Search));
+    let field =
+        situation.steps.iter().rev().take(2).find_map(|step| step.edited().and(situation.again(step)));
+    let (Some(best), Some(field)) = (found.first_mut(), field.filter(|_| follows_a_value)) else { return };
+    let is_its_like = |other: &&Element| {
+        !other.kind.is_input() && other.text == best.element.text && other.icon == best.element.icon
+    };
+    let is_at_the_field =
+        |other: &&Element| other.bounds.level_with(field.bounds) && other.bounds.gap(field.bounds) < 30.0;
+    best.element =
+        situation.screen.elements.iter().filter(is_its_like).find(is_at_the_field).unwrap_or(best.element);
 }
 
 fn is_beside_its_record(situation: &Situation, control: &Element) -> bool {
@@ -225,7 +242,14 @@ pub fn offer<'a>(offers: &mut Offers<'a>, mut found: Found<'a>) {
     // In a menu that has just opened, the deed has been said already.
     let is_fresh = offers.situation.last_action().is_some_and(|step| !step.navigated)
         && offers.situation.history().fresh.contains(&element.id);
-    if is_a_guess || lacks_the_deed(name, element) && !is_fresh && !offers.situation.screen.is_desktop() {
+    let is_mere_prose = element.kind == Kind::Text
+        && element.words.len() > 4
+        && verify::stores(name)
+        && element.span_of(name).is_none();
+    if is_a_guess
+        || is_mere_prose
+        || lacks_the_deed(name, element) && !is_fresh && !offers.situation.screen.is_desktop()
+    {
         found.trust *= 0.3;
     }
     let bounds = if element.kind.is_text() { element.bounds_of(name) } else { element.bounds };
@@ -311,6 +335,18 @@ pub fn submit(offers: &mut Offers) -> Result<()> {
     }
     if offers.suffice() || situation.has_tried(Purpose::Act) {
         return Ok(());
+    }
+    // With no form in hand, "archive it" is a control to be found like any other.
+    let has_edited = situation.steps.iter().any(|step| {
+        step.edited().is_some_and(|it| !field::searches(&step.screen, it))
+            && step.action().is_some_and(|it| !situation.plan.intents[it.intent].logs_in())
+    });
+    if !has_edited
+        && situation.is_in_words()
+        && !situation.intent().logs_in()
+        && target.name.as_deref().is_some_and(|name| !verify::stores(name))
+    {
+        return click(offers);
     }
     by_usual_names(offers)?;
     if !offers.suffice() {

@@ -109,7 +109,7 @@ pub fn confirm(offers: &mut Offers) -> Result<()> {
             && it.text.len() > 1
             && !DECLINING.iter().chain(&["back", "keep"]).any(|no| mentions(&it.text, no))
     });
-    let is_asked = verify::question_left_open(situation.steps, situation.screen).is_some();
+    let is_asked = verify::question_left_open(situation.plan, situation.steps, situation.screen).is_some();
     let does_the_deed = |button: &&&Element| asked.is_some_and(|deed| lexicon::same_deed(deed, &button.text));
     let only = others.clone().find(does_the_deed).or(others.next().filter(|_| others.next().is_none()));
     if let Some(button) = only.filter(|_| is_asked && !offers.suffice()) {

@@ -54,7 +54,10 @@ pub fn look_further(offers: &mut Offers) -> Result<()> {
         return desktop::explore(offers);
     }
     let after_typing = situation.last_action().is_some_and(|step| step.edited().is_some() && !step.navigated);
-    if after_typing && !situation.has_tried(Purpose::Dismiss) && situation.fresh().len() > 1 {
+    if after_typing
+        && !situation.has_tried(Purpose::Dismiss)
+        && (situation.fresh().len() > 1 || hangs_from_the_field(situation))
+    {
         dialog::clear_away(offers)?;
         if !offers.suffice() {
             offers.unaimed(
@@ -75,6 +78,15 @@ pub fn look_further(offers: &mut Offers) -> Result<()> {
         scroll::onwards(offers);
     }
     Ok(())
+}
+
+fn hangs_from_the_field(situation: &Situation) -> bool {
+    let field = situation.last_action().and_then(Step::edited).filter(|it| it.kind == Kind::Field);
+    field.is_some_and(|field| {
+        situation.fresh().iter().any(|list| {
+            (list.bounds.left - field.bounds.left).abs() < 8.0 && list.bounds.gap(field.bounds) < 24.0
+        })
+    })
 }
 
 /// Goes to the section that the intent names, unless the run is already there.

@@ -1,7 +1,7 @@
 //! Fitting a task's values to a form as a whole. A value whose own words find no input may still be the one left for it.
 
 use super::offer::Offers;
-use super::{Situation, field, set};
+use super::{Situation, field, scroll, set};
 use crate::domain::words::stems;
 use crate::domain::{Element, Intent, Kind, Result, Text, Value, Verb, lexicon};
 use crate::ground::sort_of;
@@ -45,7 +45,7 @@ pub fn by_elimination(offers: &mut Offers, value: &Text) -> Result<()> {
     let has_ended = inputs
         .last()
         .is_some_and(|last| screen.of_kind(Kind::Button).any(|it| it.bounds.bottom > last.bounds.top));
-    if !has_ended {
+    if !has_ended || scroll::has_passed_inputs(situation) {
         return Ok(());
     }
     let no_fit = NO_FIT[usize::from(inputs.len() <= values.len())];
@@ -100,7 +100,14 @@ fn fits(situation: &Situation, intent: &Intent, inputs: &[&Element]) -> Result<V
         };
         // Writing over a value, or looking for one among options, takes better grounds than filling a blank.
         let is_blank = input.kind == Kind::Field && !input.value().contains(char::is_alphanumeric);
-        0.6 * by_name[at] + 0.5 * shared + 0.6 * sort - if is_blank { 0.0 } else { 0.2 }
+        0.6 * by_name[at] + 0.5 * shared + 0.6 * sort
+            - if is_blank {
+                0.0
+            } else if shared > 0.0 || input.kind == Kind::Select {
+                0.2
+            } else {
+                0.6
+            }
     };
     Ok(inputs.iter().enumerate().map(fit).collect())
 }

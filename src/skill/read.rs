@@ -2,7 +2,7 @@
 
 use super::offer::{Offers, best, settled};
 use super::{Situation, explore, record};
-use crate::domain::words::{bare, mentions, stems};
+use crate::domain::words::{bare, mentions, number, stems};
 use crate::domain::{Element, Fact, Purpose, Rect, Result, Target, Verb, Word, calendar, lexicon};
 use crate::ground::{self, Query, Want};
 use crate::verify::{Found, is_trusted};
@@ -109,10 +109,20 @@ fn offer_readings(offers: &mut Offers, purpose: Purpose, query: &Query) -> Resul
         Some((name, "number" | "code" | "id" | "ID")) if in_sentences.is_empty() => after(name),
         _ => in_sentences,
     };
+    let in_sentences = match in_sentences.is_empty() {
+        true => {
+            admitted.iter().filter_map(|element| Some((*element, before_the_unit(element, &key)?))).collect()
+        }
+        false => in_sentences,
+    };
     if let [(element, words)] = in_sentences[..] {
         let value = words.iter().map(|word| word.text.as_str()).collect::<Vec<_>>().join(" ");
         let bounds = words.iter().map(|word| word.bounds).reduce(Rect::union).unwrap_or(element.bounds);
-        offer(settled(element), value.trim_end_matches(['.', ',', ';']).to_owned(), bounds);
+        offer(
+            settled(element),
+            value.trim_end_matches(['.', ',', ';']).trim_start_matches('(').to_owned(),
+            bounds,
+        );
         return Ok(());
     }
     let values: Vec<&Element> = admitted
@@ -122,7 +132,15 @@ fn offer_readings(offers: &mut Offers, purpose: Purpose, query: &Query) -> Resul
         .filter(|element| element.kind.is_input() || stems(&element.text) != stems(&key))
         .collect();
     let query = &without_its_sort(query, &values).unwrap_or_else(|| query.clone());
+    let is_named = |value: &&&Element| {
+        let left = situation.screen.left_of(value).map(|left| &left.text).filter(|_| value.column.is_none());
+        value.label.iter().chain(&value.column).chain(left).any(|caption| stems(caption) == stems(&key))
+    };
+    let named: Vec<&&Element> = values.iter().filter(is_named).collect();
     for mut found in best(situation.find_among(query, &values)?) {
+        if matches!(named[..], [only] if only.id == found.element.id) && found.trust > 0.2 {
+            found.trust = found.trust.max(0.8);
+        }
         // A wrong answer is noticed by no later step, so something beside the value must say what it is.
         if query.target.name.is_some()
             && query.target.ordinal.is_none()
@@ -169,6 +187,21 @@ fn without_its_sort(query: &Query, values: &[&Element]) -> Option<Query> {
     };
     let target = Target { name: Some(name.to_owned()), ..query.target.clone() };
     (under(whole).is_none() && is_of_the_sort(under(name)?)).then(|| Query { target, ..query.clone() })
+}
+
+/// The figure in "12 results", for "results" or "the number of results".
+fn before_the_unit<'a>(element: &'a Element, name: &str) -> Option<&'a [Word]> {
+    let mut unit = stems(name);
+    unit.retain(|stem| !["number", "count", "many", "how", "total"].contains(&stem.as_str()));
+    let is_a_count = ["result", "match", "hit"].iter().any(|count| unit == [*count]);
+    let is_it = |word: &Word| {
+        stems(&word.text) == unit || is_a_count && mentions(&word.text, "result|results|match|matches|hits")
+    };
+    let at = element
+        .words
+        .windows(2)
+        .position(|pair| number(pair[0].text.trim_start_matches('(')).is_some() && is_it(&pair[1]))?;
+    element.kind.is_text().then(|| &element.words[at..=at])
 }
 
 /// The value in "Status: Paid", or in "Your order number is A-17."

@@ -7,6 +7,9 @@ use crate::domain::{Action, Element, Kind, Purpose, Result, Screen, Step, Target
 use crate::ground::record::Tie;
 use crate::ground::{Query, Want, kinds_named, record};
 
+const OF_NO_RECORD: &str =
+    "create the|create a|create this|create it|does not exist|not found|did you mean|no results";
+
 /// The intent's target as queries, to be tried in turn.
 pub fn queries(situation: &Situation, want: Want) -> Vec<Query> {
     let target = &situation.intent().target;
@@ -168,6 +171,12 @@ fn entries<'a>(screen: &'a Screen, name: &str) -> Vec<&'a Element> {
     let echoes = |element: &Element| {
         element.kind.is_input()
             || !same_name(&element.text, name) && mentions(&element.text, "result|results|search|matches")
+            || screen.elements.iter().any(|beside| {
+                beside.row == element.row
+                    && beside.bounds.gap(element.bounds) < 12.0
+                    && !same_name(&beside.text, name)
+                    && mentions(&beside.text, OF_NO_RECORD)
+            })
     };
     let mut found: Vec<&Element> =
         record::mentions(screen, name).into_iter().filter(|element| !echoes(element)).collect();
@@ -278,7 +287,9 @@ pub fn approach(offers: &mut Offers) -> Result<()> {
             Action::Scroll { at: entry.bounds.centre(), right: 0.0, down: 4.0 * entry.bounds.height() };
         offers.unaimed(scroll::NUDGE, "scroll down a little", vec![wheel]);
     } else if !shown.is_empty() && !in_its_menu(situation) {
-        tooltip::ask(offers)?;
+        if !is_only_a_hit(situation) {
+            tooltip::ask(offers)?;
+        }
         // A wide table may have the column out of sight.
         let reaches_the_edge = |cell: &Element| {
             cell.row == shown[0].row && cell.bounds.right > 0.9 * situation.screen.bounds.right

@@ -22,6 +22,19 @@ pub fn sweep<'a>(situation: &Situation<'a>) -> Vec<&'a Step> {
     situation.own_steps().iter().rev().take_while(only_looks).collect()
 }
 
+/// Whether inputs have gone by in the search, so that those in view are not all there are.
+pub fn has_passed_inputs(situation: &Situation) -> bool {
+    let first = sweep(situation).into_iter().rfind(|step| step.scrolled() && step.took_effect());
+    let inputs = |screen: &Screen| {
+        screen
+            .elements
+            .iter()
+            .filter(|it| it.kind.is_input() && it.value().is_empty() || it.kind == Kind::Select)
+            .count()
+    };
+    first.is_some_and(|first| inputs(&first.screen) > 1)
+}
+
 fn turns<'a>(sweep: &[&'a Step], purpose: Purpose) -> Vec<&'a Step> {
     sweep.iter().copied().filter(|step| step.purpose() == Some(purpose)).collect()
 }
@@ -40,8 +53,15 @@ pub fn onwards(offers: &mut Offers) {
     let side = situation.intent().target.side;
     let panes = panes(situation.screen, side);
     let mut order: Vec<(usize, bool)> = (0..panes.len()).map(|pane| (pane, true)).collect();
+    // A page that scrolls as a whole seldom has panes that do, and one that is only tried is not worth the turns.
+    let page_scrolls =
+        turns(&sweep, Purpose::Scroll { pane: 0, down: true }).iter().any(|step| step.took_effect());
+    let is_only_tried =
+        situation.own_steps().iter().any(|step| step.navigated && step.purpose() != Some(Purpose::Visit));
     if matches!(side, Some(Side::Left | Side::Right)) && order.len() > 1 {
         order.swap(0, 1);
+    } else if is_only_tried || page_scrolls && situation.intent().target.record.is_none() {
+        order.truncate(1);
     }
     for (pane, down) in order.into_iter().chain(began_lower.then_some((0, false))) {
         let purpose = Purpose::Scroll { pane, down };

@@ -2,7 +2,8 @@
 
 use super::offer::{Offers, best, settled, trusted};
 use super::{
-    Situation, cascade, explore, field, form, option, read, record, rummage, select, slider, toggle, upload,
+    Situation, cascade, explore, field, form, option, read, record, rummage, scroll, select, slider, toggle,
+    upload,
 };
 use crate::domain::words::{mentions, number, stems};
 use crate::domain::{
@@ -138,6 +139,19 @@ fn worked_as(situation: &Situation, input: &Element) -> Kind {
 }
 
 pub fn offer_input(offers: &mut Offers, found: Found, value: &Text) {
+    // One label may stand for a list and a field, as for a prefix and a name.
+    let is_chosen = mentions(&offers.situation.intent().said, "choose|select|pick|dropdown|drop down|list");
+    let partner = offers.situation.screen.right_of(found.element).filter(|next| {
+        next.kind == Kind::Field
+            && next.label.is_none()
+            && next.bounds.gap(found.element.bounds) < 16.0
+            && !next.value().is_empty()
+    });
+    if let Some(element) =
+        partner.filter(|_| found.element.kind == Kind::Select && !is_chosen && offers.situation.is_in_words())
+    {
+        return field::enter(offers, Found { element, ..found }, value);
+    }
     match worked_as(offers.situation, found.element) {
         Kind::Select => select::open(offers, found),
         Kind::List => option::from_list(offers, found, value),
@@ -262,7 +276,9 @@ fn into_fitting_input(offers: &mut Offers, value: &Text) -> Result<()> {
         [only]
             if !target.every
                 && (target.name.is_none()
-                    || only.label.is_none() && !field::searches(situation.screen, only)) =>
+                    || only.label.is_none()
+                        && !field::searches(situation.screen, only)
+                        && !scroll::has_passed_inputs(situation)) =>
         {
             offer_input(offers, situation.judge(&query, only)?, value)
         }

@@ -11,6 +11,7 @@ const SURE: f32 = 0.9;
 const MOST_POINTED_AT: usize = 16;
 /// After so many icons with no tooltip, the page is taken to have none.
 const SILENT: usize = 5;
+const SCROLL_BAR: f32 = 18.0;
 const SAME_MEANING: f32 = 0.62;
 
 /// Sight may take a picture for a letter or two.
@@ -39,6 +40,16 @@ fn bears_out(situation: &Situation, step: &Step) -> Result<bool> {
     let holds = |text: &str, words: &str| {
         !words.is_empty() && stems(words).iter().all(|stem| stems(text).contains(stem))
     };
+    // "Remove from favourites" is not "remove".
+    let unsaid = stems(tooltip)
+        .iter()
+        .filter(|stem| !stems(&format!("{} {name} this", intent.said)).contains(stem))
+        .count();
+    if lexicon::names_a_change(name)
+        && (unsaid > 2 || mentions(tooltip, "from") && !mentions(&intent.said, "from"))
+    {
+        return Ok(false);
+    }
     Ok(holds(tooltip, name)
         || holds(&intent.said, tooltip)
         || lexicon::rewordings(name).iter().any(|other| holds(tooltip, other))
@@ -124,7 +135,9 @@ pub fn ask(offers: &mut Offers) -> Result<()> {
     };
     let mut icons: Vec<&Element> =
         screen.elements.iter().filter(|it| is_pictured(it) && !adorns(it)).filter(may_be_meant).collect();
-    icons.retain(|icon| pointing_at(situation, icon).is_none());
+    icons.retain(|icon| {
+        pointing_at(situation, icon).is_none() && icon.bounds.left < screen.bounds.right - SCROLL_BAR
+    });
     icons.sort_by_key(|icon| match target.side {
         Some(Side::Right) => -icon.bounds.left as i32 / 40,
         Some(Side::Left) => icon.bounds.left as i32 / 40,

@@ -2,7 +2,9 @@
 
 use super::{desktop, message};
 use crate::domain::words::{mentions, stems};
-use crate::domain::{Effect, Element, Plan, Progress, Purpose, Risk, Screen, Status, Step, Verb};
+use crate::domain::{
+    Effect, Element, Kind, Plan, Progress, Purpose, Risk, Screen, Status, Step, Verb, lexicon,
+};
 
 /// `screen` is the last one seen.
 pub fn conclude(plan: &Plan, steps: &[Step], screen: &Screen) -> (Status, String) {
@@ -60,17 +62,39 @@ fn last_to_act(steps: &[Step]) -> Option<&Step> {
 }
 
 /// The question that the last action has raised, with the step that raised it.
-pub fn question_left_open<'a>(steps: &'a [Step], screen: &'a Screen) -> Option<(&'a Step, &'a Element)> {
+pub fn question_left_open<'a>(
+    plan: &Plan,
+    steps: &'a [Step],
+    screen: &'a Screen,
+) -> Option<(&'a Step, &'a Element)> {
     let last = last_to_act(steps).filter(|step| step.committed() || step.purpose() == Some(Purpose::Act))?;
     // When a dialog closes, all of the window behind it is new, and none of it asks anything.
     let mut fresh = screen.new_since(&last.screen);
     fresh.retain(|_| screen.is_dialog() || screen.window() == last.screen.window());
+    // A link that bears a deed's name often only leads to the button that does it.
+    let intent = &plan.intents[last.action()?.intent];
+    let deed = intent.target.name.as_deref().filter(|deed| {
+        let only_opens = ["add", "edit", "search"].iter().any(|verb| lexicon::same_deed(deed, verb));
+        (intent.states_a_deed() || intent.verb == Verb::Submit)
+            && !only_opens
+            && !last.sent
+            && last.aimed_at().is_some_and(|it| it.kind != Kind::Button)
+    });
+    let does_it = |it: &&&Element| {
+        it.kind == Kind::Button
+            && deed.is_some_and(|deed| lexicon::same_deed(deed, &it.text) || mentions(&it.text, "confirm"))
+    };
+    if let Some(button) =
+        fresh.iter().find(does_it).filter(|_| message::success(&fresh).is_none() && !screen.is_desktop())
+    {
+        return Some((last, button));
+    }
     let question = message::pending_question(&fresh).filter(|_| message::success(&fresh).is_none())?;
     (last.committed() || message::asks_if_sure(question)).then_some((last, question))
 }
 
 fn still_asking(plan: &Plan, steps: &[Step], screen: &Screen) -> Option<String> {
-    let (last, question) = question_left_open(steps, screen)?;
+    let (last, question) = question_left_open(plan, steps, screen)?;
     let said = &plan.intents[last.action()?.intent].said;
     Some(format!(
         "After \"{said}\" the page still wants an answer: \"{}\". Add that step to the task",
