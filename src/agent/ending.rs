@@ -172,6 +172,9 @@ impl Run<'_> {
             Dialog { kind: DialogKind::File, .. } => {
                 "The page asks for a file. Pass it with --file, and name it in the task".into()
             }
+            Dialog { kind: DialogKind::Leave, .. } => {
+                "The page warns that leaving it would lose what was entered".into()
+            }
             Dialog { message, .. } => format!(
                 "The page asks \"{message}\", and the task gives no answer. Add \"and confirm\" to it"
             ),

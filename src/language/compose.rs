@@ -26,6 +26,13 @@ pub fn compose(clauses: &[Clause], words: &[Word], source: &Source, mut records:
                 Intent { said: opener.said.clone(), ..Intent::new(Verb::Press(chord), Target::default()) };
             continue;
         }
+        // The deed that a shortcut is given for may have been taken for background.
+        let explains_a_remark = index == 1 && clauses[0].act == Act::Info && is_an_aside(clause, words);
+        if let Some(chord) = held::shortcut(&reading.said()).filter(|_| explains_a_remark) {
+            plan.intents
+                .push(Intent { said: reading.said(), ..Intent::new(Verb::Press(chord), Target::default()) });
+            continue;
+        }
         if clause.act == Act::Keep {
             plan.constraints.push(reading.said());
             continue;
@@ -100,6 +107,20 @@ pub fn compose(clauses: &[Clause], words: &[Word], source: &Source, mut records:
                         || reading.says("click");
                     if matches!(intent.verb, Verb::Click | Verb::DoubleClick) && picks_an_item {
                         intent.holding = held::modifiers(clause, words);
+                    }
+                    let opens =
+                        reading.says("open") && intent.verb == Verb::Click && intent.target.record.is_none();
+                    if let Some(record) = intent
+                        .target
+                        .name
+                        .as_deref()
+                        .filter(|_| opens)
+                        .and_then(|name| records.full_name(name))
+                    {
+                        intent = Intent::new(
+                            Verb::Open,
+                            Target { record: Some(record), name: None, ..intent.target },
+                        );
                     }
                     records.learn_from(&intent);
                     plan.intents.push(Intent { said: reading.said(), optional: clause.optional, ..intent });

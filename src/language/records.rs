@@ -29,7 +29,7 @@ impl Records {
     }
 
     /// The one earlier name that begins or ends with these words.
-    fn full_name(&self, short: &str) -> Option<String> {
+    pub fn full_name(&self, short: &str) -> Option<String> {
         let short = terms(short);
         let mut fitting = self.0.iter().filter(|known| {
             let known = terms(known);

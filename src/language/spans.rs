@@ -96,7 +96,14 @@ fn to_the_end_of_the_line(clauses: &mut Vec<Clause>, at: usize, words: &[Word]) 
     let is_a_text = words[clause.words.start..colon].iter().any(|word| {
         word.is_any("sentence text line summary description comment note message subject title body")
     });
-    if !(only_values && is_plain && is_a_text && clause.all(Role::Name).all(|name| name.words.end <= colon)) {
+    if !(only_values
+        && is_plain
+        && (is_a_text
+            || on_the_line == 0
+                && words[clause.words.start.checked_sub(1)?].is_any(". - * )")
+                && colon - clause.words.start < 3)
+        && clause.all(Role::Name).all(|name| name.words.end <= colon))
+    {
         return None;
     }
     let mut whole = Part::new(Role::Value, colon + 1..end, words)?;

@@ -83,7 +83,7 @@ fn routes_in_several_voices() {
         ("Go to Stock -> Transfers", "Click Stock | Click Transfers"),
         ("Click \"Next >\".", "Click Next >"),
         ("Click Alpha, Bravo and Delta.", "Click Alpha | Click Bravo | Click Delta"),
-        ("If a survey popup appears, close it.", "Dismiss? survey a popup"),
+        ("If a survey popup appears, close it.", "Dismiss?"),
         (
             "Wait 3 seconds, then scroll to the bottom.",
             "Pause(3s) | Scroll { direction: Down, to_end: true }",

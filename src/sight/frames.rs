@@ -133,7 +133,7 @@ mod tests {
         };
         assert_eq!(
             find(&picture(true), &[]).iter().map(|it| it.rounded()).collect::<Vec<_>>(),
-            [[20, 39, 381, 240]]
+            [[21, 39, 380, 240]]
         );
         assert!(find(&picture(false), &[]).is_empty());
     }

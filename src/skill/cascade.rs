@@ -29,7 +29,9 @@ pub fn choose(offers: &mut Offers, value: &Text) -> Result<()> {
         let in_a_menu = situation
             .last_action()
             .is_some_and(|step| !step.navigated && !step.scrolled() && step.edited().is_none());
-        let fresh = situation.fresh().into_iter().filter(|entry| in_a_menu && !entry.kind.is_input());
+        // A menu leaves most of the page as it was, and has no inputs.
+        let is_a_menu = in_a_menu && 2 * situation.fresh().len() < situation.screen.elements.len();
+        let fresh = situation.fresh().into_iter().filter(|entry| is_a_menu && !entry.kind.is_input());
         let buttons = situation.screen.of_kind(Kind::Button).filter(|_| situation.is_at_its_record());
         if let Some(entry) =
             fresh.chain(buttons).find(|it| names_the_property(situation, it) && !says_it_commits(it))

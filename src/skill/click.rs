@@ -43,6 +43,7 @@ pub fn click(offers: &mut Offers) -> Result<()> {
         tooltip::follow(offers)?;
         in_the_selection(offers);
         the_page_s_own_menu(offers);
+        beside_a_button(offers);
     }
     for query in record::queries(situation, Want::Press) {
         let mut found = situation.find(&query)?;
@@ -171,6 +172,28 @@ fn in_the_selection(offers: &mut Offers) {
         _ => None,
     };
     aim.into_iter().for_each(|aim| offer(offers, settled(aim)));
+}
+
+/// "The arrow next to Save" is the other half of a split button.
+fn beside_a_button(offers: &mut Offers) {
+    let (situation, screen) = (offers.situation, offers.situation.screen);
+    let (intent, target) = (situation.intent(), &situation.intent().target);
+    let is_meant = mentions(&intent.said, "next to|beside|right of")
+        && target.name.as_deref().is_some_and(|name| mentions(name, "arrow|caret|chevron|triangle"));
+    let neighbour = target
+        .record
+        .as_deref()
+        .or(target.place.as_deref())
+        .filter(|_| is_meant && situation.own_steps().is_empty());
+    let mut buttons =
+        screen.elements.iter().filter(|it| neighbour.is_some_and(|name| same_name(&it.text, name)));
+    let half = buttons
+        .next()
+        .filter(|_| buttons.next().is_none())
+        .and_then(|button| screen.right_of(button).filter(|it| it.bounds.gap(button.bounds) < 200.0));
+    if let Some(half) = half.filter(|it| it.text.chars().count() < 3 && !it.kind.is_input()) {
+        offers.click(Purpose::Act, settled(half)).risk = Risk::None;
+    }
 }
 
 /// "…" has no letters to match by.

@@ -133,12 +133,16 @@ fn offer_readings(offers: &mut Offers, purpose: Purpose, query: &Query) -> Resul
         .collect();
     let query = &without_its_sort(query, &values).unwrap_or_else(|| query.clone());
     let is_named = |value: &&&Element| {
-        let left = situation.screen.left_of(value).map(|left| &left.text).filter(|_| value.column.is_none());
+        let left = situation
+            .screen
+            .left_of(value)
+            .map(|left| &left.text)
+            .filter(|_| situation.screen.right_of(value).is_none() || value.column.is_none());
         value.label.iter().chain(&value.column).chain(left).any(|caption| stems(caption) == stems(&key))
     };
     let named: Vec<&&Element> = values.iter().filter(is_named).collect();
     for mut found in best(situation.find_among(query, &values)?) {
-        if matches!(named[..], [only] if only.id == found.element.id) && found.trust > 0.2 {
+        if matches!(named[..], [only] if only.id == found.element.id) {
             found.trust = found.trust.max(0.8);
         }
         // A wrong answer is noticed by no later step, so something beside the value must say what it is.

@@ -3,7 +3,7 @@
 use super::offer::{Offers, settled};
 use super::{Situation, click, door, explore, scroll, search, toggle, tooltip, wander};
 use crate::domain::words::{mentions, same_name, stems};
-use crate::domain::{Action, Element, Kind, Purpose, Result, Screen, Step, Target, Verb, lexicon};
+use crate::domain::{Action, Element, Expect, Kind, Purpose, Result, Screen, Step, Target, Verb, lexicon};
 use crate::ground::record::Tie;
 use crate::ground::{Query, Want, kinds_named, record};
 
@@ -287,7 +287,14 @@ pub fn approach(offers: &mut Offers) -> Result<()> {
             Action::Scroll { at: entry.bounds.centre(), right: 0.0, down: 4.0 * entry.bounds.height() };
         offers.unaimed(scroll::NUDGE, "scroll down a little", vec![wheel]);
     } else if !shown.is_empty() && !in_its_menu(situation) {
-        if !is_only_a_hit(situation) {
+        // Many lists show a row's controls only under the pointer.
+        if situation.intent().verb == Verb::Click
+            && record::is_listed(situation.screen, shown[0])
+            && !situation.has_tried(Purpose::Unfold)
+        {
+            let hover = Action::Hover { at: shown[0].bounds.centre() };
+            offers.unaimed(Purpose::Unfold, "point at its row", vec![hover]).expect = Expect::Nothing;
+        } else if !is_only_a_hit(situation) {
             tooltip::ask(offers)?;
         }
         // A wide table may have the column out of sight.

@@ -6,6 +6,7 @@ use crate::domain::{
     Action, Direction, Element, Expect, Kind, Point, Purpose, Result, Risk, Screen, Side, Step,
 };
 use crate::ground::{Query, Want};
+use crate::verify;
 
 /// A turn of the wheel leaves this share of the pane in view, so that no line is skipped.
 const STRIDE: f32 = 0.7;
@@ -18,7 +19,9 @@ const FAR: f32 = 50_000.0;
 
 /// The turns of the wheel since the last other action for this intent, the latest first.
 pub fn sweep<'a>(situation: &Situation<'a>) -> Vec<&'a Step> {
-    let only_looks = |step: &&Step| step.scrolled() || step.purpose() == Some(Purpose::Wait);
+    let only_looks = |step: &&Step| {
+        step.scrolled() || step.purpose() == Some(Purpose::Wait) || verify::sought_a_tooltip(step)
+    };
     situation.own_steps().iter().rev().take_while(only_looks).collect()
 }
 

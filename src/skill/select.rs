@@ -1,7 +1,7 @@
 //! Drop-down lists, the system's and scripted ones.
 
 use super::offer::{Offers, best, settled};
-use super::{Situation, option, scroll};
+use super::{Situation, field, option, scroll};
 use crate::domain::words::{fold, same_name};
 use crate::domain::{
     Action, Element, Expect, Key, Kind, Purpose, Rect, Result, Risk, Step, Target, Text, Verb,
@@ -46,7 +46,14 @@ pub fn choose(offers: &mut Offers, opening: &Step, select: &Element) {
     if situation.frame.native_list_open {
         // Such a list takes no clicks, but it follows the letters typed.
         let spelling = meant.as_ref().map(|(_, spelling)| spelling);
-        let text = spelling.filter(|spelling| !same_name(spelling, &words)).unwrap_or(&words);
+        let text = spelling
+            .filter(|spelling| {
+                // Two lines of the list may have been seen as one.
+                let runs_over =
+                    fold(spelling).starts_with(&fold(&words)) && !option::fits(situation, spelling);
+                !same_name(spelling, &words) && !runs_over
+            })
+            .unwrap_or(&words);
         let actions = vec![Action::Type { text: Text::plain(text) }, Action::press(Key::Enter)];
         let candidate =
             offers.unaimed(Purpose::Act, format!("choose \"{text}\" in {}", select.description()), actions);
@@ -62,6 +69,11 @@ pub fn choose(offers: &mut Offers, opening: &Step, select: &Element) {
     } else if let Some(option) = wanted {
         let candidate = offers.click(Purpose::Act, settled(option));
         (candidate.risk, candidate.expect) = (Risk::Edits, reads(&option.text));
+    } else if let (Some(field), Some(value)) =
+        (now.filter(|now| now.kind == Kind::Field && options.is_empty()), situation.value())
+    {
+        // Sight took a field for a list.
+        field::enter(offers, settled(field), &value);
     } else if dropped.iter().any(|element| element.kind == Kind::Field)
         && !situation.has_tried(Purpose::Adjust)
     {

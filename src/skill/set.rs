@@ -50,6 +50,7 @@ pub fn set(offers: &mut Offers) -> Result<()> {
         .as_deref()
         .and_then(kinds_named)
         .is_some_and(|sort| sort.covers(Kind::Field) || sort.covers(Kind::Slider));
+    with_its_label(offers, &value);
     by_the_clause_s_words(offers, &value)?;
     let ways: &[fn(&mut Offers, &Text) -> Result<()>] = match (&intent.target.name, wants_an_input) {
         (Some(_), _) if !names_an_input(situation) => {
@@ -64,6 +65,26 @@ pub fn set(offers: &mut Offers) -> Result<()> {
     let mut ways = ways.iter().chain(last_resorts.iter().filter(|_| !situation.has_tried(Purpose::Act)));
     ways.try_for_each(|way| if offers.suffice() { Ok(()) } else { way(offers, &value) })?;
     if situation.has_tried(Purpose::Act) { Ok(()) } else { explore::explore(offers) }
+}
+
+/// In "from year 1990" the label was taken into the value.
+fn with_its_label(offers: &mut Offers, value: &Text) {
+    let (situation, written) = (offers.situation, value.to_string());
+    let Some((first, rest)) = written
+        .split_once(' ')
+        .filter(|(first, rest)| first.starts_with(char::is_lowercase) && number(rest).is_some())
+    else {
+        return;
+    };
+    let field = situation
+        .screen
+        .of_kind(Kind::Field)
+        .find(|field| field.label.as_deref().is_some_and(|label| stems(label) == stems(first)));
+    if let Some(field) =
+        field.filter(|_| situation.is_in_words() && situation.intent().said.contains(&format!(" {written}")))
+    {
+        field::enter(offers, settled(field), &Text::plain(rest));
+    }
 }
 
 /// In "replace with Bo" the field's label was taken for the verb. It must be the only one that the clause spells out.

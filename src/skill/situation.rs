@@ -10,7 +10,7 @@ use crate::domain::{
 };
 use crate::ground::{Query, record};
 use crate::surface::Frame;
-use crate::verify::{self, Case, Finder, Found, History};
+use crate::verify::{Case, Finder, Found, History};
 
 #[derive(Clone, Copy)]
 pub struct Situation<'a> {
@@ -219,11 +219,16 @@ impl<'a> Situation<'a> {
         let in_vain = self
             .own_steps()
             .iter()
-            .filter(|step| !step.took_effect() && step.edited().is_none() && !verify::sought_a_tooltip(step));
+            .filter(|step| !step.took_effect() && step.edited().is_none() && !only_pointed(step));
         History {
             tried: in_vain.filter_map(|step| self.again(step)).map(|element| element.id).collect(),
             filled: filled.filter_map(|step| self.again(step)).map(|element| element.id).collect(),
             fresh: self.fresh().iter().map(|element| element.id).collect(),
         }
     }
+}
+
+/// A control that does nothing under the pointer may still answer a click.
+fn only_pointed(step: &Step) -> bool {
+    step.action().is_some_and(|taken| matches!(taken.actions[..], [Action::Hover { .. }]))
 }

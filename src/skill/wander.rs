@@ -86,7 +86,8 @@ fn through_doors(offers: &mut Offers, least: f32) -> Result<()> {
         })
     };
     let here = best_door(situation, situation.screen)?.filter(|_| trail.len() < DEEPEST);
-    let moved: Vec<&Step> = scroll::sweep(situation).into_iter().filter(|step| step.took_effect()).collect();
+    let moved: Vec<&Step> =
+        scroll::sweep(situation).into_iter().filter(|step| step.scrolled() && step.took_effect()).collect();
     let passed = if trail.len() < DEEPEST { best_of(&moved)? } else { 0.0 };
     let behind = best_of(&trail)?;
     if passed >= least && passed > promise(here) + 0.02 && passed + DETOUR >= behind {

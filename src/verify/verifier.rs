@@ -99,7 +99,11 @@ impl Finder {
         else {
             return Ok(best);
         };
-        let captions: Vec<Vec<String>> = among.iter().map(|element| stems(element.name())).collect();
+        let captions: Vec<Vec<String>> = among
+            .iter()
+            .filter(|it| query.want != Want::Press || !it.kind.is_input())
+            .map(|element| stems(element.name()))
+            .collect();
         if captions.contains(&stems(name)) && trust(&best) >= least_trust(Risk::Commits) {
             return Ok(best);
         }
