@@ -3,12 +3,12 @@
 use std::time::Duration;
 
 use super::clause::{Act, Clause, Role};
+use super::leftovers::{self, is_an_aside};
 use super::reading::Reading;
 use super::records::Records;
 use super::source::Source;
 use super::words::Word;
 use super::{held, login, referents, remarks, route, terms, values};
-use crate::domain::lexicon::names_a_change;
 use crate::domain::words::mentions;
 use crate::domain::{Branch, Intent, Plan, Target, Text, Value, Verb};
 
@@ -26,47 +26,11 @@ pub fn compose(clauses: &[Clause], words: &[Word], source: &Source, mut records:
                 Intent { said: opener.said.clone(), ..Intent::new(Verb::Press(chord), Target::default()) };
             continue;
         }
-        // The deed that a shortcut is given for may have been taken for background.
-        let explains_a_remark = index == 1 && clauses[0].act == Act::Info && is_an_aside(clause, words);
-        if let Some(chord) = held::shortcut(&reading.said()).filter(|_| explains_a_remark) {
-            plan.intents
-                .push(Intent { said: reading.said(), ..Intent::new(Verb::Press(chord), Target::default()) });
-            continue;
-        }
         if clause.act == Act::Keep {
             plan.constraints.push(reading.said());
             continue;
         }
-        let mut named: Vec<String> = (clause.all(Role::Record))
-            .map(|part| {
-                let is_variable = words[part.words.start].is_opaque();
-                records.mention(reading.prose(part), part.quoted || is_variable)
-            })
-            .collect();
-        let last_to_name = clauses[..index].iter().rfind(|earlier| earlier.has(Role::Record));
-        let several = last_to_name.filter(|it| {
-            it.all(Role::Record).count() > 1 && clause.act != Act::Set && clause.act != Act::Submit
-        });
-        if let Some(earlier) = several.filter(|_| {
-            named.is_empty()
-                && words[clause.words.clone()].iter().any(|word| word.is_any("both"))
-                && !clause.has(Role::Name)
-        }) {
-            named = earlier.all(Role::Record).map(|part| reading.prose(part)).collect();
-        } else if named.is_empty()
-            && (clause.has(Role::Pronoun)
-                || clause.act == Act::Search && !clause.has(Role::Value) && reading.says("it"))
-        {
-            // "Look it up, and delete the old list" names it only afterwards.
-            let ahead = || {
-                clauses
-                    .get(index + 1)?
-                    .first(Role::Record)
-                    .map(|part| reading.prose(part))
-                    .filter(|_| clause.act == Act::Search)
-            };
-            named.extend(records.latest().or_else(ahead));
-        }
+        let named = records.named_by(reading, &clauses[..index], clauses.get(index + 1));
         let figure = remarks::stated_figure(&clauses[..index], words, source);
         let around = Around {
             last: plan.intents.last(),
@@ -77,24 +41,7 @@ pub fn compose(clauses: &[Clause], words: &[Word], source: &Source, mut records:
         match (clause.act, for_each_record(reading, &named, &around)) {
             (Act::Info, _) if plan.background.contains(&reading.said()) => {}
             (Act::Info, _) => plan.background.push(reading.said()),
-            (_, None)
-                if !clause.act.governs()
-                    && (is_an_aside(clause, words) || remarks::forecasts(&reading.said())) =>
-            {
-                plan.background.push(reading.said())
-            }
-            (_, None) if let Some(place) = setting_of_the_scene(clause, words, source) => {
-                plan.intents.push(Intent { said: reading.said(), ..going_to(place) });
-            }
-            (_, None) if let Some(naming) = name_to_save_under(reading, plan.intents.last()) => {
-                plan.intents.push(naming)
-            }
-            (Act::If | Act::IfNot, None) => plan.unclear.push(reading.said()),
-            (_, None) if let Some(field) = filter_added(reading) => plan.intents.push(field),
-            (_, None) if only_links_up(clause, words) || heads_the_route(clauses, index, words) => {
-                plan.background.push(reading.said())
-            }
-            (_, None) => plan.unclear.push(reading.said()),
+            (_, None) => leftovers::file(reading, clauses, index, plan),
             (_, Some(intents)) => {
                 lists.add(reading, plan.intents.len()..plan.intents.len() + intents.len());
                 for mut intent in intents {
@@ -108,20 +55,7 @@ pub fn compose(clauses: &[Clause], words: &[Word], source: &Source, mut records:
                     if matches!(intent.verb, Verb::Click | Verb::DoubleClick) && picks_an_item {
                         intent.holding = held::modifiers(clause, words);
                     }
-                    let opens =
-                        reading.says("open") && intent.verb == Verb::Click && intent.target.record.is_none();
-                    if let Some(record) = intent
-                        .target
-                        .name
-                        .as_deref()
-                        .filter(|_| opens)
-                        .and_then(|name| records.full_name(name))
-                    {
-                        intent = Intent::new(
-                            Verb::Open,
-                            Target { record: Some(record), name: None, ..intent.target },
-                        );
-                    }
+                    records.open_by_short_form(&mut intent, reading);
                     records.learn_from(&intent);
                     plan.intents.push(Intent { said: reading.said(), optional: clause.optional, ..intent });
                 }
@@ -145,88 +79,6 @@ fn opener_in_this_sentence(intents: &mut [Intent]) -> Option<&mut Intent> {
     matches!(last.verb, Verb::Click | Verb::Submit)
         .then_some(last)
         .filter(|it| it.target.record.is_none() || it.verb == Verb::Submit)
-}
-
-/// "In the order list," before an order only says where it is to be done.
-fn setting_of_the_scene(clause: &Clause, words: &[Word], source: &Source) -> Option<String> {
-    let own = words[clause.words.clone()].split(|word| word.is_any("(")).next()?;
-    let [opening, rest @ .., last] = own else { return None };
-    let before_a_comma = words[clause.words.end - 1..].iter().take(3).any(|word| word.is_any(", ("));
-    let said = source.prose(opening.start..last.end());
-    let place = said.split_once(' ')?.1.trim_start_matches("the ").trim_end_matches(',');
-    (opening.is_any("in under on within inside") && before_a_comma && rest.len() < 5)
-        .then(|| place.to_owned())
-}
-
-fn going_to(place: String) -> Intent {
-    match place.strip_prefix("folder ").or(place.strip_suffix(" folder")) {
-        Some(folder) => Intent::new(
-            Verb::Open,
-            Target { record: Some(folder.trim_matches('"').to_owned()), ..Target::default() },
-        ),
-        None => Intent::new(Verb::Find, Target { place: Some(place), ..Target::default() }),
-    }
-}
-
-/// "Add a filter on Owner" chooses Owner in the list of filters.
-fn filter_added(reading: Reading) -> Option<Intent> {
-    let said = reading.said();
-    let (opening, field) =
-        [" filter on ", " filter for ", " filter by "].iter().find_map(|link| said.split_once(link))?;
-    let choosing = values::setting(
-        Target::named("add filter"),
-        Value::Given(Text::plain(field.trim_start_matches("the "))),
-    );
-    (mentions(opening, "add") && field.split(' ').count() < 4)
-        .then(|| Intent { said: said.clone(), ..choosing })
-}
-
-/// After Save As, whatever is said to be "as" a quotation is the file's name.
-fn name_to_save_under(reading: Reading, last: Option<&Intent>) -> Option<Intent> {
-    let mut pairs = reading.words[reading.clause.words.clone()].windows(2);
-    let name = pairs.find(|pair| pair[0].is_any("as") && pair[1].quoted)?[1].inside();
-    let naming = values::setting(Target::named("name"), Value::Given(reading.source.text(name)));
-    mentions(last?.target.name.as_deref()?, "save as").then(|| Intent { said: reading.said(), ..naming })
-}
-
-/// Words that the tagger could not place, and that hold no name, no value and no verb of change, only lead from one
-/// order to the next: "further down", "with these details".
-fn only_links_up(clause: &Clause, words: &[Word]) -> bool {
-    let own = &words[clause.words.clone()];
-    let is_data = |(at, word): (usize, &Word)| {
-        word.quoted
-            || word.is_opaque()
-            || word.text.contains(char::is_numeric)
-            || at > 0 && word.text.starts_with(char::is_uppercase)
-    };
-    let is_a_deed =
-        |word: &Word| names_a_change(word.text) && !word.is_any("enter put write make should must set");
-    // Typing a value takes its suggestion.
-    let is_done_anyway = own.iter().any(|word| word.is_any("suggestion suggestions"));
-    let is_a_tail = own.len() < 4 && own[0].is_any("against for on of with to from in");
-    (clause.is_doubtful || is_a_tail || is_done_anyway)
-        && own.len() < 9
-        && !own.iter().enumerate().any(is_data)
-        && !own.iter().any(is_a_deed)
-        && clause.parts.iter().all(|part| !matches!(part.role, Role::Value | Role::Record))
-}
-
-/// What stands before a colon is the aim of the orders that follow it.
-fn heads_the_route(clauses: &[Clause], index: usize, words: &[Word]) -> bool {
-    let clause = &clauses[index];
-    let has_data = words[clause.words.clone()]
-        .iter()
-        .any(|word| word.quoted || word.is_opaque() || word.text.contains(char::is_numeric));
-    clause.act == Act::Unclear
-        && !has_data
-        && clauses[..index].iter().all(|earlier| !earlier.act.is_order())
-        && words.get(clause.words.end).is_some_and(|next| next.is_any(":"))
-        && clauses[index + 1..].iter().filter(|later| later.act.is_order()).count() > 1
-}
-
-/// Brackets hold hints, and never an order that a task depends on.
-fn is_an_aside(clause: &Clause, words: &[Word]) -> bool {
-    words[..=clause.words.start].iter().rfind(|word| word.is_any("( )")).is_some_and(|mark| mark.is_any("("))
 }
 
 /// With nothing noted, "that number" is the record named earlier. "That member's number" is a field of it.

@@ -7,6 +7,7 @@ mod conditions;
 mod decode;
 mod guard;
 mod held;
+mod leftovers;
 mod login;
 mod passwords;
 mod paths;

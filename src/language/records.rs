@@ -1,6 +1,8 @@
 //! The records that an instruction has named so far, for pronouns and short forms to refer to.
 
-use crate::domain::{Intent, Value, Verb};
+use super::clause::{Act, Clause, Part, Role};
+use super::reading::Reading;
+use crate::domain::{Intent, Target, Value, Verb};
 
 /// Oldest first.
 #[derive(Default)]
@@ -9,6 +11,47 @@ pub struct Records(Vec<String>);
 impl Records {
     pub fn latest(&self) -> Option<String> {
         self.0.last().cloned()
+    }
+
+    /// The records that a clause is about: by name, by a pronoun, or as "both".
+    pub fn named_by(&mut self, reading: Reading, before: &[Clause], next: Option<&Clause>) -> Vec<String> {
+        let Reading { clause, words, .. } = reading;
+        if clause.has(Role::Record) {
+            let is_exact = |part: &Part| part.quoted || words[part.words.start].is_opaque();
+            return clause
+                .all(Role::Record)
+                .map(|part| self.mention(reading.prose(part), is_exact(part)))
+                .collect();
+        }
+        let means_both = words[clause.words.clone()].iter().any(|word| word.is_any("both"))
+            && !matches!(clause.act, Act::Set | Act::Submit)
+            && !clause.has(Role::Name);
+        let last_to_name = before.iter().rfind(|earlier| earlier.has(Role::Record));
+        if let Some(pair) = last_to_name.filter(|it| means_both && it.all(Role::Record).count() > 1) {
+            return pair.all(Role::Record).map(|part| reading.prose(part)).collect();
+        }
+        let has_a_pronoun = match clause.act {
+            _ if clause.has(Role::Pronoun) => true,
+            Act::Click => reading.says("its") && reading.says("open"),
+            Act::Search => reading.says("it") && !clause.has(Role::Value),
+            _ => false,
+        };
+        // "Look it up, and delete the old list" names it only afterwards.
+        let ahead = || {
+            next?.first(Role::Record).map(|part| reading.prose(part)).filter(|_| clause.act == Act::Search)
+        };
+        self.latest().or_else(ahead).into_iter().filter(|_| has_a_pronoun).collect()
+    }
+
+    /// "Open Ada" is no click on a control where the task has named Ada Quill.
+    pub fn open_by_short_form(&self, intent: &mut Intent, reading: Reading) {
+        let opens = reading.says("open") && intent.verb == Verb::Click && intent.target.record.is_none();
+        if let Some(record) =
+            intent.target.name.as_deref().filter(|_| opens).and_then(|name| self.full_name(name))
+        {
+            *intent =
+                Intent::new(Verb::Open, Target { record: Some(record), name: None, ..intent.target.clone() });
+        }
     }
 
     /// Takes note of what an intent names or searches for.
@@ -29,7 +72,7 @@ impl Records {
     }
 
     /// The one earlier name that begins or ends with these words.
-    pub fn full_name(&self, short: &str) -> Option<String> {
+    fn full_name(&self, short: &str) -> Option<String> {
         let short = terms(short);
         let mut fitting = self.0.iter().filter(|known| {
             let known = terms(known);

@@ -126,6 +126,15 @@ fn cut_out_shortcuts(clauses: &mut Vec<Clause>, words: &[Word], source: &Source)
         if held::shortcut(&source.prose(words[open].start..words[close].end())).is_none() {
             continue;
         }
+        // It may have been read as the very key to press.
+        let presses_it = |clause: &Clause| {
+            clause.act == Act::Key
+                && clause.words.start < open
+                && clause.all(Role::Value).any(|key| (open..close).contains(&key.words.start))
+        };
+        if clauses.iter().any(presses_it) {
+            continue;
+        }
         for clause in clauses.iter_mut().filter(|it| it.words.start <= close && it.words.end > open) {
             let (start, end) = (clause.words.start, clause.words.end);
             clause.words = if start < open { start..open } else { close + 1..end };

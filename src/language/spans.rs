@@ -44,12 +44,12 @@ pub fn mend(clauses: &mut Vec<Clause>, words: &[Word]) {
 fn as_the_field_s_name(clauses: &mut Vec<Clause>, at: usize, words: &[Word]) -> Option<()> {
     let has_no_field = |clause: &Clause| clause.act == Act::Set && !clause.has(Role::Name);
     let is_a_place = |part: &Part| {
-        part.role == Role::Value
-            && part.quoted
-            && words[..part.words.start].last().is_some_and(|word| word.is_any("into under"))
-            || part.role == Role::Value
-                && part.quoted
-                && matches!(&words[..part.words.start], [.., text, last] if last.is_any("in") && text.is_any("text value is s"))
+        let follows_its_word = match &words[..part.words.start] {
+            [.., last] if last.is_any("into under") => true,
+            [.., text, last] => last.is_any("in") && text.is_any("text value is s"),
+            _ => false,
+        };
+        part.role == Role::Value && part.quoted && follows_its_word
     };
     let name = clauses[at].parts.iter().position(is_a_place).filter(|_| has_no_field(&clauses[at]))?;
     if clauses[at].all(Role::Value).count() == 1 {

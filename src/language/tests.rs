@@ -4,7 +4,7 @@ use proptest::prelude::*;
 use proptest::test_runner::{RngSeed, TestRunner};
 
 use super::*;
-use crate::domain::{Intent, Modifier, Text, Value};
+use crate::domain::{Intent, Modifier, Text, Value, lexicon};
 
 fn language() -> Language {
     Language::load(&Runtime::for_tests()).unwrap()
@@ -110,6 +110,41 @@ fn values_are_the_users_own_characters() {
             "Choose a country that starts with \"Ur\".",
             "Set country = Fitting { starts: Some(\"Ur\"), ends: None, holds: None }",
         ),
+    ]);
+}
+
+#[test]
+fn conditions_and_repeats_govern_their_orders() {
+    let orders = |text| plan_of(&[text]).intents.iter().map(shown).collect::<Vec<_>>().join(" | ");
+    assert_eq!(
+        orders("If the state is Free, click Book; otherwise click Queue. Then click Home."),
+        "Branch(If) state = Free | Click Book | Branch(Else) | Click Queue | Branch(End) | Click Home"
+    );
+    assert_eq!(
+        orders("For each of Skua and Tern, open it and click Haul."),
+        "Open of Skua | Click Haul | Open of Tern | Click Haul"
+    );
+    assert_eq!(
+        orders("Search for Skua and click Haul. Do the same for Tern."),
+        "Search = Skua | Click Haul | Search = Tern | Click Haul"
+    );
+}
+
+#[test]
+fn a_goal_before_its_route_is_done_once() {
+    let plan = plan_of(&["Delete the boat \"Skua\". Go to Boats, tick its row and click Remove selected."]);
+    let deletes = |intent: &&Intent| {
+        intent.target.name.as_deref().is_some_and(|name| lexicon::same_deed(name, "delete"))
+    };
+    assert_eq!(plan.intents.iter().filter(deletes).count(), 1, "{}", outline(&plan));
+    assert_eq!(plan.intents[0].target.name.as_deref(), Some("Boats"));
+}
+
+#[test]
+fn other_languages_give_the_same_intents() {
+    check(&[
+        ("Setze den Ort auf Bremen und klicke auf Speichern.", "Set Ort = Bremen | Click Speichern"),
+        ("Ouvre Bateaux puis clique sur Ajouter.", "Click Bateaux | Click Ajouter"),
     ]);
 }
 

@@ -1,7 +1,7 @@
 //! Finding out whether a condition holds. What cannot be seen either way is left undecided, which ends the run.
 
 use super::offer::{Offers, trusted};
-use super::{Situation, explore, read, record};
+use super::{Situation, explore, pager, read, record};
 use crate::domain::words::same_name;
 use crate::domain::{Branch, Purpose, Result, Risk};
 use crate::ground::{self, Want};
@@ -17,7 +17,7 @@ pub fn test(offers: &mut Offers, wanted: bool) -> Result<()> {
         // Something is absent only when all the page and all the list have been seen.
         explore::look_further(offers)?;
         if !offers.suffice() && target.record.is_some() {
-            explore::next_page(offers)?;
+            pager::next_page(offers)?;
         }
         found = (!offers.suffice()).then_some(false);
     }

@@ -1,7 +1,7 @@
 //! Reading a whole column: down the page, and page by page. Each step reads the rows that are new.
 
 use super::offer::Offers;
-use super::{Situation, explore, scroll};
+use super::{Situation, explore, pager, scroll};
 use crate::domain::words::stems;
 use crate::domain::{Element, Fact, Purpose, Rect, Result, Screen, Step, lexicon};
 
@@ -44,10 +44,9 @@ pub fn read_all(offers: &mut Offers) -> Result<()> {
     }
     scroll::down_the_page(offers, heading.bounds.centre().x);
     if !offers.suffice() {
-        explore::next_page(offers)?;
+        pager::next_page(offers)?;
     }
-    if !offers.suffice() && situation.has_tried(Purpose::Adjust) && !explore::has_turned_all_it_may(situation)
-    {
+    if !offers.suffice() && situation.has_tried(Purpose::Adjust) && !pager::has_turned_all_it_may(situation) {
         offers.unaimed(Purpose::Act, "the list has been read to its end", Vec::new());
     }
     Ok(())

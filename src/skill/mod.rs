@@ -16,8 +16,10 @@ mod listing;
 mod login;
 mod moment;
 mod needless;
+mod neighbour;
 mod offer;
 mod option;
+mod pager;
 mod plain;
 pub mod pointed;
 mod read;
@@ -30,6 +32,7 @@ mod select;
 mod set;
 mod situation;
 mod slider;
+mod submit;
 mod toggle;
 mod tooltip;
 mod upload;
@@ -117,7 +120,7 @@ fn by_words(offers: &mut Offers) -> Result<()> {
     }
     match &situation.intent().verb {
         Verb::Click | Verb::DoubleClick | Verb::RightClick | Verb::Hover => click::click(offers),
-        Verb::Submit => click::submit(offers),
+        Verb::Submit => submit::submit(offers),
         Verb::Search => search::search(offers),
         Verb::Find | Verb::Open => record::reach(offers),
         Verb::Set => set::set(offers),

@@ -1,7 +1,7 @@
 //! Acting where a model pointed. The point only picks the element: the skills still work it, and check the effect.
 
 use super::offer::{Offers, says_it_commits, settled};
-use super::{Situation, click, field, option, search, set, toggle, upload};
+use super::{Situation, click, field, option, search, set, submit, toggle, upload};
 use crate::domain::{
     Action, Aim, Author, Button, Element, Expect, Key, Kind, Point, Purpose, Rect, Result, Risk, Screen,
     Step, Text, Verb,
@@ -112,7 +112,7 @@ pub fn offer<'a>(offers: &mut Offers<'a>, spot: Spot<'a>, trust: f32) -> Result<
     match (&situation.intent().verb, element.kind) {
         (Verb::Click | Verb::DoubleClick | Verb::RightClick | Verb::Hover, _) => click::offer(offers, found),
         (Verb::Open | Verb::Dismiss, _) => _ = offers.click(Purpose::Act, found),
-        (Verb::Submit | Verb::Confirm, _) => click::send(offers, found),
+        (Verb::Submit | Verb::Confirm, _) => submit::send(offers, found),
         (Verb::Set, Kind::Radio) if !option::fits(situation, element.name()) => {}
         (Verb::Set, kind) if kind.is_toggle() => toggle::offer(offers, found, !toggle::says_no(&value)),
         (Verb::Check, kind) if kind.is_toggle() => toggle::offer(offers, found, true),

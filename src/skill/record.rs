@@ -1,7 +1,7 @@
 //! Finding a record by its name or its place in a list, and going into it.
 
 use super::offer::{Offers, settled};
-use super::{Situation, click, door, explore, scroll, search, toggle, tooltip, wander};
+use super::{Situation, click, door, explore, pager, scroll, search, toggle, tooltip, wander};
 use crate::domain::words::{mentions, same_name, stems};
 use crate::domain::{Action, Element, Expect, Kind, Purpose, Result, Screen, Step, Target, Verb, lexicon};
 use crate::ground::record::Tie;
@@ -246,9 +246,10 @@ fn seek(offers: &mut Offers, name: &str) -> Result<()> {
     if is_new_here && !is_to_leaf {
         by_the_box(offers, !was_led_here)?;
     }
-    let ways: [&dyn Fn(&mut Offers) -> Result<()>; 6] = [
+    type Way<'a> = &'a dyn Fn(&mut Offers) -> Result<()>;
+    let ways: [Way; 6] = [
         &explore::look_further,
-        &explore::next_page,
+        &pager::next_page,
         &wander::by_the_task_s_words,
         &|offers| by_the_box(offers, !situation.has_tried(Purpose::Search)),
         &explore::unfold,
@@ -317,7 +318,7 @@ pub fn approach(offers: &mut Offers) -> Result<()> {
 /// The last resort for a link that may be on a later page of a list.
 pub fn seek_own(offers: &mut Offers) -> Result<()> {
     let intent = offers.situation.intent();
-    if intent.verb == Verb::Click && intent.target.quoted { explore::next_page(offers) } else { Ok(()) }
+    if intent.verb == Verb::Click && intent.target.quoted { pager::next_page(offers) } else { Ok(()) }
 }
 
 pub fn names_entries(noun: &str) -> bool {
@@ -335,7 +336,7 @@ pub fn nth_entry(offers: &mut Offers) -> Result<()> {
     match usize::try_from(index).ok().and_then(|index| links.get(index)) {
         Some(link) => _ = offers.click(Purpose::Act, settled(link)),
         None if links.is_empty() => {}
-        None => explore::next_page(offers)?,
+        None => pager::next_page(offers)?,
     }
     Ok(())
 }

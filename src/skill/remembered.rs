@@ -2,7 +2,7 @@
 
 use super::offer::{Offers, says_it_commits, settled};
 use super::pointed::{self, ON_ITS_WORD, Spot};
-use super::{Situation, explore};
+use super::{Situation, explore, pager};
 use crate::domain::{Candidate, Element, Kind, Purpose, Result, Target, Verb};
 use crate::ground::{Query, Want, record};
 use crate::verify::is_trusted;
@@ -59,6 +59,6 @@ pub fn go_through(situation: &Situation, door: &Element, purpose: Purpose) -> Re
 
 pub fn turn_the_page(situation: &Situation) -> Result<Option<Candidate>> {
     let mut offers = Offers::new(situation);
-    explore::next_page(&mut offers)?;
+    pager::next_page(&mut offers)?;
     Ok(offers.into_candidates().pop())
 }

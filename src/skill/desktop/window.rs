@@ -6,7 +6,7 @@ use crate::domain::{
     Action, Aim, Chord, Element, Key, Kind, Modifier, Point, Purpose, Rect, Result, Risk, Side, Value, Verb,
 };
 use crate::skill::offer::{Offers, settled};
-use crate::skill::{Situation, click};
+use crate::skill::{Situation, submit};
 use crate::surface::{Role, Window};
 use crate::verify;
 
@@ -148,7 +148,7 @@ pub fn close(offers: &mut Offers) -> Result<bool> {
             "dialog|box|message|pop up|popup|banner|bar|preferences|settings|options|tab",
         );
     match (screen.is_dialog(), tries) {
-        (true, 0) if let Some(keeping) = keeping => click::send(offers, settled(keeping)),
+        (true, 0) if let Some(keeping) = keeping => submit::send(offers, settled(keeping)),
         (true, 0) if let Some(way_out) = button(&["close", "cancel", "no", "ok"]) => {
             offers.click(Purpose::Act, settled(way_out)).risk = Risk::None;
         }

@@ -1,0 +1,140 @@
+//! Sending a form.
+
+use super::click::click;
+use super::offer::{Offers, best, trusted};
+use super::{Situation, explore, field};
+use crate::domain::words::{fold, mentions, same_name};
+use crate::domain::{Element, Kind, Purpose, Result, Risk, Target, Verb, lexicon};
+use crate::ground::{Query, Want};
+use crate::verify::{self, Found};
+
+const SENDING: [&str; 11] =
+    ["save", "submit", "send", "ok", "apply", "create", "update", "add", "publish", "search", "continue"];
+
+pub fn submit(offers: &mut Offers) -> Result<()> {
+    let situation = offers.situation;
+    let target = &situation.intent().target;
+    if field::repeat_the_password(offers) {
+        return Ok(());
+    }
+    let pressable = |element: &&Element| matches!(element.kind, Kind::Button | Kind::Icon | Kind::Link);
+    let controls: Vec<&Element> = situation.screen.elements.iter().filter(pressable).collect();
+    if let Some(button) = own_button(situation) {
+        let found = situation.judge(&Query::named(Want::Press, button.name()), button)?;
+        send(offers, found);
+    }
+    if let Some(name) = target.name.as_ref().filter(|_| !offers.suffice()) {
+        let query =
+            Query::new(Want::Press, Target { name: Some(name.clone()), record: None, ..target.clone() });
+        let buttons: Vec<&Element> = situation.screen.of_kind(Kind::Button).collect();
+        // A flat button can pass for words, and a link of the same name may stand in the page's head.
+        let mut below: Vec<&Element> = below_the_last_edit(situation).collect();
+        below.retain(|words| words.kind.is_text() && same_name(&words.text, name) && !words.state.heading);
+        let is_on_a_button = buttons.iter().any(|button| mentions(button.name(), &fold(name)));
+        let (likelier, other) = if is_on_a_button { (&buttons, &below) } else { (&below, &buttons) };
+        for among in [likelier, other, &controls] {
+            if !offers.suffice() {
+                best(situation.find_among(&query, among)?).for_each(|found| send(offers, found));
+            }
+        }
+    }
+    if offers.suffice() || situation.has_tried(Purpose::Act) {
+        return Ok(());
+    }
+    // With no form in hand, "archive it" is a control to be found like any other.
+    let has_edited = situation.steps.iter().any(|step| {
+        step.edited().is_some_and(|it| !field::searches(&step.screen, it))
+            && step.action().is_some_and(|it| !situation.plan.intents[it.intent].logs_in())
+    });
+    if !has_edited
+        && situation.is_in_words()
+        && !situation.intent().logs_in()
+        && target.name.as_deref().is_some_and(|name| !verify::stores(name))
+    {
+        return click(offers);
+    }
+    by_usual_names(offers)?;
+    if !offers.suffice() {
+        explore::look_further(offers)?;
+    }
+    if !offers.suffice() && !target.quoted {
+        let declines =
+            |button: &Element| mentions(button.name(), "cancel|back|close|delete|remove|reset|clear|discard");
+        let mut buttons = after_the_form(situation);
+        buttons.retain(|button| button.kind == Kind::Button && !declines(button));
+        if let [only] = buttons[..] {
+            let query = Query::new(Want::Press, Target { noun: Some("button".into()), ..Target::default() });
+            send(offers, situation.judge(&query, only)?);
+        }
+    }
+    Ok(())
+}
+
+/// A form's title and the page's head may bear the name too, so the first button after the last edit is the one.
+fn own_button<'a>(situation: &Situation<'a>) -> Option<&'a Element> {
+    let (intent, edit) = (situation.intent(), last_edit(situation)?);
+    let name = intent.target.name.as_deref().filter(|_| !situation.has_tried(Purpose::Act))?;
+    let is_called = |button: &Element| match intent.logs_in() && !intent.target.quoted {
+        true => lexicon::LOG_IN.split('|').any(|name| same_name(&button.text, name)),
+        false => same_name(&button.text, name),
+    };
+    let is_plain = intent.target == Target { quoted: intent.target.quoted, ..Target::named(name) };
+    let mut buttons = situation.screen.of_kind(Kind::Button).filter(|_| is_plain);
+    buttons.find(|button| button.bounds.bottom > edit.bounds.top && is_called(button))
+}
+
+fn last_edit<'a>(situation: &Situation<'a>) -> Option<&'a Element> {
+    situation.steps.iter().rfind(|step| step.edited().is_some()).and_then(|step| situation.again(step))
+}
+
+fn below_the_last_edit<'a>(situation: &Situation<'a>) -> impl Iterator<Item = &'a Element> {
+    let edit = last_edit(situation);
+    situation
+        .screen
+        .elements
+        .iter()
+        .filter(move |element| edit.is_some_and(|edit| element.bounds.bottom > edit.bounds.top))
+}
+
+/// The buttons from the last edit down, and the icons, which may be in a bar above it.
+fn after_the_form<'a>(situation: &Situation<'a>) -> Vec<&'a Element> {
+    let last_edit = last_edit(situation);
+    let follows = |element: &&Element| match element.kind {
+        Kind::Button => last_edit.is_none_or(|edit| element.bounds.bottom > edit.bounds.top),
+        kind => kind == Kind::Icon,
+    };
+    situation.screen.elements.iter().filter(follows).collect()
+}
+
+/// "Save it" does not say what the button is called, so the usual names are tried on the form's own buttons.
+pub fn by_usual_names(offers: &mut Offers) -> Result<()> {
+    let situation = offers.situation;
+    let target = &situation.intent().target;
+    let own = after_the_form(situation);
+    let opener = situation
+        .earlier_intents()
+        .find(|intent| intent.verb == Verb::Click)
+        .and_then(|intent| intent.target.name.as_deref());
+    let searching = target.name.as_deref().is_some_and(|said| mentions(said, "search"));
+    let apt = |name: &&str| {
+        *name != "search" || target.name.as_deref().is_none_or(|said| mentions(said, "search|submit"))
+    };
+    for name in SENDING.into_iter().filter(apt).chain(opener).filter(|_| !target.quoted) {
+        // A magnifier in a form is a field's ornament.
+        let bears = |element: &&Element| {
+            mentions(element.name(), name) && (name != "search" || element.kind == Kind::Button || searching)
+        };
+        let bearers: Vec<&Element> = own.iter().copied().filter(bears).collect();
+        if let Some(found) =
+            trusted(&situation.find_among(&Query::named(Want::Press, name), &bearers)?, Risk::Commits)
+        {
+            send(offers, found);
+            break;
+        }
+    }
+    Ok(())
+}
+
+pub fn send(offers: &mut Offers, found: Found) {
+    offers.click(Purpose::Act, found).risk = Risk::Commits;
+}
