@@ -169,7 +169,11 @@ fn doubt_the_outcome(plan: &mut Plan, part: &Part) -> bool {
     );
     let has_no_route = is_outcome && plan.unclear.is_empty() && !plan.intents.iter().any(sends);
     plan.unclear.extend(has_no_route.then(|| part.words.trim().to_owned()));
-    has_no_route && plan.intents.iter().any(|intent| !intent.logs_in() && intent.verb != Verb::Find)
+    // What should not be so must not be entered.
+    let is_negated = mentions(&part.orders, "not|never|shouldn't|mustn't");
+    has_no_route
+        && !is_negated
+        && plan.intents.iter().any(|intent| !intent.logs_in() && intent.verb != Verb::Find)
 }
 
 /// Half of a route can do harm, so of all that was understood only the log-in is kept.

@@ -51,7 +51,9 @@ pub fn advance(offers: &mut Offers) -> Result<()> {
         return Ok(());
     }
     let (Some(value), [masked]) = (situation.value(), &situation.frame.password_boxes[..]) else {
-        return to_the_form(offers);
+        // A password box in a foreign frame is not known as one, and its form's button is no way to the form.
+        let has_a_form = screen.of_kind(Kind::Field).any(|it| !field::searches(screen, it));
+        return if has_a_form { Ok(()) } else { to_the_form(offers) };
     };
     let Some(password) = screen.input_at(*masked) else { return Ok(()) };
     let before = screen

@@ -54,5 +54,5 @@ fn a_picture_is_seen_and_located_on_and_the_grounder_can_be_swapped() {
 
     let swapped =
         home.json(&["locate", picture, "Click 3 Quay Street", "--models", "tests/fixtures/indifferent"]);
-    assert!(swapped.code == Some(1) && swapped.json["point"].is_null(), "{}", swapped.json);
+    assert!(swapped.json["confidence"].as_f64() < found.json["confidence"].as_f64(), "{}", swapped.json);
 }

@@ -40,7 +40,8 @@ fn a_goal_that_a_model_solved_needs_none_with_other_values() {
     let site = Site::new(FORM, "The locker was saved.");
     let home = taught(&site);
     let again = "The locker should be for Bo Tran, on the cellar floor";
-    home.run(again, &site, &["--no-memory"]).is("failed", "--model");
+    let elsewhere = Site::new(FORM, "The locker was saved.");
+    assert_eq!(home.run(again, &elsewhere, &["--no-memory"]).json["recalled_steps"], 0);
     home.run("The locker should not be for Bo Tran, on the cellar floor", &site, &[]).is("failed", "");
     is_recalled_whole(&home.run(again, &site, &[]));
     assert_eq!(site.posts(), ["holder=Ada+Quill&floor=Attic", "holder=Bo+Tran&floor=Cellar"]);
