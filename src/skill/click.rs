@@ -1,7 +1,7 @@
 //! Clicking a control.
 
 use super::offer::{Offers, best, risk_of_clicking, trusted};
-use super::{Situation, explore, field, needless, neighbour, record, select, submit, toggle, tooltip};
+use super::{Situation, door, explore, field, needless, neighbour, record, select, submit, toggle, tooltip};
 use crate::domain::words::{bare, mentions, stems};
 use crate::domain::{Action, Button, Element, Expect, Kind, Purpose, Result, Risk, Target, Verb, lexicon};
 use crate::ground::{Query, Want, kinds_named};
@@ -171,7 +171,14 @@ pub fn offer<'a>(offers: &mut Offers<'a>, mut found: Found<'a>) {
         && element.words.len() > 4
         && verify::stores(name)
         && element.span_of(name).is_none();
+    // "Reset prices" is like "Price list", but does something that was not asked for.
+    let is_partly_like = !stems(name).iter().all(|stem| stems(&element.text).contains(stem));
+    let does_more = is_partly_like
+        && door::may_act(element)
+        && !door::speaks_of_a_deed(&intent.said)
+        && !lexicon::names_a_change(name);
     if is_a_guess
+        || does_more && !name.is_empty()
         || is_mere_prose
         || lacks_the_deed(name, element) && !is_fresh && !offers.situation.screen.is_desktop()
     {

@@ -49,9 +49,13 @@ pub fn is_a_menu(element: &Element) -> bool {
 
 /// Whether its caption speaks of a deed.
 pub fn may_act(element: &Element) -> bool {
+    speaks_of_a_deed(&element.text)
+}
+
+pub fn speaks_of_a_deed(words: &str) -> bool {
     [DEEDS, LOG_OUT, LOG_IN, lexicon::DELETE, lexicon::SAVE, lexicon::SEND]
         .iter()
-        .any(|deeds| mentions(&element.text, deeds))
+        .any(|deeds| mentions(words, deeds))
 }
 
 fn is_safe(screen: &Screen, element: &Element) -> bool {

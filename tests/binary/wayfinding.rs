@@ -36,11 +36,11 @@ fn a_page_is_found_behind_the_likely_links_and_no_deed_is_tried() {
 
 #[test]
 fn a_link_that_posts_a_form_sends_nothing_while_the_way_is_sought() {
-    let posts = "<form method=post id=f></form><p><a href='javascript:f.requestSubmit()'>Berth overview</a>";
+    let posts = "<form method=post id=f></form><p><a href='javascript:f.requestSubmit()'>Settings</a>";
     let ((site, _), home) = (harbour(posts), Home::new());
-    let ended = home.run(&home.file("task.yaml", "do: [click: Berth plan of the east quay]"), &site, &[]);
-    assert!(ended.progress.contains("Berth overview") && site.posts().is_empty(), "{}", ended.progress);
-    ended.is("failed", "east quay");
+    let ended = home.run(&home.file("task.yaml", "do: [click: Tide table]"), &site, &[]);
+    assert!(ended.progress.contains("Settings") && site.posts().is_empty(), "{}", ended.progress);
+    ended.is("failed", "Tide table");
 }
 
 #[test]
