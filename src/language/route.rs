@@ -2,7 +2,7 @@
 
 use super::{announcement, paths};
 use crate::domain::words::{mentions, same_name};
-use crate::domain::{Intent, Plan, Target, Verb, lexicon};
+use crate::domain::{Intent, Plan, Side, Target, Value, Verb, lexicon};
 
 const WIDGETS: &str = "button|buttons|link|links|tab|tabs|box|boxes|textbox|textarea|field|fields|input|list|dropdown|\
     drop down|menu|checkbox|checkboxes|switch|toggle|slider|spinner|icon|arrow|section|sections|panel|row|rows|result|\
@@ -68,6 +68,18 @@ fn settle_name(intent: &mut Intent) {
     };
     if target.record.is_none() {
         target.record = target.place.take_if(beside);
+    }
+    if intent.verb == Verb::DoubleClick && target.noun.is_none() && !target.quoted {
+        target.noun = target.name.take_if(|name| name == "folder" || name == "file");
+    }
+    // What is picked at one side of a window is an entry there, and no field's value.
+    let is_at_a_side = *target == (Target { side: target.side, ..Target::default() })
+        && matches!(target.side, Some(Side::Left | Side::Right));
+    if let (Verb::Set, Some(Value::Given(entry)), true) =
+        (&intent.verb, &intent.value, is_at_a_side && mentions(&intent.said, "pick|choose|select"))
+    {
+        target.name = Some(entry.to_string());
+        (intent.verb, intent.value) = (Verb::Click, None);
     }
     // A plan of seats or shelves has a letter at the start of each row.
     let row = intent.said.split_once(" row ").and_then(|(_, rest)| rest.split([' ', ',']).next());

@@ -15,6 +15,16 @@ pub fn mend(clauses: &mut Vec<Clause>, words: &[Word]) {
     }
     for clause in clauses {
         let asks = matches!(clause.act, Act::Read | Act::Note);
+        let is_a_remark = clause.act == Act::Info;
+        clause.parts.retain(|part| !is_no_part(part, is_a_remark, words));
+        // In "the editor's settings", the owner is only where the other is.
+        for at in 1..clause.parts.len() {
+            let (owner, owned) = (&clause.parts[at - 1], &clause.parts[at]);
+            let is_owned = matches!(words.get(owner.words.end..owned.words.start), Some([mark, s]) if mark.is_any("'") && s.is_any("s"));
+            if is_owned && [owner.role, owned.role] == [Role::Name; 2] && clause.act == Act::Click {
+                clause.parts[at - 1].role = Role::Place;
+            }
+        }
         let mut names = 0;
         for part in &mut clause.parts {
             names += usize::from(part.role == Role::Name);
@@ -37,6 +47,21 @@ pub fn mend(clauses: &mut Vec<Clause>, words: &[Word]) {
                 *part = shorter;
             }
         }
+    }
+}
+
+/// A relative clause or the tail of a possessive is no noted value, and a quantity in a remark is no record.
+fn is_no_part(part: &Part, is_a_remark: bool, words: &[Word]) -> bool {
+    match (part.role, &words[part.words.clone()]) {
+        (Role::Fact, [first, second, ..]) => {
+            first.is_any("s") || first.is_any("that which") && second.is_any("is are")
+        }
+        (Role::Record, [only]) => {
+            let follows_a_verb =
+                words[..part.words.start].last().is_some_and(|verb| verb.is_any("is are has have"));
+            is_a_remark && follows_a_verb && only.text.chars().all(|mark| mark.is_ascii_digit())
+        }
+        _ => false,
     }
 }
 

@@ -41,6 +41,7 @@ fn more_to_do(plan: &Plan, steps: &[Step], screen: &Screen) -> Option<String> {
         .or_else(|| unsent_edit(plan, steps))
         .or_else(|| lost_edit(plan, steps))
         .or_else(|| only_followed_a_link(plan, steps))
+        .or_else(|| only_began_the_deed(plan, steps))
         .or_else(|| passed_over(plan, steps).filter(|_| !plan.has_a_goal()))
 }
 
@@ -147,6 +148,24 @@ fn only_followed_a_link(plan: &Plan, steps: &[Step]) -> Option<String> {
     let chooses = mentions(&intent.said, "filter|show|list|view|sort|narrow|select|choose|pick|switch");
     (intent.verb == Verb::Set && !chooses)
         .then(|| format!("\"{}\" only followed a link, and nothing was saved", intent.said))
+}
+
+/// A caption that trails off, as "Move to…" does, asks for more before it does anything.
+fn only_began_the_deed(plan: &Plan, steps: &[Step]) -> Option<String> {
+    let last = steps.last().filter(|step| !step.sent && !step.downloaded && !step.screen.is_desktop())?;
+    let (intent, control) = (&plan.intents[last.action()?.intent], last.aimed_at()?);
+    let trails_off = control.text.contains(char::is_alphabetic)
+        && (control.text.ends_with("...") || control.text.ends_with('…'));
+    let is_a_deed = intent.verb == Verb::Click
+        && plan.parts[intent.part].is_in_words
+        && !mentions(&intent.said, "click|press|hit|choose|select|open|go");
+    (trails_off && is_a_deed).then(|| {
+        format!(
+            "\"{}\" only got as far as {}. Add the next step to the task",
+            intent.said,
+            control.description()
+        )
+    })
 }
 
 /// A form that still stands as it was filled in, with no word of success, may have been refused in words unknown to us.
