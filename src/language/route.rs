@@ -25,6 +25,14 @@ pub fn arrange(plan: &mut Plan, first: usize, text: &str, written: &str) {
     if let Some(at) = plan.intents[first..].windows(2).position(is_empty) {
         plan.background.push(plan.intents.remove(first + at + 1).said);
     }
+    // An arrow is the means of moving an entry, so the list is that of the entry before.
+    for at in first + 1..plan.intents.len() {
+        let is_moved =
+            plan.intents[at].target.name.as_deref().is_some_and(|name| mentions(name, "arrow|arrows"));
+        if is_moved && plan.intents[at - 1..=at].iter().all(|intent| intent.verb == Verb::Set) {
+            plan.intents[at].target = plan.intents[at - 1].target.clone();
+        }
+    }
     paths::unfold(plan, first, written);
     announcement::settle(plan, first, text);
     let is_said_twice = |pair: &[Intent]| {

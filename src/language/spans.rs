@@ -40,8 +40,7 @@ pub fn mend(clauses: &mut Vec<Clause>, words: &[Word]) {
             // "Put Ada in as the owner".
             if let (Role::Value, [_, .., last], Some(next)) =
                 (part.role, &words[part.words.clone()], words.get(part.words.end))
-                && last.is_any("in down on")
-                && next.is_any("as")
+                && (last.is_any("in down on") && next.is_any("as") || last.text == "up" && next.is_any("for"))
                 && let Some(shorter) = Part::new(part.role, part.words.start..part.words.end - 1, words)
             {
                 *part = shorter;

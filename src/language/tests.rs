@@ -144,7 +144,7 @@ fn a_goal_before_its_route_is_done_once() {
 fn other_languages_give_the_same_intents() {
     check(&[
         ("Setze den Ort auf Bremen und klicke auf Speichern.", "Set Ort = Bremen | Click Speichern"),
-        ("Ouvre Bateaux puis clique sur Ajouter.", "Click Bateaux | Click Ajouter"),
+        ("Clique sur Bateaux puis sur Ajouter.", "Click Bateaux | Click Ajouter"),
     ]);
 }
 

@@ -11,7 +11,7 @@ pub const NAMED: f32 = 0.75;
 pub const LEAST_PROMISE: f32 = 0.4;
 const LONGEST_CAPTION: usize = 5;
 /// A link with such a word may do its deed at once.
-const DEEDS: &str = "save|submit|send|delete|remove|pay|buy|confirm|publish|unpublish|post|approve|reject|accept|decline|yes|\
+const DEEDS: &str = "save|update|submit|send|delete|remove|pay|buy|confirm|publish|unpublish|post|approve|reject|accept|decline|yes|\
     ok|apply|enable|disable|activate|deactivate|close|reopen|archive|restore|revert|rollback|undo|lock|unlock|block|\
     duplicate|clone|download|reset|clear|empty|purge|trash|install|uninstall|upgrade|run|start|stop|restart|subscribe|\
     unsubscribe|watch|unwatch|follow|unfollow|star|like|vote|mark|join|leave|renew|suspend|cancel|take|assign|claim|\
@@ -184,7 +184,7 @@ fn as_a_hub(situation: &Situation, element: &Element, task: &str) -> f32 {
     let gives_a_value = matches!(intent.verb, Verb::Set | Verb::Type | Verb::Check | Verb::Uncheck);
     let seeks_a_record = intent.target.record.as_deref().is_some_and(|name| !situation.is_open(name));
     match () {
-        _ if is(EDIT) => 0.95 * f32::from(gives_a_value && !seeks_a_record && !intent.logs_in()),
+        _ if is(EDIT) => 0.76 * f32::from(gives_a_value && !seeks_a_record && !intent.logs_in()),
         _ if is_a_menu(element) || is("more|actions") => {
             0.55 * f32::from(!seeks_a_record)
                 + spoken_of(MORE).max(0.3 * f32::from(task.contains("...") || task.contains('…')))

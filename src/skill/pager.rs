@@ -50,7 +50,8 @@ pub fn next_page(offers: &mut Offers) -> Result<()> {
     let mut in_run = numbered.filter(|element| {
         numbers_in_row(element).windows(2).any(|pair| pair[1] == pair[0] + 1.0 && pair[1].to_string() == page)
     });
-    if let Some(link) = in_run.next() {
+    // A pager stands above a list and below it. More rows of numbers are a calendar or a plan of seats.
+    if let Some(link) = in_run.next().filter(|_| in_run.count() < 2) {
         offers.click_at(Purpose::NextPage, settled(link), link.bounds_of(&page));
     }
     Ok(())

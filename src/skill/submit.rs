@@ -8,8 +8,8 @@ use crate::domain::{Element, Kind, Purpose, Result, Risk, Target, Verb, lexicon}
 use crate::ground::{Query, Want};
 use crate::verify::{self, Found};
 
-const SENDING: [&str; 11] =
-    ["save", "submit", "send", "ok", "apply", "create", "update", "add", "publish", "search", "continue"];
+const SENDING: [&str; 9] =
+    ["save", "submit", "send", "ok", "apply", "create", "update", "search", "continue"];
 
 pub fn submit(offers: &mut Offers) -> Result<()> {
     let situation = offers.situation;

@@ -72,6 +72,9 @@ pub fn question_left_open<'a>(
     // When a dialog closes, all of the window behind it is new, and none of it asks anything.
     let mut fresh = screen.new_since(&last.screen);
     fresh.retain(|_| screen.is_dialog() || screen.window() == last.screen.window());
+    if let Some(stage) = message::step_under_way(&fresh).filter(|_| last.committed()) {
+        return Some((last, stage));
+    }
     // A link that bears a deed's name often only leads to the button that does it.
     let intent = &plan.intents[last.action()?.intent];
     let deed = intent.target.name.as_deref().filter(|deed| {

@@ -1,7 +1,7 @@
 //! What an application's new words say of an action: that it worked, was refused, or awaits an answer.
 
 use crate::domain::words::mentions;
-use crate::domain::{Colour, Element, Kind};
+use crate::domain::{Colour, Element, Kind, Word};
 
 const SUCCESS: &str = "success|successful|successfully|saved|updated|added|created|deleted|removed|sent|submitted|changed|\
     thank you|thanks|welcome|completed|confirmed|booked|posted|published|marked|recorded|received|applied|\
@@ -94,6 +94,16 @@ fn is_a_greeting(text: &Element) -> bool {
 pub fn is_announcement(success: &Element) -> bool {
     success.colour == Some(Colour::Green)
         || mentions(&success.text, "success|successful|successfully|was|were|been|thank|thanks")
+}
+
+/// "Step 2 of 3" says that more is to come, whatever praise stands beside it.
+pub fn step_under_way<'a>(fresh: &[&'a Element]) -> Option<&'a Element> {
+    sentences(fresh).find(|text| {
+        let counts = |run: &[Word]| {
+            mentions(&run[0].text, "step") && run[1].text.parse::<u8>().is_ok() && run[2].text == "of"
+        };
+        text.words.windows(3).any(counts) && !mentions(&text.text, "done|complete|completed|finished")
+    })
 }
 
 pub fn asks_if_sure(text: &Element) -> bool {
