@@ -32,9 +32,19 @@ pub fn submit(offers: &mut Offers) -> Result<()> {
         below.retain(|words| words.kind.is_text() && same_name(&words.text, name) && !words.state.heading);
         let is_on_a_button = buttons.iter().any(|button| mentions(button.name(), &fold(name)));
         let (likelier, other) = if is_on_a_button { (&buttons, &below) } else { (&below, &buttons) };
+        // The only button in view looks likely for that alone. One above the form must say that it sends.
+        let may_send = |found: &Found| {
+            let (button, kin) = (found.element, lexicon::rewordings(name));
+            let mut names = SENDING.into_iter().chain(name.split(' ')).chain(kin.iter().map(String::as_str));
+            button.text.is_empty()
+                || last_edit(situation).is_none_or(|edit| button.bounds.bottom > edit.bounds.top)
+                || names.any(|name| mentions(&button.text, &fold(name)))
+        };
         for among in [likelier, other, &controls] {
             if !offers.suffice() {
-                best(situation.find_among(&query, among)?).for_each(|found| send(offers, found));
+                best(situation.find_among(&query, among)?)
+                    .filter(may_send)
+                    .for_each(|found| send(offers, found));
             }
         }
     }

@@ -55,3 +55,13 @@ fn a_refusal_in_a_box_like_a_button_s_is_no_success() {
     home.run(&home.file("task.yaml", "do: [fill: { Boat: Skua }, click: Book]"), &site, &[])
         .is("failed", "quay is shut");
 }
+
+#[test]
+fn the_only_button_in_view_is_not_taken_for_a_save_below_the_fold() {
+    let page = "<p><button onclick='location = `/new`'>ADD BOAT</button><form method=post><p><label>Berth <input name=berth></label>\
+        <p style='margin-top: 1200px'><button>Save</button></form>";
+    let (site, home) = (Site::new(page, "It was saved."), Home::new());
+    home.run(&home.file("task.yaml", "do: [fill: { Berth: 4 }, submit: save]"), &site, &[])
+        .is("done", "saved");
+    assert_eq!(site.posts(), ["berth=4"]);
+}
