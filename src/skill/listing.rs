@@ -1,9 +1,8 @@
 //! Reading a whole column: down the page, and page by page. Each step reads the rows that are new.
 
 use super::offer::Offers;
-use super::{Situation, explore, pager, scroll};
-use crate::domain::words::stems;
-use crate::domain::{Element, Fact, Purpose, Rect, Result, Screen, Step, lexicon};
+use super::{Situation, explore, option, pager, scroll};
+use crate::domain::{Element, Fact, Purpose, Rect, Result, Screen, Step};
 
 const SAME_MEANING: f32 = 0.55;
 /// Rows further apart than this many of the usual gaps belong to something else.
@@ -66,12 +65,7 @@ fn heading<'a>(situation: &Situation, screen: &'a Screen) -> Result<Option<&'a E
     let target = &situation.intent().target;
     let Some(name) = target.name.as_ref().or(target.noun.as_ref()) else { return Ok(None) };
     let headings: Vec<&Element> = screen.elements.iter().filter(|it| heads_a_column(screen, it)).collect();
-    let mut names = [name.clone()].into_iter().chain(lexicon::rewordings(name));
-    let spelt = names.find_map(|name| headings.iter().find(|it| stems(&it.text) == stems(&name)));
-    let closeness =
-        situation.finder.closeness(name, &headings.iter().map(|it| it.text.as_str()).collect::<Vec<_>>())?;
-    let closest = headings.iter().zip(closeness).max_by(|one, other| one.1.total_cmp(&other.1));
-    Ok(spelt.or(closest.filter(|(_, close)| *close > SAME_MEANING).map(|(it, _)| it)).copied())
+    option::called(situation, name, &headings, SAME_MEANING)
 }
 
 /// The whole cells in the heading's column, each with the text of its row. The heading may have scrolled away.

@@ -4,7 +4,8 @@ use super::offer::{Offers, settled};
 use super::{Situation, scroll};
 use crate::domain::words::{fold, mentions, same_name, shape, stems};
 use crate::domain::{
-    Action, Author, Button, Element, Expect, Kind, Modifier, Purpose, Risk, Text, Value, Verb,
+    Action, Author, Button, Element, Expect, Kind, Modifier, Purpose, Result, Risk, Text, Value, Verb,
+    lexicon,
 };
 use crate::verify::Found;
 
@@ -88,6 +89,23 @@ pub fn meant<'a>(
         .or_else(|| only(&misread).map(|option| (option, value.to_owned())))
         .or_else(|| only(&adorned).map(by_its_own))
         .or_else(|| described(value, options).map(by_its_own))
+}
+
+/// The one that spells the name or a rewording of it, or else the closest in meaning above `least`.
+pub fn called<'a>(
+    situation: &Situation,
+    name: &str,
+    among: &[&'a Element],
+    least: f32,
+) -> Result<Option<&'a Element>> {
+    let mut names = [name.to_owned()].into_iter().chain(lexicon::rewordings(name));
+    if let Some(spelt) = names.find_map(|name| among.iter().find(|it| stems(&it.text) == stems(&name))) {
+        return Ok(Some(spelt));
+    }
+    let texts: Vec<&str> = among.iter().map(|it| it.text.as_str()).collect();
+    let closeness = situation.finder.closeness(name, &texts)?;
+    let closest = among.iter().zip(closeness).max_by(|one, other| one.1.total_cmp(&other.1));
+    Ok(closest.filter(|(_, close)| *close > least).map(|(it, _)| *it))
 }
 
 /// The one option that the words describe. A name or a number, which has capitals or digits, is never a description.

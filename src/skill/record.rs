@@ -68,14 +68,13 @@ fn verb_and_row(situation: &Situation) -> Option<Target> {
 /// Whether the intent's record shows only as a search's hit, on a page whose own controls are not the record's.
 pub fn is_only_a_hit(situation: &Situation) -> bool {
     let screen = situation.screen;
-    let has_searched = situation
-        .steps
-        .iter()
-        .rfind(|step| step.navigated)
-        .and_then(Step::aimed_at)
-        .is_some_and(|it| it.kind == Kind::Field);
-    let name =
-        situation.intent().target.record.as_deref().filter(|_| has_searched && !situation.is_at_its_record());
+
+    let name = situation
+        .intent()
+        .target
+        .record
+        .as_deref()
+        .filter(|_| situation.came_by_a_search() && !situation.is_at_its_record());
     name.is_some_and(|name| {
         !screen.is_desktop() && entries(screen, name).iter().all(|entry| !record::is_cell(screen, entry))
     })

@@ -2,8 +2,8 @@
 
 use super::offer::{Offers, settled};
 use super::{Situation, option, set};
-use crate::domain::words::{mentions, stems};
-use crate::domain::{Action, Element, Expect, Key, Kind, Purpose, Result, Risk, Step, Text, Verb, lexicon};
+use crate::domain::words::mentions;
+use crate::domain::{Action, Element, Expect, Key, Kind, Purpose, Result, Risk, Step, Text, Verb};
 
 const MOST_LISTS: usize = 7;
 const SAME_MEANING: f32 = 0.6;
@@ -44,7 +44,10 @@ pub fn look_into(offers: &mut Offers, value: &Text) -> Result<bool> {
         it.kind != Kind::Field && it.bounds.grown(30.0, 0.0).intersection(select.bounds).width() > 0.0
     });
     let (purpose, wanted) = match property(situation).filter(|_| adds_a_filter(select)) {
-        Some(name) => (Purpose::Adjust, named(situation, name, &options)?.map(|it| (it, it.text.clone()))),
+        Some(name) => (
+            Purpose::Adjust,
+            option::called(situation, name, &options, SAME_MEANING)?.map(|it| (it, it.text.clone())),
+        ),
         None => (Purpose::Act, option::meant(situation, &value.to_string(), &options)),
     };
     let Some((entry, spelling)) = wanted else {
@@ -67,17 +70,6 @@ pub fn look_into(offers: &mut Offers, value: &Text) -> Result<bool> {
             (Risk::Edits, Expect::Reads { at: select.bounds, value: Text::plain(spelling) });
     }
     Ok(true)
-}
-
-fn named<'a>(situation: &Situation, name: &str, options: &[&'a Element]) -> Result<Option<&'a Element>> {
-    let mut names = [name.to_owned()].into_iter().chain(lexicon::rewordings(name));
-    let texts: Vec<&str> = options.iter().map(|it| it.text.as_str()).collect();
-    let closest = options
-        .iter()
-        .zip(situation.finder.closeness(name, &texts)?)
-        .max_by(|one, other| one.1.total_cmp(&other.1));
-    let spelt = names.find_map(|name| options.iter().find(|it| stems(&it.text) == stems(&name)));
-    Ok(spelt.or(closest.filter(|(_, close)| *close > SAME_MEANING).map(|(it, _)| it)).copied())
 }
 
 /// A filter's new row has its operator first, and its value last.

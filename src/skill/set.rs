@@ -364,8 +364,8 @@ fn among_words(offers: &mut Offers, value: &Text) -> Result<()> {
     }
     // Plain words in a table are data, and no option, unless they have just come up over it.
     let in_a_menu = situation.last_action().is_some_and(|step| !step.navigated && !step.scrolled());
-    let fresh: Vec<&Element> =
-        shown.iter().copied().filter(|it| in_a_menu && situation.history().fresh.contains(&it.id)).collect();
+    let mut fresh = if in_a_menu { situation.fresh() } else { Vec::new() };
+    fresh.retain(|it| shown.iter().any(|option| option.id == it.id));
     let is_another_s = !situation.is_at_its_record() && !record::in_its_menu(situation);
     if let [only] = fresh[..]
         && !is_another_s

@@ -140,12 +140,7 @@ impl<'a> Situation<'a> {
                 && headings().filter(|other| is_its_like(other)).count() < 2
                 && title.kind == Kind::Text
         };
-        let has_searched = self
-            .steps
-            .iter()
-            .rfind(|step| step.navigated)
-            .is_some_and(|step| step.aimed_at().is_some_and(|it| it.kind == Kind::Field));
-        if has_searched
+        if self.came_by_a_search()
             && !self.screen.is_desktop()
             && headings().any(is_the_title)
             && !self.screen.shows("results")
@@ -164,6 +159,11 @@ impl<'a> Situation<'a> {
         let has_strayed =
             since.iter().any(|later| later.navigated && later.purpose() == Some(Purpose::Wander));
         !(in_a_list && since.iter().any(|later| later.navigated) || has_strayed && !self.screen.shows(record))
+    }
+
+    pub fn came_by_a_search(&self) -> bool {
+        let arrival = self.steps.iter().rfind(|step| step.navigated);
+        arrival.and_then(Step::aimed_at).is_some_and(|it| it.kind == Kind::Field)
     }
 
     /// Whether the intent comes from the user's plain words, and from no structured step, model or memory.
