@@ -1,0 +1,1 @@
+"""The suites, a package so that they can share helpers."""
