@@ -14,7 +14,8 @@ CORPUS = Path(__file__).with_name("corpus")
 LANGUAGES = "german french spanish italian portuguese dutch".split()
 VOICES = (
     "office terse chatty brief entry errands lists backoffice manuals requests colleagues documents programs desks dialogs "
-    "handovers walkthroughs everyday outcomes conditions workstations teams admins lookups chains utilities"
+    "handovers walkthroughs everyday outcomes conditions workstations teams admins lookups chains utilities "
+    "asides services widgets benches"
 ).split() + LANGUAGES
 _JOINS = [", ", ", ", " and ", " and ", ", then ", " then ", " and then ", ", and ", "; "]
 _STOPS = [". "] * 12 + [". Then ", ". Next, ", ". After that, ", ". Finally, ", ". Now ", ". Please ", ".\n"]

@@ -64,6 +64,7 @@ class Variation:
             if stretch.act is None:
                 continue
             _rename(stretch, random)
+            _describe(stretch, random)
             if stretch.act in PROSE or before.count("(") > before.count(")"):
                 continue
             opens_sentence = re.search(r"(^|[.!?] |\n)$", before)
@@ -89,6 +90,20 @@ def _rename(clause: Stretch, random: Random) -> None:
             part.text = _RARER[part.text]
         elif stand_ins and re.fullmatch(r"[A-Z][\w ]*", part.text) and random.random() < 0.25:
             part.text = random.choice(stand_ins)
+
+
+def _describe(clause: Stretch, random: Random) -> None:
+    """An article and a word for its sort may stand about a record's name, and are no part of it."""
+    for index, part in enumerate(clause.parts):
+        before = clause.parts[index - 1] if index else Part("")
+        is_bare = before.role is None and re.search(r"\b(for|of|to|on|from|about|[oO]pen|[fF]ind) $", before.text)
+        after = clause.parts[index + 1].text if index + 1 < len(clause.parts) else ""
+        is_record = part.role == "r" or (part.role == "v" and clause.act == "search")
+        if is_record and is_bare and not after.startswith(("'", "’")) and random.random() < 0.12:
+            part.text = random.choice(["<item>", "<capany> <any>", "<any> <any>"])
+            before.text += "the "
+            clause.parts[index + 1 : index + 1] = [Part(" <thing>")] * (random.random() < 0.7)
+            return
 
 
 def _set_scene(clause: Stretch, random: Random) -> None:
