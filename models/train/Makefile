@@ -6,7 +6,7 @@ FONTS_AND_WORDS := fonts-dejavu-core fonts-liberation fonts-crosextra-carlito fo
 	wamerican wfrench wngerman wspanish tango-icon-theme
 export OMP_NUM_THREADS := 1
 
-.PHONY: pages galleries sight grounding binary evaluate evaluate-desktop
+.PHONY: pages real galleries sight grounding binary evaluate evaluate-real evaluate-desktop
 
 work/sources: package.json
 	$(shell [ "$$(id -u)" = 0 ] || echo sudo) apt-get install -y -qq --no-install-recommends $(FONTS_AND_WORDS)
@@ -17,6 +17,10 @@ work/toolkits: desktop/fetch.sh | work/sources
 	desktop/fetch.sh
 	touch $@
 
+work/real-fetched: real/fetch.sh | work/sources
+	real/fetch.sh
+	touch $@
+
 work/venv/bin/python:
 	python3 -m venv work/venv
 	work/venv/bin/pip install --quiet numpy pillow playwright
@@ -25,6 +29,10 @@ pages: work/sources | $(PYTHON)
 	$(PYTHON) -m pages.render train 5600
 	$(PYTHON) -m pages.render icons 50
 	$(PYTHON) -m pages.render ground 300
+
+real: work/real-fetched | $(PYTHON)
+	$(PYTHON) -m real.crawl real
+	$(PYTHON) -m real.crawl real-held-out
 
 galleries: work/toolkits
 	$(TOOLKIT_PYTHON) -m desktop.render desktop 720
@@ -43,10 +51,15 @@ grounding: binary
 	$(PYTHON) -m grounder.harvest
 	$(PYTHON) -m grounder.train
 	$(PYTHON) -m verifier.train
+	$(PYTHON) -m verifier.report
 
 evaluate: work/sources binary | $(PYTHON)
 	$(PYTHON) -m pages.render held-out 60
 	$(PYTHON) -m evaluate held-out
+
+evaluate-real: work/real-fetched binary | $(PYTHON)
+	[ -d work/real-held-out ] || $(PYTHON) -m real.crawl real-held-out
+	$(PYTHON) -m evaluate real-held-out
 
 evaluate-desktop: work/toolkits binary | $(PYTHON)
 	$(TOOLKIT_PYTHON) -m desktop.render desktop-held-out 48

@@ -1,4 +1,4 @@
-"""Measures sight, through `handeye see`, on pages or windows whose fonts and styles were kept out of training."""
+"""Measures sight, through `handeye see`, on pages, applications or windows that were kept out of training."""
 
 import argparse
 import json
@@ -12,7 +12,7 @@ from common.paths import BINARY
 
 KINDS = ["button", "field", "select", "list", "checkbox", "radio", "tab", "slider"]
 LOOKALIKES = str.maketrans("‘’“”−", "''\"\"-")
-LEAST = {"held-out": {"controls found": 0.95, "characters read": 0.99}, "desktop-held-out": {}}
+LEAST = {"held-out": {"controls found": 0.95, "characters read": 0.99}, "real-held-out": {}, "desktop-held-out": {}}
 SHORT_LINE = 3
 
 
@@ -54,6 +54,7 @@ def tally(truth: Any, seen: list[Any], right: Counter[str], total: Counter[str])
         if thing["kind"] in KINDS and thing["whole"]:
             match = next((control for control in controls if overlap(control["box"], thing["box"]) >= 0.5), None)
             count("controls found", match is not None)
+            count(f"{thing['kind']}: found as such", match is not None and match["kind"] == thing["kind"])
             if match:
                 count("of those, kind right", match["kind"] == thing["kind"])
             if match and "checked" in thing:
@@ -96,7 +97,7 @@ def main() -> None:
         command = [str(BINARY), "see", str(page.with_suffix(".png")), "--json", *options]
         seen = json.loads(subprocess.run(command, capture_output=True, check=True).stdout)["elements"]
         tally(json.loads(page.read_text()), seen, right, total)
-    for name in total:
+    for name in sorted(total, key=lambda name: ":" in name):
         print(f"{right[name] / total[name]:7.2%} of {total[name]:6}  {name}")
     short = [name for name, least in LEAST[chosen.split].items() if right[name] < least * total[name]]
     sys.exit(f"Below the target: {', '.join(short)}" if short else 0)

@@ -1,4 +1,4 @@
-"""Generated pages and windows, and the wear that real screenshots show."""
+"""Stored pages and windows, and the wear that real screenshots show."""
 
 import io
 import json
@@ -14,7 +14,7 @@ from common.paths import WORK
 def pages(split: str) -> list[Path]:
     found = sorted((WORK / split).glob("*.json"))
     if not found:
-        raise SystemExit(f"There are no {split} pages. Draw them with `make pages galleries`.")
+        raise SystemExit(f"There are no {split} pages. Draw them with `make pages real galleries`.")
     return found
 
 

@@ -3,6 +3,7 @@
 import argparse
 import time
 from collections.abc import Callable
+from math import inf
 from pathlib import Path
 
 import torch
@@ -16,6 +17,7 @@ CHECKPOINT_SECONDS = 150
 def options(name: str, minutes: float, rate: float) -> argparse.Namespace:
     parser = argparse.ArgumentParser(description=f"Trains the {name}.")
     parser.add_argument("--minutes", type=float, default=minutes, help="CPU minutes to train for")
+    parser.add_argument("--clock", type=float, default=inf, help="finish sooner on a busy machine, after so many minutes")
     parser.add_argument("--rate", type=float, default=rate, help="the peak learning rate")
     parser.add_argument("--resume", type=Path, help="an ONNX file to go on from")
     parser.add_argument("--out", type=Path, default=MODELS / f"{name}.onnx")
@@ -42,8 +44,8 @@ def fit(
     adam = torch.optim.AdamW(rest, betas=(0.9, 0.98), weight_decay=0)
     momenta = [torch.zeros_like(parameter) for parameter in hidden]
     began = saved = time.process_time()
-    step, means = 0, dict[str, float]()
-    while (spent := (time.process_time() - began) / (60 * chosen.minutes)) < 1:
+    clock, step, means = time.monotonic(), 0, dict[str, float]()
+    while (spent := max((time.process_time() - began) / chosen.minutes, (time.monotonic() - clock) / chosen.clock) / 60) < 1:
         step += 1
         rate = chosen.rate * min(step / 40, 1, (1 - spent) / 0.6 + 0.01)
         adam.param_groups[0]["lr"] = rate

@@ -1,4 +1,4 @@
-"""Crops of generated pages and windows, with the planes that the detector should give for them."""
+"""Crops of pages and windows, with the planes that the detector should give for them."""
 
 from collections.abc import Iterator
 from math import ceil
@@ -19,7 +19,18 @@ PIXELS_A_CROP = 90_000
 TALLEST_CORE = 40
 """A tall box is marked by a band at its top, since its blank middle looks like the page."""
 FARTHEST_SIDE = 40
-RARE = {"slider": 5, "list": 5, "select": 3, "radio": 2, "field": 2, "tab": 1.5, "panel": 4}
+RARE = {
+    "slider": 5,
+    "list": 5,
+    "select": 3,
+    "radio": 2,
+    "field": 2,
+    "tab": 1.5,
+    "panel": 4,
+    "checkbox": 1.5,
+    "link": 0.3,
+    "cell": 0.1,
+}
 
 
 def core_span(low: float, high: float, inset: float, cells: int) -> tuple[slice, Planes]:
@@ -150,8 +161,8 @@ def crops_of(split: str, rng: Random) -> Iterator[tuple[Planes, Targets]]:
                 yield pool.pop(rng.randrange(len(pool)))
 
 
-def crops(seed: int, desktop_share: float) -> Iterator[tuple[Planes, Targets]]:
+def crops(seed: int, shares: dict[str, float]) -> Iterator[tuple[Planes, Targets]]:
     rng = Random(seed)
-    web, desktop = crops_of("train", rng), crops_of("desktop", rng)
+    splits = [crops_of(split, rng) for split in shares]
     while True:
-        yield next(desktop if rng.random() < desktop_share else web)
+        yield next(rng.choices(splits, list(shares.values()))[0])

@@ -11,7 +11,8 @@ from common import checkpoint, loop
 from detector import data
 from detector.model import FIRST_KIND, FIRST_STATE, KINDS, Detector
 
-BATCH = 6
+BATCH = 8
+SHARES = {"train": 0.58, "real": 0.42}
 FAST_BF16 = Path("/proc/cpuinfo").exists() and "avx512_bf16" in Path("/proc/cpuinfo").read_text()
 """Without these instructions, bf16 is far slower than f32."""
 SCORES = list(range(0, FIRST_KIND, 5))
@@ -23,10 +24,10 @@ def export(model: Detector, path: Path) -> None:
     checkpoint.export(model, path, {"image": torch.zeros(1, 3, 64, 64)}, ["planes"], axes, {"kinds": " ".join(KINDS)})
 
 
-def train(chosen: argparse.Namespace, desktop_share: float) -> None:
+def train(chosen: argparse.Namespace, shares: dict[str, float]) -> None:
     model = Detector().to(memory_format=torch.channels_last)  # type: ignore[call-overload]
     model.head4.bias.data[SCORES] = -3
-    crops = data.crops(chosen.seed, desktop_share)
+    crops = data.crops(chosen.seed, shares)
 
     def losses() -> dict[str, torch.Tensor]:
         batch = [next(crops) for _ in range(BATCH)]
@@ -47,4 +48,4 @@ def train(chosen: argparse.Namespace, desktop_share: float) -> None:
 
 
 if __name__ == "__main__":
-    train(loop.options("detector", minutes=60, rate=0.004), desktop_share=0)
+    train(loop.options("detector", minutes=60, rate=0.004), SHARES)

@@ -4,10 +4,10 @@ from common import loop
 from common.paths import MODELS
 from detector.train import train
 
-DESKTOP_SHARE = 0.8
-"""The rest are pages, since many desktop programs are drawn like them."""
+SHARES = {"desktop": 0.8, "train": 0.2}
+"""Some are pages, since many desktop programs are drawn like them."""
 
 if __name__ == "__main__":
     chosen = loop.options("detector-desktop", minutes=30, rate=0.0015)
     chosen.resume = chosen.resume or MODELS / "detector.onnx"
-    train(chosen, DESKTOP_SHARE)
+    train(chosen, SHARES)

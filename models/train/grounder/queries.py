@@ -1,8 +1,10 @@
-"""Questions about a generated page, each with the boxes in which a click is right. The wording is model-written."""
+"""Questions about a page, each with the boxes in which a click is right. The wording is model-written."""
 
+from functools import cache
 from random import Random
 from typing import Any
 
+from grounder import near_misses
 from pages import text, vocabulary
 
 Box = list[float]
@@ -35,8 +37,13 @@ def plain(word: str) -> str:
     return word.lstrip("~").lower()
 
 
+@cache
 def synonyms(name: str) -> list[str]:
-    return sorted({plain(word) for group in GROUPS if plain(name) in map(plain, group) for word in group} - {plain(name)})
+    found = {plain(word) for group in GROUPS if plain(name) in map(plain, group) for word in group}
+    verb, _, rest = plain(name).partition(" ")
+    if rest in vocabulary.OBJECTS:
+        found |= {f"{other} {rest}" for other in synonyms(verb)}
+    return sorted(found - {plain(name)})
 
 
 def names_of(thing: Thing) -> list[str]:
@@ -69,6 +76,9 @@ class Asker:
         """Real screens are often sparser than these pages, so most questions are about a part of one."""
         if self.chance(0.25):
             return [0, 0, *self.size]
+        if self.chance(0.12):
+            # Little but the thing and its label: being alone does not make it right.
+            return [box[0] - self.rng.choice([10, 150]), box[1] - self.rng.choice([6, 30]), box[2] + 10, box[3] + 6]
         x, y = centre(box)
         reach = self.rng.choice([(70, 14), (140, 30), (220, 70), (260, 130), (320, 260), (450, 350)])
         return [
@@ -139,20 +149,25 @@ class Asker:
         return [thing]
 
     def by_name(self, query: dict[str, Any], thing: Thing, shown: list[Thing]) -> list[Thing]:
-        absent = self.chance(0.4 if query["want"] == "enter" else 0.27)
-        true_name = self.absent_name(thing) if absent else self.rng.choice(names_of(thing))
-        name = self.reworded(true_name)
+        near_miss, kept = (
+            near_misses.of(thing["name"], thing["kind"] in (*INPUTS, "cell"), self.rng) if self.chance(0.25) else ("", "")
+        )
+        absent = bool(near_miss) or self.chance(0.4 if query["want"] == "enter" or len(shown) == 1 else 0.25)
+        true_name = near_miss or (self.absent_name(thing) if absent else self.rng.choice(names_of(thing)))
+        name = near_miss or self.reworded(true_name)
         if absent and "value" in query:
             query["value"] = text.value(
                 self.rng, next((sort for sort, group in FIELD_GROUPS if true_name in map(plain, group)), "sentence")
             )
-        literal = name == true_name
+        literal, query["near_miss"] = name == true_name, bool(near_miss)
         query["name"] = thing["name"] if literal and not absent and thing["name"] and self.chance(0.6) else name
         query["quoted"] = literal and "icon" not in thing and self.chance(0.3)
         if self.chance(0.4) and thing["kind"] in NOUNS:
             query["noun"] = self.rng.choice(NOUNS[thing["kind"]])
         # Whatever bears the very words asked for is meant, before anything that only means the same.
         meanings = [[plain(name)], [true_name], [] if query["quoted"] else synonyms(true_name)]
+        # A bare "Add" does for "add user", though "Add group" does not.
+        meanings += [[kept, *synonyms(kept)]] if kept and not query["quoted"] else []
         matches = ([other for other in shown if set(names_of(other)) & set(words)] for words in meanings)
         right = next((found for found in matches if found), [])
         if thing in right:
@@ -178,6 +193,8 @@ class Asker:
             if thing["kind"] in TOGGLES
             else vocabulary.ACTIONS + vocabulary.SECTIONS
         )
+        if thing["kind"] in ("button", "link") and self.chance(0.15):
+            return f"{self.rng.choice(vocabulary.VERBS)} {self.rng.choice(vocabulary.OBJECTS)}".lower()
         return text.title(self.rng, 2).lower() if self.chance(0.35) else plain(self.rng.choice(self.rng.choice(groups)))
 
     def narrowed(self, query: dict[str, Any], thing: Thing, right: list[Thing]) -> list[Thing]:

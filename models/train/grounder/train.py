@@ -54,10 +54,6 @@ def main() -> None:
         checkpoint.export(model, chosen.out, example, ["scores"], axes, {})
 
     loop.fit(model, losses, save, chosen)
-    test = examples.part("test")
-    test = test[test.right.any(1)]
-    first = score(model.eval(), test, vectors).argmax(1, keepdim=True)
-    print(f"First is right for {test.right.gather(1, first).float().mean():.1%} of {len(test)} questions with an answer")
 
 
 if __name__ == "__main__":

@@ -2,7 +2,7 @@
 
 from html import escape
 
-from pages import blocks, text, vocabulary
+from pages import blocks, lookalikes, text, vocabulary
 from pages.skins import Palette
 from pages.widgets import Widgets
 
@@ -22,7 +22,9 @@ def bar(w: Widgets, colours: Palette) -> str:
     ])  # fmt: skip
     brand = f'<b style="font-size:{rng.choice([1, 1.2, 1.5])}em">{w.words(text.title(rng, 2))}</b>'
     links = blocks.several(w, 1, 5, lambda: w.words(w.name(vocabulary.SECTIONS), "link"))
-    extra = rng.choice(["", "", "", w.icon(), w.button(), w.field("Search", "sentence", 180, "Search")])
+    extra = rng.choice(
+        ["", "", "", w.icon(), w.button(), w.field("Search", "sentence", 180, "Search"), lookalikes.bare_search(w)]
+    )
     gap = "<i style=flex:1></i>"
     parts = [brand, gap, *links, extra] if w.chance(0.6) else [brand, *links, gap, extra]
     look = f"display:flex;align-items:center;gap:{rng.randint(14, 32)}px;padding:{rng.randint(8, 20)}px 28px;{paint}"
@@ -41,6 +43,7 @@ def sliders(w: Widgets) -> str:
 def card(w: Widgets, colours: Palette) -> str:
     rng = w.rng
     draws = [blocks.form] * 7 + [blocks.table] * 3 + [blocks.details, blocks.prose, blocks.toggles, blocks.block, sliders]
+    draws += [lookalikes.block] * 7
     title = w.name(vocabulary.SECTIONS)
     heading = w.heading(title)
     content = "".join(blocks.several(w, 1, 2, lambda: f'<div style="margin-top:14px">{rng.choice(draws)(w)}</div>'))
@@ -59,6 +62,8 @@ def application(w: Widgets, colours: Palette) -> str:
     if w.chance(0.3):
         look = f"width:{rng.randint(150, 260)}px;flex:none;padding:12px;background:{rng.choice([colours.paper, colours.tint])}"
         side = panel(w, look, blocks.menu(w) + blocks.menu(w))
+    elif w.chance(0.4):
+        side = lookalikes.sidebar(w)
     cards = "".join(blocks.several(w, 1, 4, lambda: card(w, colours)))
     width = rng.choice([rng.randint(340, 720), rng.randint(600, 1100), 2000])
     stretch = f"<style>main{{{WIDE_INPUTS}}}</style>" * w.chance(0.55)

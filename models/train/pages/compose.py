@@ -4,7 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from random import Random
 
-from pages import application, blocks, pictures, skins
+from pages import application, blocks, lookalikes, pictures, skins
 from pages.widgets import MEANINGS, Widgets
 
 BASE = """
@@ -37,7 +37,7 @@ class Composer:
             return self.rng.choice(skins.HELD_OUT_FONTS)
         return self.rng.choice(self.rng.choice([skins.WEB_FONTS, skins.SYSTEM_FONTS]))
 
-    def part(self, look: str, draw: Draw = lambda w, _: blocks.block(w), size: int = 0, cover: bool = False) -> str:
+    def part(self, look: str, draw: Draw = lambda w, _: lookalikes.mixed(w), size: int = 0, cover: bool = False) -> str:
         """One block. Without a framework each has its own style, so that a screenshot holds many."""
         rng, size = self.rng, size or self.rng.choice(SIZES)
         self.parts += 1

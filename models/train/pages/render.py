@@ -4,7 +4,6 @@ import argparse
 import base64
 import json
 import shutil
-from pathlib import Path
 from random import Random
 from typing import Any
 
@@ -12,12 +11,13 @@ from playwright.sync_api import Page, sync_playwright
 
 from common.paths import PACKAGES, WORK
 from pages import compose, skins
+from pages.scripts import script
 
 WIDTH, HEIGHT = 1216, 896
 PAGES_A_BROWSER = 50
 FIRST_SEEDS = {"train": 0, "icons": 1_000_000, "ground": 2_000_000, "held-out": 3_000_000}
 TEXT_RENDERING = [[], [], ["--disable-lcd-text"], ["--font-render-hinting=none"], ["--font-render-hinting=full"]]
-MEASURE = (Path(__file__).parent / "measure.js").read_text()
+MEASURE = script("pages/measure.js", "pages/lines.js")
 SHOW = """async ([sheet, body]) => {
   const link = document.querySelector("link");
   if (link.href !== sheet) await new Promise((loaded) => { link.onload = link.onerror = loaded; link.href = sheet; });

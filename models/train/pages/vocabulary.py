@@ -83,6 +83,9 @@ Large/Big; Small/Tiny; Quick/Fast; Happy/Glad; Cheap/Inexpensive; Quiet/Silent; 
 
 THINGS = "ticket order client project user task page event item report note group file booking course entry article".split()
 
+VERBS = "Add Add Add New Create Edit Delete Remove Log View Open Import Export Assign Copy Move Close Send Find Manage".split()
+OBJECTS = THINGS + "time comment member label filter rule role link version tag folder contact invoice message template".split()
+
 GIVEN_NAMES = """Ada Liam Noor Ivan Mei Olga José Zoë Kwame Priya Ingrid Tomás Yusuf Hana Oliver Isla Wei Fatima Jörg Élise
 Quentin Xavier Ursula Victor Wanda Bill Jill Ilya Gwen Dmitri Chloé Björn Aiko Rosa Sam Kofi Łukasz Nina Omar Paul""".split()
 

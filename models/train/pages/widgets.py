@@ -38,6 +38,8 @@ class Widgets:
             return text.ideographs(self.rng)
         if self.chance(0.2):
             return text.title(self.rng, 2)
+        if groups is vocabulary.ACTIONS and self.chance(0.25):
+            return f"{self.rng.choice(vocabulary.VERBS)} {self.rng.choice(vocabulary.OBJECTS)}"
         return self.rng.choice([word for word in self.rng.choice(groups) if not word.startswith("~")])
 
     def words(self, words: str, kind: str = "text") -> str:
@@ -79,12 +81,19 @@ class Widgets:
         elif not shown and not hint and self.chance(0.2):
             hint = text.value(self.rng, sort)
         disabled = self.chance(0.04)
-        ring = "outline:auto 1px -webkit-focus-ring-color" if self.chance(0.1) else ""
+        ring = self.focus_ring() if self.chance(0.14) else ""
         return (
             f'<input type={kind} class="{self.style("field")}" style="width:{width}px;max-width:100%;{ring}" '
             f'value="{escape(shown)}" placeholder="{escape(hint)}" {"disabled" * disabled} '
             f"{self.truth('field', name, sort=sort, disabled=disabled)}>"
         )
+
+    def focus_ring(self) -> str:
+        colour = f"hsl({self.rng.choice([205, 215, 215, 0, self.rng.randrange(360)])} 80% 55%"
+        return self.rng.choice([
+            "outline:auto 1px -webkit-focus-ring-color", f"border-color:{colour});box-shadow:0 0 0 3px {colour} / .3)",
+            f"border-color:{colour});box-shadow:0 0 8px {colour} / .6)", f"outline:2px solid {colour});outline-offset:{self.rng.randint(-1, 3)}px",
+        ])  # fmt: skip
 
     def search_bar(self, hint: str) -> str:
         """A wide box that holds icons as well as its text."""
@@ -99,10 +108,11 @@ class Widgets:
         content = f'{first}<span style="flex:1;min-height:1.2em">{words}</span>{last}'
         return f'<div style="{look};{shape}" {self.truth("field", "Search", sort="sentence")}>{content}</div>'
 
-    def text_area(self, name: str, width: int) -> str:
-        rows = self.rng.randint(2, 7)
+    def text_area(self, name: str, width: int, most_rows: int = 7) -> str:
+        rows = self.rng.randint(2, most_rows)
         lines = [text.sentence(self.rng)[: int(width / self.font_size * 1.2)] for _ in range(self.rng.choice([0, 1, rows, 9]))]
         look = f"width:{width}px;max-width:100%;height:{rows * 1.5}em;line-height:1.25;white-space:pre;overflow-x:hidden"
+        look += f";{self.focus_ring()}" if self.chance(0.14) else ""
         truth, content = self.truth("field", name, sort="sentence", tall=True), escape("\n".join(lines))
         return f'<textarea class="{self.style("field")}" style="{look}" {truth}>{content}</textarea>'
 

@@ -55,31 +55,14 @@ class Rivals:
         return torch.stack([tried, filled, fresh | sometimes(0.15), self.disabled[rows]], -1).float()
 
 
-def report(model: Verifier, test: Rivals) -> None:
-    history = torch.zeros(*test.right.shape, 4)
-    history[..., 3] = test.disabled
-    trust, first = (model.eval()(test.features, test.scores, history) * test.present).max(1)
-    right, answerable = test.right.gather(1, first[:, None])[:, 0].float(), test.right.any(1)
-    print(f"{len(trust)} questions, {answerable.float().mean():.0%} with an answer among the rivals")
-    for least in (0.35, 0.55):
-        acts = trust >= least
-        print(
-            f"From {least}: {right[acts].mean():.1%} of clicks are right, {right[acts].sum() / answerable.sum():.1%} of answers found,",
-            end=" ",
-        )
-        print(f"{(~acts)[~answerable].float().mean():.1%} of absent targets refused")
-    for band in range(5):
-        within = (trust * 5).floor().clamp(max=4) == band
-        print(f"Trust {band / 5:.1f} to {(band + 1) / 5:.1f}: {right[within].mean():.0%} right of {within.sum()}")
-
-
 def main() -> None:
     chosen = loop.options("verifier", minutes=0.3, rate=0.003)
     examples, vectors = harvest.load()
     grounder, model = Grounder(examples.features.shape[-1]).eval(), Verifier(examples.features.shape[-1])
     checkpoint.resume(grounder, chosen.out.with_name("grounder.onnx"))
     with torch.no_grad():
-        taught, test = (Rivals(part, score(grounder, part, vectors)) for part in map(examples.part, ("verifier", "test")))
+        part = examples.part("verifier")
+        taught = Rivals(part, score(grounder, part, vectors))
 
     def losses() -> dict[str, torch.Tensor]:
         rows = torch.randint(len(taught.scores), (BATCH,))
@@ -91,7 +74,6 @@ def main() -> None:
         checkpoint.export(model, chosen.out, example, ["trust"], {name: {1: "rivals"} for name in [*example, "trust"]}, {})
 
     loop.fit(model, losses, save, chosen)
-    report(model, test)
 
 
 if __name__ == "__main__":
