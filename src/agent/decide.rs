@@ -46,6 +46,10 @@ impl Run<'_> {
         if self.look_is_stale(&step).await? {
             step = self.poll(id, self.free, None).await?;
         }
+        if let Some(first) = self.take_the_way_first(id, &step)? {
+            id = first;
+            step = self.poll(id, self.free, None).await?;
+        }
         if step.taken.is_none()
             && self.excuse(id).is_none()
             && let Some(first) = self.change_route(id)?

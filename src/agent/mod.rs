@@ -17,6 +17,7 @@ mod options;
 mod outcome;
 mod passing;
 mod planning;
+mod reorder;
 mod resume;
 mod run;
 mod stage;

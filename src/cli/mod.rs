@@ -66,7 +66,10 @@ enum Command {
     /// Run a task on the built-in demo site, or only serve the site
     Demo(demo::Arguments),
     #[command(hide = true)]
-    Harvest,
+    Harvest {
+        #[arg(long)]
+        models: Option<std::path::PathBuf>,
+    },
 }
 
 pub async fn main() -> ExitCode {
@@ -93,9 +96,11 @@ pub async fn main() -> ExitCode {
         Command::Locate(arguments) => locate::locate(arguments, output).await,
         Command::Doctor(arguments) => Ok(doctor::doctor(arguments, output).await),
         Command::Demo(arguments) => demo::demo(arguments, output).await,
-        Command::Harvest => handeye::collect::harvest(std::io::stdin().lock(), std::io::stdout())
-            .await
-            .map(|()| ExitCode::SUCCESS),
+        Command::Harvest { models } => {
+            handeye::collect::harvest(models.as_deref(), std::io::stdin().lock(), std::io::stdout())
+                .await
+                .map(|()| ExitCode::SUCCESS)
+        }
     };
     ended.unwrap_or_else(|error| output.failure(&error.to_string()))
 }

@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 use std::io::{BufRead, Write};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use serde::Deserialize;
@@ -36,11 +36,11 @@ struct Asked {
 
 /// Reads one page with its queries from each line, and writes one line of shortlists for it.
 /// `models/train/grounder/harvest.py` is the other end.
-pub async fn harvest(pages: impl BufRead, mut out: impl Write) -> Result<()> {
+pub async fn harvest(models: Option<&Path>, pages: impl BufRead, mut out: impl Write) -> Result<()> {
     let broken = |cause: &dyn std::fmt::Display| {
         Error::new(format!("The harvest broke off: {cause}"), "Run it through `make` in models/train")
     };
-    let runtime = Runtime::start(Device::Auto, None, Arc::new(|_, _, _| ())).await?;
+    let runtime = Runtime::start(Device::Auto, models, Arc::new(|_, _, _| ())).await?;
     let (sight, encoder) = (Sight::load(&runtime)?, runtime.encoder());
     for line in pages.lines() {
         let page: Page =

@@ -1,6 +1,6 @@
 //! Words that interfaces use for one and the same thing.
 
-use super::words::{fold, mentions};
+use super::words::{fold, mentions, stems};
 
 pub const LOG_IN: &str = "log in|sign in|login|log on|sign on|anmelden|einloggen|se connecter|connexion|iniciar sesión|\
     acceder|entrar|accedi|inloggen|aanmelden";
@@ -21,6 +21,9 @@ pub const MORE: &str = "more|three dots|three dot|three-dot|dots|ellipsis|kebab|
 pub const CHANGING: &str = "add|create|change|set|update|delete|remove|mark|make|should|must|become|save|send|close|assign|\
     rename|edit|move|post|enter|register|book|cancel|pay|buy|put|replace|correct|raise|write|upload|archive|approve|\
     submit|turn|enable|disable|rid|reply|reopen|resolve|activate|deactivate|increase|reduce";
+
+/// The place of a value that goes into the next row of a table of items.
+pub const LINE_ITEM: &str = "new line";
 
 const OTHERS: [&str; 27] = [
     "username|user name|login|user|user id|account name|benutzername|identifiant|usuario|gebruikersnaam",
@@ -79,6 +82,12 @@ pub fn rewordings(name: &str) -> Vec<String> {
         );
     }
     found
+}
+
+/// Of a phrase such as "start a message", the stem of what it makes, and the verbs that may stand on the button for it.
+pub fn thing_and_verbs(phrase: &str) -> Option<(Vec<String>, Vec<String>)> {
+    let thing = stems(phrase.rsplit_once(' ')?.1);
+    same_deed(phrase, "add").then(|| (thing, ["new", "add", "create", "compose"].map(str::to_owned).into()))
 }
 
 pub fn names_a_change(caption: &str) -> bool {

@@ -175,6 +175,12 @@ impl Element {
         }
     }
 
+    /// Whether it is a field for several lines.
+    pub fn is_a_text_area(&self) -> bool {
+        self.kind == Kind::Field
+            && (self.bounds.height() > 56.0 || self.state.exact && self.text.contains('\n'))
+    }
+
     pub fn shows_icon(&self, word: &str) -> bool {
         self.icon.iter().any(|meaning| meaning == word)
     }
@@ -275,8 +281,13 @@ impl Screen {
     /// The input that stands where `bounds` was, as after typing into it.
     pub fn input_at(&self, bounds: Rect) -> Option<&Element> {
         let overlap = |element: &Element| element.bounds.overlap(bounds);
+        // Only a piece of a large field may have been seen.
+        let starts_there = |field: &Element| {
+            field.kind == Kind::Field
+                && (field.bounds.left - bounds.left).abs().max((field.bounds.top - bounds.top).abs()) < 6.0
+        };
         let inputs =
-            self.elements.iter().filter(|element| element.kind.is_input() && overlap(element) > 0.25);
+            self.elements.iter().filter(|it| it.kind.is_input() && overlap(it) > 0.25 || starts_there(it));
         inputs.max_by(|one, other| overlap(one).total_cmp(&overlap(other)))
     }
 

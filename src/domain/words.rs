@@ -25,6 +25,11 @@ pub fn same_name(one: &str, other: &str) -> bool {
     !one.trim().is_empty() && bare(one).replace(' ', "") == bare(other).replace(' ', "")
 }
 
+/// The same, for a text that was read from a picture. Most typefaces draw a capital I as they do a small l.
+pub fn looks_the_same(read: &str, name: &str) -> bool {
+    same_name(read, name) || same_name(&read.replace('I', "l"), &name.replace('I', "l"))
+}
+
 /// What is left of a text when the letters that a reader cannot tell apart are made one, and the spaces are gone.
 pub fn shape(text: &str) -> String {
     let letters = fold(&text.replace(['I', '1', '|'], "l")).replace('0', "o").replace('i', "l");

@@ -12,7 +12,7 @@ use crate::domain::{Element, ElementId, Kind, Result, Screen, Target};
 use crate::onnx::{Encoder, Model, Runtime, Tensor, Weights};
 use features::{Described, Describer};
 pub use features::{FEATURES, cosine, sort_of};
-pub use noun::kinds_named;
+pub use noun::{colour_named, kinds_named};
 
 pub const WEIGHTS: Weights =
     Weights { file: "grounder.onnx", built_in: include_bytes!("../../models/grounder.onnx") };
@@ -86,6 +86,9 @@ impl Query {
         if self.want == Want::Toggle && name.is_some() && !admitted.iter().all(selects_the_row) {
             admitted.retain(|toggle| !selects_the_row(toggle));
         }
+        if let Some(name) = name.as_deref().filter(|_| self.want == Want::Press && ordinal.is_none()) {
+            drop_those_that_say_more(&mut admitted, name);
+        }
         if let Some(name) = name.as_deref().filter(|_| ordinal.is_some() || self.target.every) {
             let wanted = stems(name);
             let called = |element: &&Element| {
@@ -107,6 +110,23 @@ impl Query {
             None => admitted,
         }
     }
+}
+
+/// Beside a Reply, "reply" is not Reply all.
+fn drop_those_that_say_more(admitted: &mut Vec<&Element>, name: &str) {
+    let wanted = stems(name);
+    let exact: Vec<&Element> = admitted.iter().copied().filter(|it| same_name(&it.text, name)).collect();
+    admitted.retain(|other| {
+        let is_its_fellow = |own: &&Element| {
+            own.kind == other.kind
+                && own.state.heading == other.state.heading
+                && own.bounds.gap(other.bounds) < 80.0
+        };
+        !exact.iter().any(is_its_fellow) || {
+            let own = stems(&other.text);
+            own.len() <= wanted.len() || !wanted.iter().all(|stem| own.contains(stem))
+        }
+    });
 }
 
 impl Want {

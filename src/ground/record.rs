@@ -1,6 +1,6 @@
 //! Finds a record by its exact name, and ties controls to it. No model takes part: likeness never picks a record.
 
-use crate::domain::words::{bare, same_name, stems};
+use crate::domain::words::{bare, looks_the_same, same_name, stems};
 use crate::domain::{Element, Kind, Screen};
 
 /// How a control belongs to a record, the closest first.
@@ -61,7 +61,8 @@ fn in_pieces<'a>(screen: &'a Screen, record: &str) -> Vec<&'a Element> {
 
 fn names(element: &Element, record: &str) -> bool {
     let unmarked = |text: &str| text.trim_start_matches(['#', '@']).to_owned();
-    if same_name(&unmarked(element.value()), &unmarked(record)) {
+    let is_the_same = if element.state.unwitnessed { looks_the_same } else { same_name };
+    if is_the_same(&unmarked(element.value()), &unmarked(record)) {
         return true;
     }
     let Some(span) = element.span_of(record).filter(|_| !element.kind.is_input()) else { return false };

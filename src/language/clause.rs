@@ -44,6 +44,9 @@ pub enum Act {
     IfNot,
     Else,
     Each,
+    /// A count and the thing counted, as two values.
+    #[serde(skip)]
+    LineItem,
     /// Closes a condition. It stands for no words.
     #[serde(skip)]
     End,

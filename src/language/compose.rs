@@ -8,7 +8,7 @@ use super::reading::Reading;
 use super::records::Records;
 use super::source::Source;
 use super::words::Word;
-use super::{held, login, referents, remarks, route, terms, values};
+use super::{held, login, newcomer, referents, remarks, route, terms, values};
 use crate::domain::words::mentions;
 use crate::domain::{Branch, Intent, Plan, Target, Text, Value, Verb};
 
@@ -64,6 +64,7 @@ pub fn compose(clauses: &[Clause], words: &[Word], source: &Source, mut records:
     }
     lists.share_targets(&mut plan.intents);
     referents::resolve(plan, first);
+    newcomer::name(clauses, words, source, plan, first);
     let whole = 0..words.last().map_or(0, Word::end);
     route::arrange(plan, first, &source.prose(whole), source.written());
     remarks::doubt_what_hides_an_order(plan);
@@ -171,6 +172,7 @@ fn intents(reading: Reading, unnamed: &Target, around: &Around) -> Option<Vec<In
         Act::IfNot => condition(Branch::Unless, reading, target),
         Act::Else => one(Verb::Branch(Branch::Else), Target::default()),
         Act::End => one(Verb::Branch(Branch::End), Target::default()),
+        Act::LineItem => values::line_item(reading),
         Act::Each => None,
     }
 }

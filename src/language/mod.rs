@@ -8,7 +8,9 @@ mod decode;
 mod guard;
 mod held;
 mod leftovers;
+mod line_items;
 mod login;
+mod newcomer;
 mod passwords;
 mod paths;
 mod reading;
@@ -62,6 +64,7 @@ impl Language {
         passwords::lift(&mut clauses, &words, &mut source, secrets);
         remarks::set_apart(&mut clauses, &words, &source);
         guard::overrule(&mut clauses, &words);
+        line_items::gather(&mut clauses, &words);
         login::gather(&mut clauses, &source);
         login::hoist(&mut clauses, &words);
         conditions::bracket(&mut clauses, &words);

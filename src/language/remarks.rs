@@ -173,7 +173,9 @@ pub fn doubt_what_hides_an_order(plan: &mut Plan) {
     let hides_one = |remark: &mut String| {
         let Some((_, rest)) = remark.split_once(", so ") else { return false };
         let states = mentions(rest.split([' ', '\'']).next().unwrap_or_default(), SUBJECTS);
-        !states && rest.split(' ').any(|word| number(word).is_some() && !orders.contains(word))
+        let is_unused = |word: &str| number(word).is_some() && !orders.contains(word);
+        let ends_in_a_new_figure = rest.rsplit_once(" to ").is_some_and(|(_, last)| is_unused(last));
+        ends_in_a_new_figure || !states && rest.split(' ').any(is_unused)
     };
     let doubtful: Vec<String> = plan.background.extract_if(.., hides_one).collect();
     plan.unclear.extend(doubtful);

@@ -6,6 +6,7 @@ use super::clause::{Act, Clause, Part, Role};
 use super::compose::{Around, aimed};
 use super::reading::Reading;
 use super::referents;
+use crate::domain::lexicon::LINE_ITEM;
 use crate::domain::{Intent, Target, Text, Value, Verb};
 
 pub fn setting(target: Target, value: Value) -> Intent {
@@ -69,6 +70,12 @@ pub fn set(reading: Reading, unnamed: &Target, around: &Around) -> Option<Vec<In
         intents.push(setting(field, value));
     }
     Some(intents)
+}
+
+pub fn line_item(reading: Reading) -> Option<Vec<Intent>> {
+    let [(_, count), (_, thing)] = reading.values().try_into().ok()?;
+    let in_the_line = |name| Target { place: Some(LINE_ITEM.into()), ..Target::named(name) };
+    Some(vec![setting(in_the_line("item"), thing), setting(in_the_line("quantity"), count)])
 }
 
 /// A set whose value is not written in it.

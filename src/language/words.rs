@@ -104,7 +104,10 @@ pub fn split(text: &str) -> Vec<Word<'_>> {
         let glued = !words.is_empty() && gap == 0;
         let may_quote = !glued || words.last().is_some_and(Word::is_mark);
         let quotation = if may_quote { quotation_length(rest) } else { None };
-        let length = quotation.or_else(|| address_length(rest)).unwrap_or_else(|| word_length(rest));
+        let length = quotation
+            .or_else(|| address_length(rest))
+            .or_else(|| path_length(rest).filter(|_| !glued))
+            .unwrap_or_else(|| word_length(rest));
         let starts_line = words.is_empty() || text[at..start].contains('\n');
         words.push(Word { start, text: &rest[..length], quoted: quotation.is_some(), glued, starts_line });
         at = start + length;
@@ -156,10 +159,18 @@ fn quotation_length(text: &str) -> Option<usize> {
 
 fn address_length(text: &str) -> Option<usize> {
     let scheme = text.find(|c: char| !c.is_ascii_alphabetic()).filter(|&length| length > 0)?;
-    let rest = text[scheme..].strip_prefix("://")?;
-    let rest = rest.split(|c| is_space(c) || "\"”<>".contains(c)).next()?;
-    let rest = rest.trim_end_matches(|c| ".,;:!?)'’`".contains(c));
-    (!rest.is_empty()).then_some(scheme + "://".len() + rest.len())
+    Some(scheme + "://".len() + unbroken_length(text[scheme..].strip_prefix("://")?)?)
+}
+
+fn path_length(text: &str) -> Option<usize> {
+    let root = ["/", "~/", "./"].into_iter().find(|root| text.starts_with(root))?;
+    Some(root.len() + unbroken_length(&text[root.len()..])?)
+}
+
+/// Up to the next space, less the sentence's own punctuation.
+fn unbroken_length(text: &str) -> Option<usize> {
+    let run = text.split(|c| is_space(c) || "\"”<>".contains(c)).next()?;
+    Some(run.trim_end_matches(|c| ".,;:!?)'’`".contains(c)).len()).filter(|length| *length > 0)
 }
 
 fn word_length(text: &str) -> usize {

@@ -108,6 +108,13 @@ fn holder(controls: &mut [Element], bounds: Rect) -> Option<&mut Element> {
 /// Gives the icon to its control. One in a field, a tab or a wide bar can also be clicked by itself.
 fn absorbed(controls: &mut [Element], icon: &Icon) -> bool {
     let Some(control) = holder(controls, icon.bounds) else { return false };
+    // Buttons that touch may be seen as one.
+    if control.kind == Kind::Button
+        && control.text.is_empty()
+        && control.bounds.width() > 2.2 * control.bounds.height()
+    {
+        return false;
+    }
     let is_a_cross = icon.words.first().is_some_and(|word| word == "close");
     // A cross in a field empties it, and says nothing of what the field is for.
     if control.icon.is_empty() && (control.kind == Kind::Button || control.kind == Kind::Field && !is_a_cross)

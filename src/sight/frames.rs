@@ -20,13 +20,16 @@ fn differ(image: &RgbImage, one: (u32, u32), other: (u32, u32)) -> bool {
 
 /// Each long level edge, as its row and its two ends.
 fn rules(image: &RgbImage) -> Vec<[u32; 3]> {
-    let mut found = Vec::new();
+    let (mut found, width) = (Vec::new(), image.width());
     for y in 1..image.height() {
-        let mut start = 0;
-        for x in 0..=image.width() {
-            if !differ(image, (x, y - 1), (x, y)) {
-                found.extend((x - start >= NARROWEST).then_some([y, start, x]));
-                start = x + 1;
+        let is_an_edge = |x: &u32| differ(image, (*x, y - 1), (*x, y));
+        // A long edge crosses one of these columns, so only from them is it followed.
+        let mut end = 0;
+        for x in (0..width).step_by(NARROWEST as usize).filter(is_an_edge) {
+            if x >= end {
+                let start = (0..=x).rev().take_while(is_an_edge).last().unwrap_or(x);
+                end = x + (x..width).take_while(is_an_edge).count() as u32;
+                found.extend((end - start >= NARROWEST).then_some([y, start, end]));
             }
         }
     }

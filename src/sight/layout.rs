@@ -137,11 +137,22 @@ fn label(screen: &Screen, input: &Element) -> Option<String> {
         (Some(left), Some(above))
             if cost(above, distance(above) + 0.3) < cost(left, distance(left) / 9.0) =>
         {
-            Some(above)
+            Some(over_its_hint(screen, above))
         }
-        _ => left.or(above),
+        _ => left.or(above.map(|text| over_its_hint(screen, text))),
     }
     .map(|text| text.text.clone())
+}
+
+/// A sentence of help may stand between a label and its input.
+fn over_its_hint<'a>(screen: &'a Screen, text: &'a Element) -> &'a Element {
+    let is_a_sentence = |it: &Element| it.words.len() > 3 && it.text.ends_with('.');
+    let heads_it = |upper: &&Element| {
+        let is_close = upper.bounds.gap(text.bounds) < 0.8 * text.bounds.height()
+            && (upper.bounds.left - text.bounds.left).abs() < 3.0;
+        upper.kind == Kind::Text && upper.words.len() < 6 && !is_a_sentence(upper) && is_close
+    };
+    screen.above(text).filter(|_| is_a_sentence(text)).filter(heads_it).unwrap_or(text)
 }
 
 /// Hebrew, Arabic and their neighbours in Unicode.

@@ -5,7 +5,8 @@ use image::RgbImage;
 use super::detector::{Control, Line};
 use super::icons::Icon;
 use super::{outline, pixels};
-use crate::domain::{Kind, Rect, Word};
+use crate::domain::{Kind, Rect, State, Word};
+use crate::surface::Testimony;
 
 /// From this score on, the detector's word stands.
 const SURE: f32 = 0.9;
@@ -97,10 +98,15 @@ pub fn by_testimony(image: &RgbImage, controls: &mut Vec<Control>, lines: &[Line
         nearest.is_some_and(|line| line.witnessed)
     };
     controls.retain_mut(|control| {
-        let mut own_words =
-            lines.iter().filter(|line| line.witnessed && line.bounds.share_inside(control.bounds) > 0.7);
+        let bounds = control.bounds;
+        let is_inside = |line: &Line| line.bounds.share_inside(bounds) > 0.7;
+        let mut own_words = lines.iter().filter(|line| line.witnessed && is_inside(line));
         match (control.kind, &control.value, own_words.clone().count()) {
             (Kind::Button | Kind::Tab | Kind::List, Some(_), 0) => control.kind = Kind::Field,
+            // A list shows its value, so what stands in an empty one is a field's hint.
+            (Kind::Select, Some(value), 0) if value.is_empty() && lines.iter().any(is_inside) => {
+                control.kind = Kind::Field
+            }
             (Kind::Field, None, 2..) if control.bounds.height() > 60.0 => control.kind = Kind::List,
             (Kind::Field, None, 1..) => return own_words.all(|line| line.state.hint),
             (Kind::Field, None, 0) if witnessed_nearby(control.bounds) => {
@@ -110,6 +116,34 @@ pub fn by_testimony(image: &RgbImage, controls: &mut Vec<Control>, lines: &[Line
         }
         true
     });
+}
+
+/// A line whose characters are an input's value or its hint stands in an input, however faint the outline is.
+pub fn around_values(controls: &mut Vec<Control>, lines: &[Line], testimony: &[Testimony]) {
+    for (line, said) in lines.iter().zip(testimony) {
+        let is_its_text =
+            |value: &&String| !line.witnessed || line.words.iter().all(|word| value.contains(&word.text));
+        let Some(value) = said.value.as_ref().filter(is_its_text) else { continue };
+        let holds_it = |control: &Control| line.bounds.share_inside(control.bounds) > 0.5;
+        if line.words.is_empty() || controls.iter().any(holds_it) {
+            continue;
+        }
+        let bounds = line.bounds.grown(4.0, 4.0);
+        let goes_on = |area: &&mut Control| {
+            let has_lines = value.contains('\n') || value.len() > 40 || area.bounds.level_with(bounds);
+            area.value.as_ref() == Some(value) && has_lines && area.bounds.gap(bounds) < 4.0 * TALLEST_LINE
+        };
+        match controls.iter_mut().find(goes_on) {
+            Some(area) => area.bounds = area.bounds.union(bounds),
+            None => controls.push(Control {
+                kind: Kind::Field,
+                bounds,
+                state: State::default(),
+                confidence: SURE,
+                value: Some(value.clone()),
+            }),
+        }
+    }
 }
 
 /// A radio button is one of several. A round, coloured one by itself is an icon.

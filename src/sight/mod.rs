@@ -107,6 +107,7 @@ impl Sight {
         }
         mend::by_testimony(image, &mut controls, &lines);
         frames::adopt(image, &glimpse.frames, of_frames, &lines, &mut controls);
+        mend::around_values(&mut controls, &lines, testimony);
         mend::lone_radios(image, &mut controls, &mut icons);
         mend::bars(&mut controls, &lines);
         let mut icons = self.icons.name(image, &icons)?;

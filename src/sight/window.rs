@@ -3,7 +3,7 @@
 use image::imageops;
 
 use super::{Sight, pixels};
-use crate::domain::{Element, Front, Rect, Result, Screen};
+use crate::domain::{Element, Front, Kind, Rect, Result, Screen};
 use crate::surface::{Frame, Role};
 
 impl Sight {
@@ -38,7 +38,16 @@ impl Sight {
             elements.retain(|element| !menu.contains(element.bounds.centre()));
             let rows = elements.iter().map(|element| element.row).max().unwrap_or(0);
             let entries = self.look_within(frame, *menu)?;
-            elements.extend(entries.into_iter().map(|entry| Element { row: rows + entry.row, ..entry }));
+            // A menu of one entry looks like a field.
+            let kind = |entry: &Element| match entry.kind {
+                Kind::Field if entry.bounds.height() > 0.7 * menu.height() => Kind::Text,
+                kind => kind,
+            };
+            elements.extend(entries.into_iter().map(|it| Element {
+                row: rows + it.row,
+                kind: kind(&it),
+                ..it
+            }));
         }
         elements.iter_mut().enumerate().for_each(|(id, element)| element.id = id);
         Ok(Screen { bounds, elements, front: Some(front) })

@@ -1,18 +1,15 @@
 //! Clicking a control.
 
 use super::offer::{Offers, best, risk_of_clicking, trusted};
-use super::{Situation, door, explore, field, needless, neighbour, record, select, submit, toggle, tooltip};
+use super::{Situation, doubt, explore, needless, neighbour, record, select, submit, toggle, tooltip};
 use crate::domain::words::{bare, mentions, stems};
-use crate::domain::{Action, Button, Element, Expect, Kind, Purpose, Result, Risk, Target, Verb, lexicon};
+use crate::domain::{Action, Button, Element, Expect, Kind, Purpose, Result, Risk, Target, Verb};
 use crate::ground::{Query, Want, kinds_named};
-use crate::verify::{self, Found};
+use crate::verify::Found;
 
 pub fn click(offers: &mut Offers) -> Result<()> {
     let situation = offers.situation;
     let target = &situation.intent().target;
-    if field::repeat_the_password(offers) {
-        return Ok(());
-    }
     let verb_alone =
         target.name.as_deref().is_some_and(|name| matches!(bare(name).as_str(), "expand" | "unfold"));
     if verb_alone && !target.quoted && target.record.is_none() && !situation.has_tried(Purpose::Unfold) {
@@ -36,6 +33,7 @@ pub fn click(offers: &mut Offers) -> Result<()> {
         return record::nth_entry(offers);
     }
     if !situation.screen.is_desktop() {
+        record::the_one_sought(offers)?;
         tooltip::follow(offers)?;
         neighbour::in_the_selection(offers);
         neighbour::the_page_s_own_menu(offers);
@@ -48,7 +46,7 @@ pub fn click(offers: &mut Offers) -> Result<()> {
         });
         neighbour::beside_the_last_edit(situation, &mut found);
         // A guess here is worth less than the place that the task names.
-        if !found.first().is_some_and(|best| shares_a_word(target, best.element))
+        if !found.first().is_some_and(|best| doubt::shares_a_word(target, best.element))
             && !offers.suffice()
             && !situation.screen.is_desktop()
         {
@@ -56,14 +54,14 @@ pub fn click(offers: &mut Offers) -> Result<()> {
         }
         for found in best(found) {
             if offers.suffice() || tooltip::allows(offers, found) {
-                offer(offers, found);
+                offer(offers, doubt::weigh(situation, found));
             }
         }
         if offers.suffice() {
             return Ok(());
         }
     }
-    if situation.has_tried(Purpose::Act) {
+    if situation.has_acted() {
         return Ok(());
     }
     by_sort(offers)?;
@@ -74,7 +72,7 @@ pub fn click(offers: &mut Offers) -> Result<()> {
         let whole = Target { name: Some(format!("{name} {noun}")), ..target.clone() };
         trusted(&situation.find(&Query::new(Want::Press, whole))?, Risk::Commits)
             .into_iter()
-            .for_each(|found| offer(offers, found));
+            .for_each(|found| offer(offers, doubt::weigh(situation, found)));
     }
     if !offers.suffice()
         && [&target.noun, &target.place]
@@ -94,30 +92,6 @@ pub fn click(offers: &mut Offers) -> Result<()> {
         submit::by_usual_names(offers)?;
     }
     explore::explore(offers)
-}
-
-fn shares_a_word(target: &Target, element: &Element) -> bool {
-    let own = stems(&element.text);
-    let is_like = |stem: &String| {
-        own.iter().any(|own| own.starts_with(stem.as_str()) || stem.starts_with(own.as_str()))
-    };
-    target.name.as_deref().is_none_or(|name| stems(name).iter().any(is_like))
-}
-
-/// "Add user" is not the link Users, though that may be the way to it.
-fn lacks_the_deed(name: &str, element: &Element) -> bool {
-    let caption = format!("{} {}", element.text, element.icon.join(" "));
-    let is_the_deed = |verb: &&str| name.contains(' ') && lexicon::same_deed(name, verb);
-    let words = match ["add", "delete", "edit"].into_iter().find(is_the_deed) {
-        Some("add") => lexicon::CREATE,
-        Some("delete") => lexicon::DELETE,
-        Some(_) => lexicon::EDIT,
-        None => return false,
-    };
-    let thing = stems(name.split_once(' ').map_or("", |(_, thing)| thing));
-    let only_names_the_thing =
-        !element.text.is_empty() && stems(&element.text).iter().all(|stem| thing.contains(stem));
-    only_names_the_thing && !mentions(&caption, words) && element.kind != Kind::Button
 }
 
 /// "Save it as notes.txt" may be said with the dialog open already.
@@ -161,29 +135,6 @@ pub fn offer<'a>(offers: &mut Offers<'a>, mut found: Found<'a>) {
         .unwrap_or(found.element);
     let (intent, element) = (offers.situation.intent(), found.element);
     let name = intent.target.name.as_deref().unwrap_or_default();
-    // Plain words are seldom a control, so likeness of meaning alone is no ground to click them.
-    let is_a_guess =
-        element.kind == Kind::Text && !shares_a_word(&intent.target, element) && found.trust < 0.6;
-    // In a menu that has just opened, the deed has been said already.
-    let is_fresh = offers.situation.last_action().is_some_and(|step| !step.navigated)
-        && offers.situation.history().fresh.contains(&element.id);
-    let is_mere_prose = element.kind == Kind::Text
-        && element.words.len() > 4
-        && verify::stores(name)
-        && element.span_of(name).is_none();
-    // "Reset prices" is like "Price list", but does something that was not asked for.
-    let is_partly_like = !stems(name).iter().all(|stem| stems(&element.text).contains(stem));
-    let does_more = is_partly_like
-        && door::may_act(element)
-        && !door::speaks_of_a_deed(&intent.said)
-        && !lexicon::names_a_change(name);
-    if is_a_guess
-        || does_more && !name.is_empty()
-        || is_mere_prose
-        || lacks_the_deed(name, element) && !is_fresh && !offers.situation.screen.is_desktop()
-    {
-        found.trust *= 0.3;
-    }
     let bounds = if element.kind.is_text() { element.bounds_of(name) } else { element.bounds };
     let at = bounds.centre();
     let pointer = |button, count| vec![Action::Click { at, button, count, holding: intent.holding.clone() }];

@@ -122,7 +122,7 @@ pub fn confirm(offers: &mut Offers) -> Result<()> {
 pub fn dismiss(offers: &mut Offers) -> Result<()> {
     let situation = offers.situation;
     let target = &situation.intent().target;
-    if target.quoted {
+    if target.quoted && !target.name.as_deref().is_some_and(|name| same_name(name, "x")) {
         return click::click(offers);
     }
     if !situation.has_tried(Purpose::Act) {

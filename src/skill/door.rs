@@ -1,6 +1,6 @@
 //! Which of a screen's links and menus may lead to a target, and are safe to try.
 
-use super::Situation;
+use super::{Situation, tooltip};
 use crate::domain::lexicon::{self, ADMIN, EDIT, LOG_IN, LOG_OUT, MORE, SETTINGS};
 use crate::domain::words::{mentions, same_name, stems};
 use crate::domain::{Element, Intent, Kind, Result, Screen, Value, Verb};
@@ -85,7 +85,7 @@ fn is_safe(screen: &Screen, element: &Element) -> bool {
                         || mentions(&element.text, OPENERS)
                         || element.shows_icon("down arrow"))
         }
-        Kind::Icon => pictured,
+        Kind::Icon => pictured && (is_a_menu(element) || !tooltip::is_an_ornament(screen, element)),
         _ => false,
     };
     // A control that every row has belongs to some record, and may be another's.

@@ -25,7 +25,7 @@ pub fn explore(offers: &mut Offers) -> Result<()> {
     let ways: &[Way] = match at_stake {
         // What has been entered would go with the page, so the target is looked for on it, unless the task says where else.
         Some(_) if situation.intent().target.record.is_none() => {
-            &[look_further, visit_place, unfold, tooltip::ask]
+            &[look_further, scroll::back_to_what_was_passed, visit_place, unfold, tooltip::ask]
         }
         _ => &[
             login::to_the_form,
@@ -34,6 +34,7 @@ pub fn explore(offers: &mut Offers) -> Result<()> {
             |offers| if tooltip::is_spoken_of(offers.situation) { tooltip::ask(offers) } else { Ok(()) },
             record::approach,
             look_further,
+            scroll::back_to_what_was_passed,
             wander::by_the_task_s_words,
             unfold,
             record::seek_own,

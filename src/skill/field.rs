@@ -1,10 +1,10 @@
 //! Typing into a field, and what to do when it does not take the text.
 
-use super::offer::{Offers, best, settled, trusted};
-use super::{calendar, desktop, dialog, explore, moment, option, slider};
+use super::offer::{Offers, best, settled};
+use super::{calendar, desktop, dialog, explore, moment, option, select, slider};
 use crate::domain::words::{mentions, number};
 use crate::domain::{
-    Action, Candidate, Element, Expect, Intent, Key, Kind, Point, Purpose, Result, Risk, Screen, Side, Step,
+    Action, Candidate, Element, Expect, Intent, Key, Kind, Point, Purpose, Result, Risk, Screen, Step,
     Target, Text, Value, Verb, lexicon, spoken,
 };
 use crate::ground::{Query, Want};
@@ -26,8 +26,12 @@ pub fn searches(screen: &Screen, field: &Element) -> bool {
 /// The left end is clear of icons, and is where a date's first part stands.
 pub fn start_of(field: &Element) -> Point {
     let line = field.first_line();
-    let x =
-        field.words.first().map_or(line.left + (line.width() / 2.0).min(40.0), |word| word.bounds.left + 4.0);
+    // A spin box is mostly its buttons.
+    let inset = if field.shows_icon("add") || field.shows_icon("minus") { 16.0 } else { 40.0 };
+    let x = field
+        .words
+        .first()
+        .map_or(line.left + (line.width() / 2.0).min(inset), |word| word.bounds.left + 4.0);
     Point::new(x, line.centre().y)
 }
 
@@ -98,12 +102,16 @@ pub fn append(offers: &mut Offers, field: Found, text: &Text) {
     }
 }
 
-/// A form that wants a new password twice is given it twice, before it is sent.
+/// A form that wants a new password twice is given it twice, as soon as the second box shows.
 pub fn repeat_the_password(offers: &mut Offers) -> bool {
     let situation = offers.situation;
-    let on_this_page = situation.steps.iter().rev().take_while(|step| !step.navigated && !step.committed());
+    let on_this_page = situation.steps_on_this_page().take_while(|step| !step.sent);
     let mut secrets = on_this_page.filter(|step| step.action().is_some_and(Candidate::types_a_secret));
     let (Some(typing), None) = (secrets.next(), secrets.next()) else { return false };
+    let gives_one = |later: &Intent| matches!(&later.value, Some(Value::Given(text)) if text.has_secret());
+    if situation.plan.intents[situation.id..].iter().take_while(|it| it.verb == Verb::Set).any(gives_one) {
+        return false;
+    }
     let text = typing.action().and_then(|taken| taken.actions.iter().find_map(Action::typed));
     let asks_again = |field: &&Element| {
         let is_masked =
@@ -118,40 +126,6 @@ pub fn repeat_the_password(offers: &mut Offers) -> bool {
     enter(offers, settled(field), text);
     offers.amend(|again| (again.purpose, again.completes) = (Purpose::Adjust, false));
     true
-}
-
-/// Whether the value is to follow the text that is there, and not to replace it.
-pub fn adds_to_the_text(intent: &Intent) -> bool {
-    let value = match &intent.value {
-        Some(Value::Given(text)) => text.to_string(),
-        _ => String::new(),
-    };
-    let words = intent.said.replace(&value, " ");
-    let adds_prose = mentions(&words, "add|append")
-        && mentions(&words, "sentence|line|paragraph")
-        && !mentions(&words, "field|box");
-    adds_prose
-        || mentions(&words, "append|end with|ends with|new line|last line|own line|new paragraph|underneath")
-        || mentions(&words, "add|added|adding|tack|put|write")
-            && (intent.target.side == Some(Side::Bottom) || mentions(&words, "the end"))
-}
-
-/// Adds the value as a new line of the text that the intent names, or of the one large text.
-pub fn add_a_line(offers: &mut Offers, value: &Text) -> Result<()> {
-    let situation = offers.situation;
-    let tall: Vec<&Element> =
-        situation.screen.of_kind(Kind::Field).filter(|field| field.bounds.height() > 56.0).collect();
-    let target = Target { name: situation.intent().target.name.clone(), ..Target::default() };
-    let named = trusted(&situation.find_among(&Query::new(Want::Enter, target), &tall)?, Risk::Edits);
-    let filled: Vec<&Element> = tall.iter().copied().filter(|field| !field.value().is_empty()).collect();
-    if let Some(found) =
-        named.or((filled.len() == 1).then(|| settled(filled[0]))).filter(|_| situation.is_at_its_record())
-    {
-        let begins_a_line = found.element.value().is_empty() || found.element.value().ends_with('\n');
-        let line = Text([Text::plain(if begins_a_line { "" } else { "\n" }).0, value.0.clone()].concat());
-        append(offers, found, &line);
-    }
-    Ok(())
 }
 
 /// One field a step, until each of them has had the value.
@@ -169,6 +143,11 @@ pub fn enter_in_all(offers: &mut Offers, fields: &[&Element], value: &Text) {
 /// `first` typed into `field`, and that did not meet the intent.
 pub fn mend(offers: &mut Offers, first: &Step, field: &Element, value: &Text) -> Result<()> {
     let situation = offers.situation;
+    if situation.frame.native_list_open {
+        // Sight took a list for a field.
+        select::choose(offers, first, field);
+        return Ok(());
+    }
     let fresh = situation.screen.new_since(&first.screen);
     let now = situation.again(first);
     let wanted = value.to_string();

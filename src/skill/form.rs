@@ -1,9 +1,9 @@
 //! Fitting a task's values to a form as a whole. A value whose own words find no input may still be the one left for it.
 
-use super::offer::Offers;
+use super::offer::{Offers, settled};
 use super::{Situation, field, scroll, set};
-use crate::domain::words::stems;
-use crate::domain::{Element, Intent, Kind, Result, Text, Value, Verb, lexicon};
+use crate::domain::words::{bare, mentions, stems};
+use crate::domain::{Element, Intent, Kind, Purpose, Result, Text, Value, Verb, lexicon};
 use crate::ground::sort_of;
 use crate::verify::Found;
 
@@ -65,6 +65,44 @@ pub fn by_elimination(offers: &mut Offers, value: &Text) -> Result<()> {
         set::offer_input(offers, Found { element, score: trust, trust: 0.8 * trust }, value);
     }
     Ok(())
+}
+
+/// A person's whole name goes into a form's two fields for it, one at each step.
+pub fn name_in_halves(offers: &mut Offers, value: &Text) {
+    let (situation, whole) = (offers.situation, value.to_string());
+    let field = |name: &str| {
+        let names = [vec![name.to_owned()], lexicon::rewordings(name)].concat();
+        situation
+            .screen
+            .of_kind(Kind::Field)
+            .find(|it| names.iter().any(|name| stems(name) == stems(it.name())))
+    };
+    let is_a_name = situation.intent().target.name.as_deref().is_none_or(|name| {
+        mentions(name, "called|named") || ["name", "full name"].contains(&bare(name).as_str())
+    });
+    let is_spelt_out = situation
+        .screen
+        .of_kind(Kind::Field)
+        .any(|it| ["name", "full name"].contains(&bare(it.name()).as_str()));
+    let is_proper =
+        whole.split(' ').count() < 4 && whole.split(' ').all(|word| word.starts_with(char::is_uppercase));
+    let halves =
+        whole.split_once(' ').filter(|_| is_a_name && is_proper && !is_spelt_out && situation.is_in_words());
+    let (Some((given, family)), Some(first), Some(last)) = (halves, field("first name"), field("last name"))
+    else {
+        return;
+    };
+    let filled = situation.history().filled;
+    match situation.steps_to(Purpose::Adjust).next_back() {
+        _ if situation.has_tried(Purpose::Act) || filled.contains(&first.id) || filled.contains(&last.id) => {
+        }
+        Some(step) if step.took_effect() => field::enter(offers, settled(last), &Text::plain(family)),
+        Some(_) => {}
+        None => {
+            field::enter(offers, settled(first), &Text::plain(given));
+            offers.amend(|typing| (typing.purpose, typing.completes) = (Purpose::Adjust, false));
+        }
+    }
 }
 
 /// How well each input suits the intent, from about 0 to 1.

@@ -1,6 +1,7 @@
 //! Routines of several actions for one intent. A skill only offers candidates: the loop takes them.
 
 mod calendar;
+mod caption;
 mod cascade;
 mod click;
 mod condition;
@@ -9,9 +10,11 @@ mod cover;
 mod desktop;
 mod dialog;
 mod door;
+mod doubt;
 mod explore;
 mod field;
 mod form;
+mod line_item;
 mod listing;
 mod login;
 mod moment;
@@ -37,6 +40,7 @@ mod toggle;
 mod tooltip;
 mod upload;
 mod wander;
+mod writing;
 
 use crate::domain::{Action, Branch, Candidate, Point, Purpose, Result, Verb};
 use crate::verify;
@@ -112,6 +116,9 @@ pub fn inaction(situation: &Situation, summary: &str) -> Candidate {
 fn by_words(offers: &mut Offers) -> Result<()> {
     let situation = offers.situation;
     if situation.screen.is_desktop() && desktop::advance(offers)? {
+        return Ok(());
+    }
+    if field::repeat_the_password(offers) {
         return Ok(());
     }
     login::advance(offers)?;

@@ -109,7 +109,7 @@ pub fn waits_for_loading(offers: &mut Offers) -> bool {
             && !text.kind.is_input()
             && mentions(&text.text, "loading|please wait|fetching")
     };
-    let on_this_page = situation.steps.iter().rev().take_while(|step| !step.navigated);
+    let on_this_page = situation.steps_on_this_page();
     let in_vain =
         on_this_page.map(|step| step.print).filter(|print| *print == situation.screen.print()).count();
     let waits = situation.screen.elements.iter().any(says_so)

@@ -13,7 +13,18 @@ const SAME_MEANING: f32 = 0.42;
 const NUMERIC: &str = "number|amount|total|count|price|cost|balance|quantity|date|year|size|many";
 
 pub fn read(offers: &mut Offers) -> Result<()> {
-    for query in record::queries(offers.situation, Want::Read) {
+    for mut query in record::queries(offers.situation, Want::Read) {
+        // In "the amount under Paid", the place is what says which value is meant.
+        let screen = offers.situation.screen;
+        let is_a_caption = |words: &str| {
+            screen
+                .elements
+                .iter()
+                .any(|it| it.column.iter().chain(&it.label).any(|own| stems(own) == stems(words)))
+        };
+        if !query.target.name.as_deref().is_some_and(is_a_caption) {
+            query.target.name = query.target.place.take_if(|place| is_a_caption(place)).or(query.target.name);
+        }
         if !offers.suffice() {
             offer_readings(offers, Purpose::Act, &query)?;
         }
@@ -29,7 +40,7 @@ fn under_a_heading_out_of_sight(offers: &mut Offers) -> Option<()> {
     let situation = offers.situation;
     let target = &situation.intent().target;
     let (name, record) = (target.name.as_deref()?, target.record.clone().or_else(|| situation.subject())?);
-    let on_this_page = situation.steps.iter().rev().take_while(|step| !step.navigated);
+    let on_this_page = situation.steps_on_this_page();
     let heading = on_this_page.filter(|step| step.scrolled()).find_map(|step| {
         let heads = |text: &&Element| {
             step.screen.elements.iter().any(|cell| cell.column.as_ref() == Some(&text.text))
@@ -168,7 +179,7 @@ fn is_captioned(situation: &Situation, value: &Element, key: &str) -> Result<boo
     captions.retain(|caption| caption.contains(char::is_alphabetic));
     let wanted = stems(&[vec![key.to_owned()], lexicon::rewordings(key)].concat().join(" "));
     let shares_a_word = |text: &str| stems(text).iter().any(|stem| wanted.contains(stem));
-    Ok(screen.is_desktop()
+    Ok(screen.is_desktop() && !ground::record::is_cell(screen, value)
         || captions.iter().copied().chain([value.value()]).any(shares_a_word)
         || situation.finder.closeness(key, &captions)?.into_iter().any(|close| close > SAME_MEANING))
 }

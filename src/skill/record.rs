@@ -5,7 +5,7 @@ use super::{Situation, click, door, explore, pager, scroll, search, toggle, tool
 use crate::domain::words::{mentions, same_name, stems};
 use crate::domain::{Action, Element, Expect, Kind, Purpose, Result, Screen, Step, Target, Verb, lexicon};
 use crate::ground::record::Tie;
-use crate::ground::{Query, Want, kinds_named, record};
+use crate::ground::{Query, Want, colour_named, kinds_named, record};
 
 const OF_NO_RECORD: &str =
     "create the|create a|create this|create it|does not exist|not found|did you mean|no results";
@@ -163,6 +163,28 @@ pub fn reach(offers: &mut Offers) -> Result<()> {
         None => seek(offers, name)?,
     }
     Ok(())
+}
+
+/// After a search, "click the message" or "click its title" opens what was sought.
+pub fn the_one_sought(offers: &mut Offers) -> Result<()> {
+    let (situation, target) = (offers.situation, &offers.situation.intent().target);
+    let is_no_control = |noun: &str| {
+        kinds_named(noun).is_none_or(|sort| sort.covers(Kind::Link)) && colour_named(noun).is_none()
+    };
+    let is_meant = match (target.name.as_deref(), target.noun.as_deref()) {
+        (None, Some(noun)) => is_no_control(noun),
+        (Some(name), None) => ["title", "name", "subject"].contains(&name),
+        _ => false,
+    };
+    let sought = target
+        .record
+        .clone()
+        .or_else(|| situation.subject())
+        .filter(|_| situation.intent().verb == Verb::Click);
+    match sought.filter(|_| is_meant && target.ordinal.is_none()) {
+        Some(name) if !situation.is_open(&name) => open(offers, &name, Purpose::Act),
+        _ => Ok(()),
+    }
 }
 
 /// Where the record is named, links first. A search box or a line such as `No results for "…"` only echoes the name.

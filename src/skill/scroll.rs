@@ -10,6 +10,8 @@ use crate::verify;
 
 /// A turn of the wheel leaves this share of the pane in view, so that no line is skipped.
 const STRIDE: f32 = 0.7;
+/// On a page that is only tried.
+const MOST_TURNS: usize = 5;
 const INNER_PANES: usize = 2;
 pub const NUDGE: Purpose = Purpose::Scroll { pane: INNER_PANES + 2, down: true };
 const TO_THE_TOP: Purpose = Purpose::Scroll { pane: INNER_PANES + 3, down: false };
@@ -69,7 +71,10 @@ pub fn onwards(offers: &mut Offers) {
     for (pane, down) in order.into_iter().chain(began_lower.then_some((0, false))) {
         let purpose = Purpose::Scroll { pane, down };
         let taken = turns(&sweep, purpose);
-        if taken.iter().all(|step| step.took_effect()) && !flickers(&taken) {
+        let is_far = taken.len() >= MOST_TURNS
+            && situation.has_tried(Purpose::Wander)
+            && situation.intent().target.record.is_some();
+        if taken.iter().all(|step| step.took_effect()) && !flickers(&taken) && !is_far {
             let (at, height) = panes[pane];
             let (summary, sign) = if down { ("scroll down", 1.0) } else { ("scroll up", -1.0) };
             offers.unaimed(
@@ -108,6 +113,36 @@ pub fn once_more(offers: &mut Offers) {
             vec![Action::Scroll { at, right: 0.0, down: STRIDE * height }],
         );
     }
+}
+
+/// A match that is only like the name waits until the rest of a long form has been seen, and is taken on the way back.
+pub fn before_settling(offers: &mut Offers, trust: f32) {
+    let (situation, screen) = (offers.situation, offers.situation.screen);
+    let has_moved = situation.steps_on_this_page().any(|step| step.scrolled() && step.took_effect());
+    let ends_in_view = screen.of_kind(Kind::Button).any(|button| verify::stores(&button.text));
+    let is_back = !turns(&sweep(situation), TO_THE_TOP).is_empty();
+    let is_the_best = trust + 0.1 > best_passed(situation);
+    if screen.is_desktop() || situation.peeks || is_back && is_the_best || ends_in_view && !has_moved {
+        return;
+    }
+    onwards(offers);
+    if !offers.suffice() && has_moved {
+        once_more(offers);
+    }
+}
+
+/// Goes back for a match that [`before_settling`] passed over.
+pub fn back_to_what_was_passed(offers: &mut Offers) -> Result<()> {
+    if best_passed(offers.situation) > 0.0 {
+        once_more(offers);
+    }
+    Ok(())
+}
+
+fn best_passed(situation: &Situation) -> f32 {
+    let offered = sweep(situation).into_iter().flat_map(|step| &step.candidates);
+    let passed = offered.filter(|other| other.purpose.touches_the_target() && verify::is_trusted(other));
+    passed.map(|other| other.trust).fold(0.0, f32::max)
 }
 
 /// Scrolls a wide table to the right, over one of its rows.

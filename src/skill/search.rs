@@ -1,6 +1,6 @@
 //! Putting words into a search box.
 
-use super::offer::{Offers, best, trusted};
+use super::offer::{Offers, best, settled, trusted};
 use super::{Situation, explore, field};
 use crate::domain::words::mentions;
 use crate::domain::{Action, Element, Key, Kind, Purpose, Result, Risk, Target, Text, Verb};
@@ -27,9 +27,19 @@ pub fn search(offers: &mut Offers) -> Result<()> {
         boxes(situation, true)?.into_iter().for_each(|found| send(offers, Purpose::Act, found, &words));
     }
     if !offers.suffice() {
-        explore::explore(offers)?;
+        unfold_the_box(offers);
     }
-    Ok(())
+    explore::explore(offers)
+}
+
+/// A search box may be folded into its magnifier.
+fn unfold_the_box(offers: &mut Offers) {
+    let situation = offers.situation;
+    let magnifier =
+        situation.screen.elements.iter().find(|it| !it.kind.is_input() && it.shows_icon("search"));
+    if let Some(icon) = magnifier.filter(|_| !situation.has_tried(Purpose::Unfold)) {
+        offers.click(Purpose::Unfold, settled(icon));
+    }
 }
 
 /// Searches unasked. A box that other pages had too searches the whole site, and is used only if `anywhere` will do.

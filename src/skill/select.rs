@@ -43,6 +43,9 @@ pub fn choose(offers: &mut Offers, opening: &Step, select: &Element) {
     let wanted = meant.as_ref().map(|(option, _)| *option);
     let reads = |text: &str| Expect::Reads { at: select.bounds, value: Text::plain(text) };
     let now = situation.again(opening);
+    let worded = options.iter().filter(|option| option.text.len() > 1).count();
+    let takes_typing =
+        |input: &&Element| worded < 2 && input.state.exact || options.is_empty() && input.kind == Kind::Field;
     if situation.frame.native_list_open {
         // Such a list takes no clicks, but it follows the letters typed.
         let spelling = meant.as_ref().map(|(_, spelling)| spelling);
@@ -69,9 +72,7 @@ pub fn choose(offers: &mut Offers, opening: &Step, select: &Element) {
     } else if let Some(option) = wanted {
         let candidate = offers.click(Purpose::Act, settled(option));
         (candidate.risk, candidate.expect) = (Risk::Edits, reads(&option.text));
-    } else if let (Some(field), Some(value)) =
-        (now.filter(|now| now.kind == Kind::Field && options.is_empty()), situation.value())
-    {
+    } else if let (Some(field), Some(value)) = (now.filter(takes_typing), situation.value()) {
         // Sight took a field for a list.
         field::enter(offers, settled(field), &value);
     } else if dropped.iter().any(|element| element.kind == Kind::Field)

@@ -2,12 +2,12 @@
 
 use super::offer::{Offers, best, settled, trusted};
 use super::{
-    Situation, cascade, explore, field, form, option, read, record, rummage, scroll, select, slider, toggle,
-    upload,
+    Situation, caption, cascade, explore, field, form, line_item, option, read, record, rummage, scroll,
+    select, slider, toggle, upload, writing,
 };
 use crate::domain::words::{mentions, number, stems};
 use crate::domain::{
-    Author, Element, ElementId, Kind, Purpose, Result, Risk, Step, Target, Text, Value, Verb, lexicon,
+    Author, Element, ElementId, Kind, Purpose, Result, Risk, Step, Target, Text, Value, Verb,
 };
 use crate::ground::{self, Query, Want, kinds_named};
 use crate::verify::Found;
@@ -22,17 +22,25 @@ pub fn set(offers: &mut Offers) -> Result<()> {
             _ => Ok(()),
         };
     };
-    if field::adds_to_the_text(intent) && !situation.screen.is_desktop() {
+    if writing::adds_to_the_text(intent) && !situation.screen.is_desktop() {
         // Text that was added and does not read back is never added again.
         if situation.has_tried(Purpose::Act) {
             return Ok(());
         }
-        field::add_a_line(offers, &value)?;
+        writing::add_a_line(offers, &value)?;
         return explore::explore(offers);
+    }
+    form::name_in_halves(offers, &value);
+    if offers.suffice() {
+        return Ok(());
     }
     if let Some(step) = situation.own_steps().iter().find(begins_on_an_input).filter(|_| !intent.target.every)
     {
         return go_on(offers, step, &value);
+    }
+    if line_item::is_meant(situation) {
+        line_item::fill(offers, &value);
+        return Ok(());
     }
     if rummage::look_into(offers, &value)? {
         return Ok(());
@@ -52,6 +60,12 @@ pub fn set(offers: &mut Offers) -> Result<()> {
         .is_some_and(|sort| sort.covers(Kind::Field) || sort.covers(Kind::Slider));
     with_its_label(offers, &value);
     by_the_clause_s_words(offers, &value)?;
+    if caption::names_the_main_text(situation) && !offers.suffice() {
+        into_the_text_area(offers, &value)?;
+    }
+    if let Some(found) = caption::input_after(situation, Want::Enter).filter(|_| !offers.suffice()) {
+        offer_input(offers, found, &value);
+    }
     let ways: &[fn(&mut Offers, &Text) -> Result<()>] = match (&intent.target.name, wants_an_input) {
         (Some(_), _) if !names_an_input(situation) => {
             &[among_toggles, among_words, into_named_input, into_fitting_input]
@@ -61,7 +75,7 @@ pub fn set(offers: &mut Offers) -> Result<()> {
         (None, false) => &[among_toggles, into_placed_input, among_words, into_fitting_input],
     };
     let last_resorts: [fn(&mut Offers, &Text) -> Result<()>; 4] =
-        [under_its_caption, cascade::choose, form::by_elimination, rummage::open_another];
+        [into_the_text_area, cascade::choose, form::by_elimination, rummage::open_another];
     let mut ways = ways.iter().chain(last_resorts.iter().filter(|_| !situation.has_tried(Purpose::Act)));
     ways.try_for_each(|way| if offers.suffice() { Ok(()) } else { way(offers, &value) })?;
     if situation.has_tried(Purpose::Act) { Ok(()) } else { explore::explore(offers) }
@@ -137,12 +151,17 @@ fn begins_on_an_input(step: &&Step) -> bool {
 /// Carries on with the input that `first` began on.
 fn go_on(offers: &mut Offers, first: &Step, value: &Text) -> Result<()> {
     let situation = offers.situation;
+    let types = |step: &&Step| {
+        step.edited().is_some()
+            && step.action().is_some_and(|it| it.actions.iter().any(|one| one.typed().is_some()))
+    };
+    let typing = situation.steps_to(Purpose::Act).find(types);
     match first.aimed_at() {
         Some(input) if worked_as(situation, input) == Kind::Slider => {
             slider::adjust(offers, situation.again(first).unwrap_or(input), value)
         }
-        Some(input) if worked_as(situation, input) == Kind::Field => {
-            field::mend(offers, first, input, value)?
+        Some(input) if worked_as(situation, input) == Kind::Field || typing.is_some() => {
+            field::mend(offers, typing.unwrap_or(first), input, value)?
         }
         Some(input) => select::choose(offers, first, input),
         None => {}
@@ -204,6 +223,12 @@ fn offer_inputs(offers: &mut Offers, query: Query, value: &Text) -> Result<()> {
                 || mentions(&situation.intent().said, "search|find|type|enter")
         }
     });
+    if let (Some(name), Some(like)) = (&query.target.name, trusted(&found, Risk::Edits))
+        && !caption::bears_the_name(like.element, name)
+        && !offers.suffice()
+    {
+        scroll::before_settling(offers, like.trust);
+    }
     best(found).for_each(|found| offer_input(offers, found, value));
     Ok(())
 }
@@ -225,37 +250,11 @@ fn into_named_input(offers: &mut Offers, value: &Text) -> Result<()> {
         .try_for_each(|query| if offers.suffice() { Ok(()) } else { offer_inputs(offers, query, value) })
 }
 
-/// A toolbar or a row of tabs may stand between a large field and its caption, and a person may call it by its size.
-fn under_its_caption(offers: &mut Offers, value: &Text) -> Result<()> {
-    let (situation, screen) = (offers.situation, offers.situation.screen);
-    let target = &situation.intent().target;
-    let filled = situation.history().filled;
-    let mut large =
-        screen.of_kind(Kind::Field).filter(|it| it.bounds.height() > 56.0 && !filled.contains(&it.id));
-    let names: Vec<String> = target
-        .name
-        .iter()
-        .flat_map(|name| [vec![name.clone()], lexicon::rewordings(name)].concat())
-        .collect();
-    let is_over = |caption: &Element, field: &Element| {
-        let drop = field.bounds.top - caption.bounds.top;
-        (-12.0..130.0).contains(&drop)
-            && caption.bounds.left < field.bounds.left + 40.0
-            && field.bounds.gap(caption.bounds) < 220.0
-            && !caption.kind.is_input()
-            && names.iter().any(|name| stems(name) == stems(&caption.text))
-    };
-    let said = situation.intent().said.replace(&value.to_string(), " ");
-    let field =
-        match large.clone().find(|field| screen.elements.iter().any(|caption| is_over(caption, field))) {
-            None if mentions(&said, "big|large|main|body|text|content|contents|message|editor") => {
-                large.next().filter(|_| large.next().is_none())
-            }
-            captioned => captioned,
-        };
-    if let Some(field) = field.filter(|_| situation.is_at_its_record() && !screen.is_desktop()) {
-        field::enter(offers, Found { trust: 0.7, ..settled(field) }, value);
-    }
+fn into_the_text_area(offers: &mut Offers, value: &Text) -> Result<()> {
+    let said = offers.situation.intent().said.replace(&value.to_string(), " ");
+    caption::text_area(offers.situation, &said)
+        .into_iter()
+        .for_each(|found| field::enter(offers, found, value));
     Ok(())
 }
 

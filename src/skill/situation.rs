@@ -56,6 +56,11 @@ impl<'a> Situation<'a> {
         &self.steps[others.map_or(0, |last| last + 1)..]
     }
 
+    /// The latest first, for whichever intent.
+    pub fn steps_on_this_page(&self) -> impl Iterator<Item = &'a Step> + Clone + use<'a> {
+        self.steps.iter().rev().take_while(|step| !step.navigated)
+    }
+
     pub fn steps_to(&self, purpose: Purpose) -> impl DoubleEndedIterator<Item = &'a Step> + use<'a> {
         self.own_steps()
             .iter()
@@ -64,6 +69,17 @@ impl<'a> Situation<'a> {
 
     pub fn has_tried(&self, purpose: Purpose) -> bool {
         self.steps_to(purpose).next().is_some()
+    }
+
+    /// Words that did not answer a click were no control, and do not count.
+    pub fn has_acted(&self) -> bool {
+        let was_dead = |step: &Step| {
+            !step.took_effect()
+                && !step.sent
+                && !step.navigated
+                && step.aimed_at().is_some_and(|it| it.kind == Kind::Text)
+        };
+        !self.steps_to(Purpose::Act).all(was_dead)
     }
 
     /// The last step that did anything, for whichever intent.
@@ -212,8 +228,7 @@ impl<'a> Situation<'a> {
     }
 
     pub fn history(&self) -> History {
-        let on_this_page = self.steps.iter().rev().take_while(|step| !step.navigated);
-        let filled = on_this_page.filter(|step| {
+        let filled = self.steps_on_this_page().filter(|step| {
             step.edited().is_some() && step.action().is_some_and(|taken| taken.intent != self.id)
         });
         let in_vain = self

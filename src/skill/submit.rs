@@ -14,9 +14,6 @@ const SENDING: [&str; 9] =
 pub fn submit(offers: &mut Offers) -> Result<()> {
     let situation = offers.situation;
     let target = &situation.intent().target;
-    if field::repeat_the_password(offers) {
-        return Ok(());
-    }
     let pressable = |element: &&Element| matches!(element.kind, Kind::Button | Kind::Icon | Kind::Link);
     let controls: Vec<&Element> = situation.screen.elements.iter().filter(pressable).collect();
     if let Some(button) = own_button(situation) {

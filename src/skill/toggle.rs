@@ -1,7 +1,7 @@
 //! Checkboxes, switches and radio buttons: read the state, and click only if it differs.
 
 use super::offer::{Offers, best, settled};
-use super::{explore, record};
+use super::{caption, explore, record};
 use crate::domain::words::{mentions, same_name};
 use crate::domain::{Element, Expect, Kind, Purpose, Result, Risk, Screen, Text};
 use crate::ground::{self, Want, record::Tie};
@@ -28,19 +28,21 @@ pub fn toggle(offers: &mut Offers, wanted: bool) -> Result<()> {
         if let (None, Some(name)) = (&target.name, &query.target.record) {
             // A row is selected by its first box.
             let anchors = ground::record::mentions(situation.screen, name);
-            let in_row =
-                |toggle: &&Element| ground::record::tie(situation.screen, &anchors, toggle) == Some(Tie::Row);
-            situation
-                .screen
-                .elements
-                .iter()
-                .filter(|element| element.kind.is_toggle())
-                .find(in_row)
-                .into_iter()
-                .for_each(|first| offer(offers, settled(first), wanted));
+            let toggles = situation.screen.elements.iter().filter(|element| element.kind.is_toggle());
+            let tied =
+                toggles.filter_map(|it| Some((ground::record::tie(situation.screen, &anchors, it)?, it)));
+            let is_its_own = |(tie, toggle): &(Tie, &Element)| {
+                *tie == Tie::Row || *tie == Tie::Card && toggle.label.is_none()
+            };
+            if let Some((_, first)) = tied.filter(is_its_own).min_by_key(|(tie, _)| *tie) {
+                offer(offers, settled(first), wanted);
+            }
         } else if !offers.suffice() {
             best(situation.find(&query)?).for_each(|found| offer(offers, found, wanted));
         }
+    }
+    if let Some(found) = caption::input_after(situation, Want::Toggle).filter(|_| !offers.suffice()) {
+        offer(offers, found, wanted);
     }
     // "With no cover" may speak of no box at all. If none is ticked, there is nothing to undo.
     if !wanted

@@ -3,7 +3,7 @@
 use super::offer::{Offers, settled};
 use super::{Situation, door};
 use crate::domain::words::{mentions, stems};
-use crate::domain::{Action, Aim, Element, Kind, Purpose, Result, Risk, Side, Step, Verb, lexicon};
+use crate::domain::{Action, Aim, Element, Kind, Purpose, Result, Risk, Screen, Side, Step, Verb, lexicon};
 use crate::ground::{Query, Want, record};
 use crate::verify::{self, Found};
 
@@ -17,6 +17,18 @@ const SAME_MEANING: f32 = 0.62;
 /// Sight may take a picture for a letter or two.
 pub fn is_pictured(element: &Element) -> bool {
     matches!(element.kind, Kind::Icon | Kind::Button) && element.text.chars().count() < 3
+}
+
+/// An icon that leads a caption, or stands over one, goes by that caption.
+pub fn is_an_ornament(screen: &Screen, icon: &Element) -> bool {
+    let own = icon.bounds;
+    let captions = |text: &Element| {
+        let follows = text.bounds.level_with(own) && text.bounds.left > own.centre().x;
+        let is_under =
+            text.bounds.top > own.centre().y && (text.bounds.centre().x - own.centre().x).abs() < 6.0;
+        text.kind.is_text() && text.text.len() > 2 && text.bounds.gap(own) < 11.0 && (follows || is_under)
+    };
+    screen.elements.iter().any(captions)
 }
 
 fn pointed<'a>(situation: &Situation<'a>) -> Vec<&'a Step> {
@@ -117,7 +129,7 @@ pub fn ask(offers: &mut Offers) -> Result<()> {
     let asked: Vec<&Step> =
         situation.own_steps().iter().filter(|step| verify::sought_a_tooltip(step)).collect();
     let is_silent = asked.len() >= SILENT && asked.iter().all(|step| verify::tooltip_of(step).is_none());
-    if asked.len() >= MOST_POINTED_AT || is_silent || situation.has_tried(Purpose::Act) {
+    if asked.len() >= MOST_POINTED_AT || is_silent || situation.has_acted() {
         return Ok(());
     }
     let owner = target.record.as_deref().filter(|name| !situation.is_open(name));
@@ -129,12 +141,12 @@ pub fn ask(offers: &mut Offers) -> Result<()> {
                 < 2
         }
     };
-    // An icon that leads a caption is that caption's ornament.
-    let adorns = |icon: &Element| {
-        screen.right_of(icon).is_some_and(|next| next.kind.is_text() && next.bounds.gap(icon.bounds) < 9.0)
-    };
-    let mut icons: Vec<&Element> =
-        screen.elements.iter().filter(|it| is_pictured(it) && !adorns(it)).filter(may_be_meant).collect();
+    let mut icons: Vec<&Element> = screen
+        .elements
+        .iter()
+        .filter(|it| is_pictured(it) && !is_an_ornament(screen, it))
+        .filter(may_be_meant)
+        .collect();
     icons.retain(|icon| {
         pointing_at(situation, icon).is_none() && icon.bounds.left < screen.bounds.right - SCROLL_BAR
     });

@@ -47,7 +47,7 @@ fn may_wander(situation: &Situation) -> bool {
     let (intent, own) = (situation.intent(), situation.own_steps());
     // A model that guessed wrongly will know better, and so will the task's own words where a memory is stale.
     intent.author == Author::Task
-        && !situation.has_tried(Purpose::Act)
+        && !situation.has_acted()
         && !own.iter().any(|step| step.edited().is_some())
         && verify::edit_at_stake(situation.plan, situation.steps).is_none()
 }

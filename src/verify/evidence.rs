@@ -1,7 +1,7 @@
 //! Whether a run whose actions have all been taken may claim `done`.
 
-use super::{desktop, message};
-use crate::domain::words::{mentions, stems};
+use super::{desktop, loose_ends, message};
+use crate::domain::words::mentions;
 use crate::domain::{
     Effect, Element, Kind, Plan, Progress, Purpose, Risk, Screen, Status, Step, Verb, lexicon,
 };
@@ -42,7 +42,8 @@ fn more_to_do(plan: &Plan, steps: &[Step], screen: &Screen) -> Option<String> {
         .or_else(|| lost_edit(plan, steps))
         .or_else(|| only_followed_a_link(plan, steps))
         .or_else(|| only_began_the_deed(plan, steps))
-        .or_else(|| passed_over(plan, steps).filter(|_| !plan.has_a_goal()))
+        .or_else(|| only_clicked_words(plan, steps))
+        .or_else(|| loose_ends::find(plan, steps, screen))
 }
 
 fn unconfirmed(plan: &Plan, steps: &[Step]) -> Option<String> {
@@ -134,7 +135,10 @@ pub fn edit_at_stake<'a>(plan: &Plan, steps: &'a [Step]) -> Option<&'a Step> {
 fn lost_edit(plan: &Plan, steps: &[Step]) -> Option<String> {
     let wanders = |step: &Step| {
         let explores = |purpose| {
-            matches!(purpose, Purpose::Visit | Purpose::OpenRecord | Purpose::NextPage | Purpose::Wander)
+            matches!(
+                purpose,
+                Purpose::Visit | Purpose::OpenRecord | Purpose::NextPage | Purpose::Wander | Purpose::Unfold
+            )
         };
         step.navigated && !step.sent && step.action().is_some_and(|taken| explores(taken.purpose))
     };
@@ -197,21 +201,14 @@ fn silent_form(plan: &Plan, steps: &[Step], screen: &Screen) -> Option<String> {
         })
 }
 
-/// A clause taken for background that names an input of a sent form may have been an order.
-fn passed_over(plan: &Plan, steps: &[Step]) -> Option<String> {
-    let aimed_at =
-        |label: &str| steps.iter().filter_map(Step::aimed_at).any(|element| element.name() == label);
-    let forms = steps.iter().filter(|step| step.sent).flat_map(|step| &step.screen.elements);
-    let mut untouched = forms.filter_map(|input| input.label.as_deref()).filter(|label| !aimed_at(label));
-    let asked_for = |label: &[String]| {
-        plan.intents.iter().any(|intent| label.iter().all(|stem| stems(&intent.said).contains(stem)))
-    };
-    let edits = steps.iter().any(|step| step.edited().is_some());
-    untouched.find_map(|label| {
-        let words = stems(label);
-        let clause =
-            plan.background.iter().find(|clause| words.iter().all(|stem| stems(clause).contains(stem)))?;
-        (edits && !asked_for(&words))
-            .then(|| format!("\"{clause}\" was taken as background, but the form has a field \"{label}\""))
-    })
+/// Plain words that only resemble a deed's name do not do it, whatever changes as they are clicked.
+fn only_clicked_words(plan: &Plan, steps: &[Step]) -> Option<String> {
+    let last =
+        last_to_act(steps).filter(|step| !step.sent && !step.downloaded && !super::was_announced(step))?;
+    let (intent, words) = (&plan.intents[last.action()?.intent], last.aimed_at()?);
+    let deed =
+        intent.target.name.as_deref().filter(|name| super::stores(name) && intent.verb != Verb::Set)?;
+    (words.kind == Kind::Text && !last.screen.is_desktop() && !lexicon::same_deed(deed, &words.text)).then(
+        || format!("For \"{}\", only {} was clicked, and nothing was sent", intent.said, words.description()),
+    )
 }

@@ -5,6 +5,7 @@ mod demand;
 mod desktop;
 mod effect;
 mod evidence;
+mod loose_ends;
 mod message;
 mod tooltip;
 mod value;

@@ -107,7 +107,18 @@ impl Finder {
         if captions.contains(&stems(name)) && trust(&best) >= least_trust(Risk::Commits) {
             return Ok(best);
         }
-        let shown = lexicon::rewordings(name).into_iter().filter(|other| captions.contains(&stems(other)));
+        // On a page about such things, a lone New or Add makes one.
+        let is_alone =
+            |verb: &String| captions.iter().filter(|caption| **caption == stems(verb)).count() == 1;
+        let (thing, verbs) = lexicon::thing_and_verbs(name).unwrap_or_default();
+        let is_about_it =
+            screen.elements.iter().any(|text| stems(&text.text).iter().any(|stem| thing.contains(stem)));
+        let bare_verbs =
+            verbs.into_iter().filter(|verb| query.want == Want::Press && is_about_it && is_alone(verb));
+        let shown = lexicon::rewordings(name)
+            .into_iter()
+            .chain(bare_verbs)
+            .filter(|other| captions.contains(&stems(other)));
         for other in shown.take(MOST_REWORDINGS) {
             let mut reworded = query.clone();
             reworded.target.name = Some(other);

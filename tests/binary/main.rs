@@ -14,6 +14,7 @@ mod downloads;
 mod endings;
 mod examples;
 mod flywheel;
+mod forms;
 mod gate;
 mod grounding;
 mod hand_over;

@@ -1,6 +1,6 @@
 //! The names of the items in a list or under icons. Neighbours may be seen as one line, and a long name wraps.
 
-use crate::domain::words::same_name;
+use crate::domain::words::looks_the_same;
 use crate::domain::{Action, Button, Candidate, Element, Kind, Modifier, Purpose, Rect, Screen, Word};
 use crate::skill::Situation;
 use crate::skill::offer::{Offers, settled};
@@ -87,7 +87,7 @@ pub fn all(screen: &Screen) -> Vec<Caption<'_>> {
 pub fn bearing<'a>(situation: &Situation<'a>, name: &str) -> Option<Caption<'a>> {
     let plain = |text: &str| text.replace('_', " ");
     let bears =
-        |caption: &Caption| caption.readings().iter().any(|text| same_name(&plain(text), &plain(name)));
+        |caption: &Caption| caption.readings().iter().any(|text| looks_the_same(&plain(text), &plain(name)));
     let in_vain = situation.own_steps().iter().filter(|step| !step.took_effect());
     let tried: Vec<Rect> = in_vain.filter_map(|step| Some(step.action()?.aim.as_ref()?.bounds)).collect();
     let bearers = all(situation.screen).into_iter().filter(bears);

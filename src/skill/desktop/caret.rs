@@ -2,8 +2,8 @@
 
 use crate::domain::words::{fold, mentions};
 use crate::domain::{
-    Action, Chord, Element, Expect, Intent, Key, Kind, Modifier, Purpose, Rect, Result, Risk, Side, Text,
-    Verb,
+    Action, Chord, Element, Expect, Intent, Key, Kind, Modifier, Point, Purpose, Rect, Result, Risk, Side,
+    Text, Verb, lexicon,
 };
 use crate::ground::{Query, Want};
 use crate::skill::offer::{Offers, settled, trusted};
@@ -62,6 +62,7 @@ pub fn enter(offers: &mut Offers) -> Result<bool> {
             || matches!(last.verb, Verb::Press(Chord { key: Key::Function(2), .. }))
     });
     match lines[..] {
+        _ if offers_a_new_name(situation) => at_the_caret(offers, Vec::new(), &text),
         _ if named.is_some_and(|named| is_a_line(situation, named.element)) => {}
         _ if !types(intent) && intent.target.name.is_none() => {}
         [only] if screen.is_dialog() && types(intent) && intent.verb == Verb::Set => {
@@ -77,7 +78,8 @@ pub fn enter(offers: &mut Offers) -> Result<bool> {
             let at_the_end = intent.target.side == Some(Side::Bottom)
                 && !mentions(&intent.said, "in the line|box|field")
                 || mentions(&intent.said, "append|the end|after the last|new line");
-            let mut keys = Vec::from_iter(at_the_end.then(Action::to_the_end_of_the_text));
+            let mut keys = Vec::from_iter(page_under_the_tab(situation).map(Action::click));
+            keys.extend(at_the_end.then(Action::to_the_end_of_the_text));
             keys.extend(
                 mentions(&intent.said, "new line|new last line|own line|line of its own")
                     .then(|| Action::press(Key::Enter)),
@@ -87,6 +89,38 @@ pub fn enter(offers: &mut Offers) -> Result<bool> {
         _ => {}
     }
     Ok(offers.suffice())
+}
+
+/// A list that has just made an entry shows a name for it, selected and ready to be typed over.
+fn offers_a_new_name(situation: &Situation) -> bool {
+    let names = situation
+        .intent()
+        .target
+        .name
+        .as_deref()
+        .is_none_or(|name| mentions(name, "name|named|call|called|title"));
+    let made_one = situation.last_action().is_some_and(|step| {
+        let adds = step.aimed_at().is_some_and(|it| lexicon::same_deed(it.name(), "add"));
+        adds && step.screen.window() == situation.screen.window()
+    });
+    let is_selected = |text: &&Element| text.kind.is_text() && text.colour.is_some() && text.words.len() < 4;
+    names && made_one && situation.own_steps().is_empty() && situation.fresh().iter().any(is_selected)
+}
+
+/// A tab keeps the keyboard when it is clicked. Gives a spot in the first large, blank space under it.
+fn page_under_the_tab(situation: &Situation) -> Option<Point> {
+    const ROOM: u32 = 60;
+    let tab = situation.last_action()?.aimed_at().filter(|it| it.kind == Kind::Tab)?.bounds;
+    let (image, x) = (&situation.frame.image, tab.centre().x as u32);
+    let is_blank = |top: &u32| {
+        let mut spots =
+            (0..ROOM).flat_map(|down| [x.saturating_sub(ROOM), x, x + ROOM].map(|x| (x, top + down)));
+        spots.all(|(across, down)| image.get_pixel_checked(across, down) == image.get_pixel_checked(x, *top))
+    };
+    let top = (tab.bottom as u32..(situation.screen.bounds.bottom as u32).saturating_sub(ROOM))
+        .step_by(4)
+        .find(is_blank)?;
+    Some(Point::new(x as f32, (top + ROOM / 2) as f32))
 }
 
 /// The one line of a document that "at the end of the Total line" or "after Total" speaks of.

@@ -4,10 +4,13 @@ use super::caption::{self, Caption};
 use super::captioned;
 use crate::domain::words::{fold, mentions, same_name};
 use crate::domain::{
-    Action, Button, Chord, Effect, Element, Expect, Intent, Key, Modifier, Purpose, Result, Step, Value, Verb,
+    Action, Button, Chord, Effect, Element, Expect, Intent, Key, Modifier, Purpose, Result, Risk, Step,
+    Target, Value, Verb,
 };
-use crate::skill::offer::{Offers, settled};
+use crate::ground::{Query, Want, record};
+use crate::skill::offer::{Offers, settled, trusted};
 use crate::skill::{Situation, explore, option, scroll};
+use crate::verify;
 
 const SORTS: &str = "file|files|folder|folders|directory|document|item|items|entry|picture|photo|track|node";
 
@@ -93,6 +96,51 @@ pub fn pick(offers: &mut Offers) -> Result<bool> {
             ways.into_iter().try_for_each(|way| if offers.suffice() { Ok(()) } else { way(offers) })?;
         }
     }
+    Ok(true)
+}
+
+/// A list beside a form shows the selected item's values there. Where none show, a double click opens its form.
+pub fn select_before_editing(offers: &mut Offers) -> Result<bool> {
+    let (situation, screen) = (offers.situation, offers.situation.screen);
+    let intent = situation.intent();
+    let gives_a_value =
+        matches!(intent.verb, Verb::Set | Verb::Check | Verb::Uncheck) && intent.target.name.is_some();
+    if !gives_a_value || verify::edits_in_the_window(situation.steps, screen) || !screen.menus().is_empty() {
+        return Ok(false);
+    }
+    let is_meant = |item: &Caption| match &intent.target.record {
+        Some(record) => same_name(&item.text, record),
+        None => {
+            let quoted = [('"', '"'), ('\'', '\''), ('“', '”')]
+                .map(|(open, close)| format!("{open}{}{close}", item.text));
+            screen.is_dialog()
+                && situation
+                    .plan
+                    .background
+                    .iter()
+                    .any(|remark| quoted.iter().any(|name| remark.contains(name)))
+        }
+    };
+    let is_an_entry = |item: &Caption| item.line.kind.is_text() && record::is_listed(screen, item.line);
+    let Some(item) = caption::all(screen).into_iter().filter(is_an_entry).find(is_meant) else {
+        return Ok(false);
+    };
+    let has_its_own = screen
+        .elements
+        .iter()
+        .any(|it| it.kind.is_input() && situation.belongs_to_its_record(it) && it.column.is_some());
+    let is_at_hand = || -> Result<bool> {
+        let want = if intent.verb == Verb::Set { Want::Enter } else { Want::Toggle };
+        let query = Query::new(want, Target { record: None, ..intent.target.clone() });
+        Ok(trusted(&situation.find(&query)?, Risk::Edits).is_some())
+    };
+    let (verb, count) = match situation.steps_to(Purpose::OpenRecord).count() {
+        0 if !has_its_own => ("click", 1),
+        1 if !is_at_hand()? => ("double-click", 2),
+        _ => return Ok(false),
+    };
+    item.offer(offers, Purpose::OpenRecord, verb, vec![item.click(Button::Left, count, &[])]).expect =
+        Expect::Nothing;
     Ok(true)
 }
 

@@ -18,7 +18,7 @@ pub use menu::is_a_title;
 
 /// True if the intent is this module's alone, whether or not it found a way.
 pub fn advance(offers: &mut Offers) -> Result<bool> {
-    let ways: [fn(&mut Offers) -> Result<bool>; 11] = [
+    let ways: [fn(&mut Offers) -> Result<bool>; 12] = [
         outcome::recall,
         window::switch,
         menu::choose,
@@ -27,6 +27,7 @@ pub fn advance(offers: &mut Offers) -> Result<bool> {
         go_to_the_tab,
         cell::work,
         item::pick,
+        item::select_before_editing,
         caret::enter,
         tooltip::ask,
         menu::instead_of_a_guess,

@@ -80,7 +80,7 @@ fn is_in_doubt(situation: &Situation) -> Result<bool> {
                 && is_pictured(best.element)
                 && (best.trust < SURE || situation.screen.elements.iter().any(has_a_twin))
         }
-        None => mentions(&intent.said, "icon|toolbar|toolbar's|tool bar"),
+        None => mentions(&intent.said, "icon|toolbar|toolbar's|tool bar|pencil|gear|trash|bin|plus|minus"),
     })
 }
 

@@ -287,7 +287,8 @@ fn hear_scripts(state: &mut State, event: &Event) {
             let frame = event.text("/context/auxData/frameId").to_owned();
             let id = event.text("/context/uniqueId").to_owned();
             state.worlds.retain(|world| world.frame != frame);
-            state.worlds.push(World { id, session: event.session_id.clone(), frame });
+            let number = event.params["context"]["id"].as_i64().unwrap_or_default();
+            state.worlds.push(World { id, number, session: event.session_id.clone(), frame });
         }
         "Runtime.executionContextDestroyed" => {
             state.worlds.retain(|world| world.id != event.text("/executionContextUniqueId"));

@@ -10,10 +10,10 @@ use serde::Deserialize;
 use serde_json::json;
 use tokio::time::{sleep, timeout};
 
-use super::Browser;
 use super::cdp::{Fault, ROOT};
 use super::page::{Page, until};
 use super::scale::Scale;
+use super::{Browser, sealed};
 use crate::domain::{Error, Rect, Result, Word};
 use crate::surface::{Frame, Testimony};
 
@@ -112,8 +112,20 @@ impl Browser {
             return Ok(silence);
         }
         let asked: Vec<_> = boxes.iter().map(|&bounds| scale.box_to_page(bounds)).collect();
-        let question = format!("handeye.witness({})", json!(asked));
-        let statements: Vec<Statement> = match unless_leaving(&page, page.ask(&question)).await {
+        let asking = async {
+            let statements: Vec<Statement> = page.ask(&format!("handeye.witness({})", json!(asked))).await?;
+            let silent = asked
+                .iter()
+                .zip(&statements)
+                .filter(|(_, said)| said.words.is_empty() && said.value.is_none());
+            match sealed::reveal(&page, &json!(Vec::from_iter(silent.map(|(bounds, _)| bounds))).to_string())
+                .await
+            {
+                true => page.ask(&format!("handeye.witness({})", json!(asked))).await,
+                false => Ok(statements),
+            }
+        };
+        let statements = match unless_leaving(&page, asking).await {
             Some(Ok(statements)) => statements,
             None | Some(Err(Fault::Interrupted | Fault::Rejected(_))) => return Ok(silence),
             Some(Err(fault)) => return Err(fault.into()),

@@ -19,6 +19,7 @@ mod profile;
 mod reel;
 mod scale;
 mod scripts;
+mod sealed;
 mod settle;
 mod shelf;
 mod state;

@@ -26,16 +26,18 @@ impl Page {
         self.unless_blocked(self.cdp.call(&self.tab.session, method, params)).await
     }
 
+    pub fn top_world(&self) -> Option<World> {
+        self.state.borrow().worlds.iter().find(|world| world.frame == self.tab.id).cloned()
+    }
+
     /// Evaluates in the top frame's isolated world. The browser holds this back while a document is awaited.
     pub async fn ask<T: DeserializeOwned>(&self, expression: &str) -> Result<T, Fault> {
-        let top = |state: &State| state.worlds.iter().find(|world| world.frame == self.tab.id).cloned();
-        let known = top(&self.state.borrow());
-        let world = match known {
+        let world = match self.top_world() {
             Some(world) => world,
             None => {
                 // A document that has no scripts gets its worlds only when one is used.
                 self.call("Runtime.evaluate", json!({ "expression": "0" })).await?;
-                top(&self.state.borrow()).ok_or_else(|| Fault::Rejected("the page runs no scripts".into()))?
+                self.top_world().ok_or_else(|| Fault::Rejected("the page runs no scripts".into()))?
             }
         };
         self.evaluate(&world, expression).await

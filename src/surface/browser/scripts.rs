@@ -20,6 +20,7 @@ pub const TIMERS: &str = include_str!("scripts/timers.js");
 pub const ISOLATED: &str = concat!(
     "(() => { 'use strict'; const handeye = (globalThis.handeye = {});",
     include_str!("scripts/view.js"),
+    include_str!("scripts/sealed.js"),
     include_str!("scripts/rest.js"),
     include_str!("scripts/forms.js"),
     include_str!("scripts/links.js"),

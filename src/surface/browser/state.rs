@@ -96,6 +96,8 @@ pub enum Licence {
 #[derive(Clone)]
 pub struct World {
     pub id: String,
+    /// Unique only in its process. The DOM domain knows worlds by this.
+    pub number: i64,
     pub session: String,
     pub frame: String,
 }

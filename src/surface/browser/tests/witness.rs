@@ -8,6 +8,7 @@ async fn the_witness_tells_what_shows_and_nothing_else() {
     words(&mut rig).await;
     hidden_words(&mut rig).await;
     values(&mut rig).await;
+    a_closed_shadow_root(&mut rig).await;
     a_long_page(&mut rig).await;
     rig.browser.close().await;
 }
@@ -31,6 +32,11 @@ async fn words(rig: &mut Rig) {
         "Before Ashgrove Zoë after LOUD O'neil's Inn Shadow slotted Save all One Two Framed well- known";
     assert_eq!(said(rig, SCREEN).await, all);
     assert_eq!(said(rig, rig.bounds("part").await).await, "Ashgrove Zoë");
+}
+
+async fn a_closed_shadow_root(rig: &mut Rig) {
+    rig.show("<p>Open</p><div id=host><template shadowrootmode=closed>書名 sealed</template></div>").await;
+    assert_eq!(said(rig, rig.bounds("host").await).await, "書名 sealed");
 }
 
 async fn hidden_words(rig: &mut Rig) {

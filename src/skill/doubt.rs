@@ -1,0 +1,60 @@
+//! Matches that the verifier trusts, and that a person would not click.
+
+use super::{Situation, door};
+use crate::domain::words::{mentions, stems};
+use crate::domain::{Element, Kind, Target, lexicon};
+use crate::verify::{self, Found};
+
+/// Lowers the trust in what only resembles the intent's target.
+pub fn weigh<'a>(situation: &Situation, mut found: Found<'a>) -> Found<'a> {
+    let (intent, element) = (situation.intent(), found.element);
+    let name = intent.target.name.as_deref().unwrap_or_default();
+    // Plain words are seldom a control, so likeness of meaning alone is no ground to click them.
+    let is_a_guess =
+        element.kind == Kind::Text && !shares_a_word(&intent.target, element) && found.trust < 0.6;
+    // In a menu that has just opened, the deed has been said already.
+    let is_fresh = situation.last_action().is_some_and(|step| !step.navigated)
+        && situation.history().fresh.contains(&element.id);
+    let is_mere_prose = element.kind == Kind::Text
+        && element.words.len() > 4
+        && verify::stores(name)
+        && element.span_of(name).is_none();
+    // "Reset prices" is like "Price list", but does something that was not asked for.
+    let is_partly_like = !stems(name).iter().all(|stem| stems(&element.text).contains(stem));
+    let does_more = is_partly_like
+        && door::may_act(element)
+        && !door::speaks_of_a_deed(&intent.said)
+        && !lexicon::names_a_change(name);
+    if is_a_guess
+        || does_more && !name.is_empty()
+        || is_mere_prose
+        || lacks_the_deed(name, element) && !is_fresh && !situation.screen.is_desktop()
+    {
+        found.trust *= 0.3;
+    }
+    found
+}
+
+pub fn shares_a_word(target: &Target, element: &Element) -> bool {
+    let own = stems(&element.text);
+    let is_like = |stem: &String| {
+        own.iter().any(|own| own.starts_with(stem.as_str()) || stem.starts_with(own.as_str()))
+    };
+    target.name.as_deref().is_none_or(|name| stems(name).iter().any(is_like))
+}
+
+/// "Add user" is not the link Users, though that may be the way to it.
+fn lacks_the_deed(name: &str, element: &Element) -> bool {
+    let caption = format!("{} {}", element.text, element.icon.join(" "));
+    let is_the_deed = |verb: &&str| name.contains(' ') && lexicon::same_deed(name, verb);
+    let words = match ["add", "delete", "edit"].into_iter().find(is_the_deed) {
+        Some("add") => lexicon::CREATE,
+        Some("delete") => lexicon::DELETE,
+        Some(_) => lexicon::EDIT,
+        None => return false,
+    };
+    let thing = stems(name.split_once(' ').map_or("", |(_, thing)| thing));
+    let only_names_the_thing =
+        !element.text.is_empty() && stems(&element.text).iter().all(|stem| thing.contains(stem));
+    only_names_the_thing && !mentions(&caption, words) && element.kind != Kind::Button
+}

@@ -1,0 +1,93 @@
+//! Signs that a part of the task's words was lost before it became an intent.
+
+use crate::domain::words::{bare, fold, mentions, stems};
+use crate::domain::{Author, Effect, Plan, Risk, Screen, Step};
+
+const SAVING: &str = "save|changes|apply";
+
+/// `screen` is the last one seen.
+pub fn find(plan: &Plan, steps: &[Step], screen: &Screen) -> Option<String> {
+    (passed_over(plan, steps))
+        .or_else(|| never_came_up(plan, steps, screen))
+        .or_else(|| saved_nothing(plan, steps))
+        .filter(|_| !plan.has_a_goal())
+}
+
+/// A clause taken for background that names an input of a sent form may have been an order.
+fn passed_over(plan: &Plan, steps: &[Step]) -> Option<String> {
+    let aimed_at =
+        |label: &str| steps.iter().filter_map(Step::aimed_at).any(|element| element.name() == label);
+    let forms = steps.iter().filter(|step| step.sent).flat_map(|step| &step.screen.elements);
+    let mut untouched = forms.filter_map(|input| input.label.as_deref()).filter(|label| !aimed_at(label));
+    let asked_for = |label: &[String]| {
+        plan.intents.iter().any(|intent| label.iter().all(|stem| stems(&intent.said).contains(stem)))
+    };
+    let edits = steps.iter().any(|step| step.edited().is_some());
+    untouched.find_map(|label| {
+        let words = stems(label);
+        let clause =
+            plan.background.iter().find(|clause| words.iter().all(|stem| stems(clause).contains(stem)))?;
+        (edits && !asked_for(&words))
+            .then(|| format!("\"{clause}\" was taken as background, but the form has a field \"{label}\""))
+    })
+}
+
+/// A name or a value that no intent holds, and that no screen showed, has had no part in what was stored.
+fn never_came_up(plan: &Plan, steps: &[Step], screen: &Screen) -> Option<String> {
+    let mut intents = plan.intents.clone();
+    if intents.iter().any(|it| it.author != Author::Task) || !steps.iter().any(Step::committed) {
+        return None;
+    }
+    let in_words = |part: usize| plan.parts.get(part).is_some_and(|part| part.is_in_words);
+    let orders: Vec<String> = intents
+        .iter_mut()
+        .map(|it| Some(std::mem::take(&mut it.said)).filter(|_| in_words(it.part)).unwrap_or_default())
+        .collect();
+    let held = intents.iter_mut().flat_map(|intent| intent.texts_mut()).map(|text| text.clone());
+    let told = steps.iter().filter_map(|step| match &step.effect {
+        Some(Effect::Seen(words)) => Some(words.clone()),
+        _ => None,
+    });
+    let done = steps.iter().filter_map(|step| Some(step.action()?.summary.clone()));
+    let used = fold(&held.chain(told).chain(done).collect::<Vec<_>>().join("\n"));
+    let is_lost = |datum: &&str| {
+        let mut screens = steps.iter().map(|step| &*step.screen).chain([screen]);
+        !datum.contains('{') && !used.contains(&bare(datum)) && !screens.any(|screen| screen.shows(datum))
+    };
+    let stated = orders.iter().flat_map(|said| quotations(said).chain(codes(said)));
+    let lost = stated.chain(plan.background.iter().flat_map(|remark| quotations(remark))).find(is_lost)?;
+    Some(format!(
+        "The task speaks of \"{lost}\", but no step used it and no screen showed it. Say where it belongs"
+    ))
+}
+
+/// Where all that a run did was to look about and save, the change was among the words taken for background.
+fn saved_nothing(plan: &Plan, steps: &[Step]) -> Option<String> {
+    let mut changes = steps.iter().filter(|step| step.acted()).filter_map(Step::action).filter(|taken| {
+        let intent = &plan.intents[taken.intent];
+        let saves = intent.target.name.as_deref().is_some_and(|name| mentions(name, SAVING));
+        !intent.logs_in() && (taken.risk != Risk::None || saves)
+    });
+    let only = &plan.intents[changes.next().filter(|_| changes.next().is_none())?.intent];
+    let remark = plan.background.first()?;
+    (mentions(only.target.name.as_deref()?, SAVING) && only.target.record.is_none()).then(|| {
+        format!(
+            "Nothing was changed before \"{}\". If \"{remark}\" is the change, say how it is made",
+            only.said
+        )
+    })
+}
+
+fn quotations(words: &str) -> impl Iterator<Item = &str> {
+    let worded = |quotation: &&str| quotation.contains(char::is_alphanumeric) && quotation.len() > 2;
+    words.split(['"', '“', '”']).skip(1).step_by(2).filter(worded)
+}
+
+/// Addresses, and words of three digits or more.
+fn codes(words: &str) -> impl Iterator<Item = &str> {
+    let is_a_code = |word: &&str| word.contains('@') || word.matches(char::is_numeric).count() > 2;
+    words
+        .split_whitespace()
+        .map(|word| word.trim_matches(|mark: char| !mark.is_alphanumeric() && mark != '{'))
+        .filter(is_a_code)
+}
