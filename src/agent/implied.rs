@@ -34,7 +34,7 @@ impl Run<'_> {
             return Ok(());
         }
         let (at, part) = (next.unwrap_or(self.plan.intents.len()), done.part);
-        if let Some(setting) = next.and_then(|next| self.value_passed_over(next)) {
+        if let Some(setting) = next.and_then(|next| self.sort_of_the_new_record(next).or_else(|| self.value_passed_over(next))) {
             return self.insert(at, Intent { part, ..setting });
         }
         let (verb, said) = match () {
@@ -53,6 +53,21 @@ impl Run<'_> {
     fn insert(&mut self, at: IntentId, implied: Intent) -> Result<()> {
         self.plan.intents.insert(at, implied);
         self.recorder.revision(self.steps.len() + 1, at, &self.plan.intents[at..])
+    }
+
+    /// "Add an Urgent ticket" opens the form for any ticket, which then has a list with that value.
+    fn sort_of_the_new_record(&self, next: IntentId) -> Option<Intent> {
+        let deed = self.plan.intents[..next].last().filter(|it| it.states_a_deed())?;
+        let opening = self.steps.last().filter(|step| step.action().is_some_and(|it| it.intent + 1 == next))?;
+        let words: Vec<&str> = deed.target.name.as_deref()?.split(' ').collect();
+        let [_, sort, thing] = words[..] else { return None };
+        let is_unmet = !opening.aimed_at()?.text.to_lowercase().contains(&sort.to_lowercase())
+            && self.view.screen.of_kind(Kind::Select).next().is_some()
+            && !self.view.screen.elements.iter().any(|it| it.state.heading && it.span_of(sort).is_some());
+        let is_a_value = sort.starts_with(char::is_uppercase) && thing.starts_with(char::is_lowercase);
+        let value = Some(Value::Given(Text::plain(sort)));
+        (is_unmet && is_a_value && self.plan.intents[next].verb == Verb::Set)
+            .then(|| Intent { said: format!("{sort} {thing}"), value, ..Intent::new(Verb::Set, Target::default()) })
     }
 
     /// A value that the tagger missed may stand right before its label, as in "a new boat in the North basin". The form

@@ -57,6 +57,12 @@ fn continues(elements: &[Element], upper: &Element, lower: &Element) -> bool {
         });
         before.map(|other| other.bounds.left)
     };
+    let has_a_toggle = |line: Rect| {
+        elements.iter().any(|it| it.kind.is_toggle() && it.bounds.level_with(line) && it.bounds.gap(line) < line.height())
+    };
+    if has_a_toggle(above) && has_a_toggle(below) && !elements.iter().any(|it| it.kind.is_toggle() && it.bounds.level_with(above) && it.bounds.level_with(below)) {
+        return false;
+    }
     let own_line = upper.words.last().map_or(above, |word| Rect { left: above.left, ..word.bounds });
     if starts_at(own_line).filter(|left| starts_at(below).any(|other| (other - left).abs() < 3.0)).count() > 1
     {
@@ -135,7 +141,8 @@ fn label(screen: &Screen, input: &Element) -> Option<String> {
         |text: &Element, distance: f32| distance - if text.text.ends_with([':', '*']) { 0.7 } else { 0.0 };
     match (left, above) {
         (Some(left), Some(above))
-            if cost(above, distance(above) + 0.3) < cost(left, distance(left) / 9.0) =>
+            if cost(above, distance(above) + 0.3) < cost(left, distance(left) / 9.0)
+                || left.words.len() > 8 && above.words.len() < 5 =>
         {
             Some(over_its_hint(screen, above))
         }

@@ -2,7 +2,7 @@
 
 use super::Situation;
 use super::offer::settled;
-use crate::domain::words::{mentions, stems};
+use crate::domain::words::{fold, mentions, stems};
 use crate::domain::{Element, Rect, Screen, lexicon};
 use crate::ground::{Query, Want, sort_of};
 use crate::verify::Found;
@@ -42,10 +42,15 @@ pub fn input_after<'a>(situation: &Situation<'a>, want: Want) -> Option<Found<'a
     let is_of_its_block = |label: &String| {
         screen.elements.iter().any(|text| text.text == *label && text.bounds.gap(caption.bounds) < 12.0)
     };
-    let is_free = input.label.as_ref().is_none_or(is_of_its_block)
+    let heads_a_section = mentions(&situation.intent().said, &format!("under {}", fold(name))) && !is_a_label(screen, caption);
+    let is_free = (heads_a_section || input.label.as_ref().is_none_or(is_of_its_block))
         && inputs.iter().any(|fitting| fitting.id == input.id)
         && !situation.history().filled.contains(&input.id);
     is_free.then(|| Found { trust: TRUST, ..settled(input) })
+}
+
+fn is_a_label(screen: &Screen, text: &Element) -> bool {
+    screen.elements.iter().any(|input| input.label.as_ref() == Some(&text.text))
 }
 
 fn caption_that_spells<'a>(screen: &'a Screen, name: &str) -> Option<&'a Element> {

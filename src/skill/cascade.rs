@@ -1,9 +1,9 @@
 //! Giving a value through a menu: an entry names the property, and its submenu lists the values.
 
 use super::offer::{Offers, says_it_commits, settled};
-use super::{Situation, option, scroll};
+use super::{Situation, door, option, scroll};
 use crate::domain::words::stems;
-use crate::domain::{Action, Element, Kind, Purpose, Rect, Result, Risk, Step, Text, lexicon};
+use crate::domain::{Action, Element, Kind, Purpose, Rect, Result, Risk, Step, Text, Verb, lexicon};
 
 fn names_the_property(situation: &Situation, entry: &Element) -> bool {
     let target = &situation.intent().target;
@@ -12,6 +12,15 @@ fn names_the_property(situation: &Situation, entry: &Element) -> bool {
     caption.retain(|stem| !["chang", "set"].contains(&stem.as_str()));
     !caption.is_empty()
         && (caption == stems(name) || lexicon::rewordings(name).iter().any(|other| caption == stems(other)))
+}
+
+/// Whether the task has just opened a menu, whose entries then come before the page's own inputs.
+pub fn is_in_a_menu(situation: &Situation) -> bool {
+    let before = situation.steps[..situation.steps.len() - situation.own_steps().len()].last();
+    before.is_some_and(|step| {
+        let by_its_verb = step.action().is_some_and(|it| situation.plan.intents[it.intent].verb == Verb::RightClick);
+        !step.navigated && (by_its_verb || step.aimed_at().is_some_and(door::is_a_menu))
+    })
 }
 
 pub fn choose(offers: &mut Offers, value: &Text) -> Result<()> {

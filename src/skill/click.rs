@@ -74,12 +74,8 @@ pub fn click(offers: &mut Offers) -> Result<()> {
             .into_iter()
             .for_each(|found| offer(offers, doubt::weigh(situation, found)));
     }
-    if !offers.suffice()
-        && [&target.noun, &target.place]
-            .into_iter()
-            .flatten()
-            .any(|words| mentions(words, "action|actions|dropdown|drop down"))
-    {
+    let is_in_a_list = [&target.noun, &target.place].into_iter().flatten().any(|words| mentions(words, "action|actions|dropdown|drop down"));
+    if !offers.suffice() && (is_in_a_list || select::acts_on_ticked_rows(situation)) {
         select::run_action(offers)?;
     }
     // "Press login" after filling in a form may be said of whatever its button is called.

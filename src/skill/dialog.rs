@@ -31,11 +31,15 @@ pub fn answer(offers: &mut Offers, dialog: &Dialog) {
         _ if names("cancel|no") => (Purpose::Act, false, None),
         (Verb::Set, DialogKind::Prompt) => (Purpose::Act, true, situation.value()),
         (_, DialogKind::Alert) => (Purpose::Dismiss, true, None),
+        // Some editors warn though nothing has been entered.
+        (_, DialogKind::Leave) if situation.steps_on_this_page().all(|step| step.action().is_none_or(|it| it.risk == Risk::None)) => {
+            (Purpose::Dismiss, true, None)
+        }
         _ => return,
     };
     let summary = format!("{} \"{}\"", if accept { "accept" } else { "decline" }, dialog.message);
     let candidate = offers.unaimed(purpose, summary, vec![Action::AnswerDialog { accept, text }]);
-    if accept && dialog.kind != DialogKind::Alert {
+    if accept && purpose == Purpose::Act && dialog.kind != DialogKind::Alert {
         candidate.risk = Risk::Commits;
     } else {
         candidate.expect = Expect::Nothing;

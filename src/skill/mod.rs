@@ -41,6 +41,7 @@ mod tooltip;
 mod upload;
 mod wander;
 mod writing;
+mod yes_or_no;
 
 use crate::domain::{Action, Branch, Candidate, Point, Purpose, Result, Verb};
 use crate::verify;
@@ -118,7 +119,7 @@ fn by_words(offers: &mut Offers) -> Result<()> {
     if situation.screen.is_desktop() && desktop::advance(offers)? {
         return Ok(());
     }
-    if field::repeat_the_password(offers) {
+    if field::repeat_the_password(offers) || field::take_a_late_suggestion(offers) {
         return Ok(());
     }
     login::advance(offers)?;

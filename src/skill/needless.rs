@@ -41,7 +41,9 @@ pub fn form_is_open(situation: &Situation) -> Result<bool> {
     });
     let given = values.iter().filter(|value| value.verb == Verb::Set).count();
     let has_room = 2 * screen.elements.iter().filter(|it| it.kind.is_input()).count() >= given;
-    Ok(ends_the_form && has_room && fields().next().is_some() && next_is_at_hand(situation)?)
+    // Values with no names cannot be looked for, but they can be counted.
+    let fits_by_count = opener.is_none() && given > 1 && fields().count() == given && values.iter().all(|it| it.target.name.is_none());
+    Ok(ends_the_form && has_room && fields().next().is_some() && (fits_by_count || next_is_at_hand(situation)?))
 }
 
 /// A place that is described and not named, or that a heading names, needs no click if the next target is here.

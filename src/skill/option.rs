@@ -1,7 +1,7 @@
 //! Picking an option by its words, and from a list box.
 
 use super::offer::{Offers, settled};
-use super::{Situation, scroll};
+use super::{Situation, scroll, yes_or_no};
 use crate::domain::words::{fold, mentions, same_name, shape, stems};
 use crate::domain::{
     Action, Author, Button, Element, Expect, Kind, Modifier, Purpose, Result, Risk, Text, Value, Verb,
@@ -13,6 +13,7 @@ use crate::verify::Found;
 pub fn fits(situation: &Situation, option: &str) -> bool {
     let intent = situation.intent();
     match (&intent.value, situation.value()) {
+        _ if let Some((asked, offered)) = yes_or_no::wanted(situation).zip(yes_or_no::state_named(option)) => asked == offered,
         (Some(Value::Fitting { starts, ends, holds }), _) => {
             let option = fold(option);
             let holds_for = |part: &Option<String>, test: fn(&str, &str) -> bool| {

@@ -1,7 +1,7 @@
 //! Acting where a model pointed. The point only picks the element: the skills still work it, and check the effect.
 
 use super::offer::{Offers, says_it_commits, settled};
-use super::{Situation, click, field, option, search, set, submit, toggle, upload};
+use super::{Situation, click, field, option, search, set, submit, toggle, upload, yes_or_no};
 use crate::domain::{
     Action, Aim, Author, Button, Element, Expect, Key, Kind, Point, Purpose, Rect, Result, Risk, Screen,
     Step, Text, Verb,
@@ -114,7 +114,7 @@ pub fn offer<'a>(offers: &mut Offers<'a>, spot: Spot<'a>, trust: f32) -> Result<
         (Verb::Open | Verb::Dismiss, _) => _ = offers.click(Purpose::Act, found),
         (Verb::Submit | Verb::Confirm, _) => submit::send(offers, found),
         (Verb::Set, Kind::Radio) if !option::fits(situation, element.name()) => {}
-        (Verb::Set, kind) if kind.is_toggle() => toggle::offer(offers, found, !toggle::says_no(&value)),
+        (Verb::Set, kind) if kind.is_toggle() => toggle::offer(offers, found, yes_or_no::wanted(situation).unwrap_or(value.to_string() != "0")),
         (Verb::Check, kind) if kind.is_toggle() => toggle::offer(offers, found, true),
         (Verb::Uncheck, kind) if kind.is_toggle() => toggle::offer(offers, found, false),
         (Verb::Set, kind) if kind.is_input() => set::offer_input(offers, found, &value),

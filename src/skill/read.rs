@@ -126,12 +126,19 @@ fn offer_readings(offers: &mut Offers, purpose: Purpose, query: &Query) -> Resul
         }
         false => in_sentences,
     };
+    let counts = mentions(&situation.intent().said, "how many|number of|count") && query.target.record.is_none();
+    let mut in_sentences = match in_sentences.is_empty() && counts {
+        true => admitted.iter().filter_map(|element| Some((*element, size_of_the_list(element)?))).collect(),
+        false => in_sentences,
+    };
+    // A list may state its size both above and below.
+    in_sentences.dedup_by_key(|(_, words)| words.iter().map(|word| word.text.clone()).collect::<Vec<_>>());
     if let [(element, words)] = in_sentences[..] {
         let value = words.iter().map(|word| word.text.as_str()).collect::<Vec<_>>().join(" ");
         let bounds = words.iter().map(|word| word.bounds).reduce(Rect::union).unwrap_or(element.bounds);
         offer(
             settled(element),
-            value.trim_end_matches(['.', ',', ';']).trim_start_matches('(').to_owned(),
+            value.trim_end_matches(['.', ',', ';', if counts { ')' } else { '.' }]).trim_start_matches('(').to_owned(),
             bounds,
         );
         return Ok(());
@@ -217,6 +224,20 @@ fn before_the_unit<'a>(element: &'a Element, name: &str) -> Option<&'a [Word]> {
         .windows(2)
         .position(|pair| number(pair[0].text.trim_start_matches('(')).is_some() && is_it(&pair[1]))?;
     element.kind.is_text().then(|| &element.words[at..=at])
+}
+
+/// The last figure in "1 to 20 of 45", or that in "45 items".
+fn size_of_the_list(element: &Element) -> Option<&[Word]> {
+    let words = &element.words;
+    let is_a_figure = |at: &usize| number(words[*at].text.trim_matches(['(', ')'])).is_some();
+    let ends_a_range = |at: &usize| {
+        let before = |back: usize| at.checked_sub(back).map_or("", |at| words[at].text.as_str());
+        matches!(before(1), "of" | "/") && (before(2).contains(['-', '–']) || ["to", "-", "–"].contains(&before(3)))
+    };
+    let counts_entries = |at: &usize| words.get(at + 1).is_some_and(|it| mentions(&it.text, "item|items|entries|records|rows"));
+    let figures = || (0..words.len()).filter(is_a_figure);
+    let at = figures().find(ends_a_range).or_else(|| figures().find(counts_entries).filter(|_| words.len() < 4))?;
+    element.kind.is_text().then(|| &words[at..=at])
 }
 
 /// The value in "Status: Paid", or in "Your order number is A-17."

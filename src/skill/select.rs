@@ -2,7 +2,7 @@
 
 use super::offer::{Offers, best, settled};
 use super::{Situation, field, option, scroll};
-use crate::domain::words::{fold, same_name};
+use crate::domain::words::{fold, mentions, same_name};
 use crate::domain::{
     Action, Element, Expect, Key, Kind, Purpose, Rect, Result, Risk, Step, Target, Text, Verb,
 };
@@ -88,12 +88,26 @@ pub fn choose(offers: &mut Offers, opening: &Step, select: &Element) {
     }
 }
 
+fn offers_actions(select: &Element) -> bool {
+    mentions(&format!("{} {}", select.name(), select.text), "action|actions|with selected|bulk")
+}
+
+/// Whether rows have been ticked for a deed, and the page has a list of such deeds.
+pub fn acts_on_ticked_rows(situation: &Situation) -> bool {
+    situation.earlier_intents().next().is_some_and(|last| last.verb == Verb::Check)
+        && situation.screen.of_kind(Kind::Select).any(offers_actions)
+}
+
 /// "Run the archive action": an option of a select, and then the button beside it.
 pub fn run_action(offers: &mut Offers) -> Result<()> {
     let situation = offers.situation;
     let Some(opening) = situation.steps_to(Purpose::OpenInput).next() else {
         let target = &situation.intent().target;
         let selects: Vec<&Element> = situation.screen.of_kind(Kind::Select).collect();
+        if let Some(of_actions) = selects.iter().find(|select| offers_actions(select)) {
+            open(offers, settled(of_actions));
+            return Ok(());
+        }
         let name = target.place.as_deref().or(target.noun.as_deref()).filter(|_| selects.len() > 1);
         let query = Query::new(Want::Enter, Target { name: name.map(str::to_owned), ..Target::default() });
         best(situation.find_among(&query, &selects)?).for_each(|select| open(offers, select));

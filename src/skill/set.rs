@@ -3,7 +3,7 @@
 use super::offer::{Offers, best, settled, trusted};
 use super::{
     Situation, caption, cascade, explore, field, form, line_item, option, read, record, rummage, scroll,
-    select, slider, toggle, upload, writing,
+    select, slider, toggle, upload, writing, yes_or_no,
 };
 use crate::domain::words::{mentions, number, stems};
 use crate::domain::{
@@ -58,6 +58,10 @@ pub fn set(offers: &mut Offers) -> Result<()> {
         .as_deref()
         .and_then(kinds_named)
         .is_some_and(|sort| sort.covers(Kind::Field) || sort.covers(Kind::Slider));
+    if cascade::is_in_a_menu(situation) {
+        cascade::choose(offers, &value)?;
+    }
+    yes_or_no::by_a_box(offers, &value)?;
     with_its_label(offers, &value);
     by_the_clause_s_words(offers, &value)?;
     if caption::names_the_main_text(situation) && !offers.suffice() {
@@ -376,7 +380,7 @@ fn among_words(offers: &mut Offers, value: &Text) -> Result<()> {
     let options: Vec<&Element> = shown
         .into_iter()
         .filter(|element| !is_another_s || situation.belongs_to_its_record(element))
-        .filter(|element| element.kind != Kind::Text || !ground::record::is_cell(situation.screen, element))
+        .filter(|it| it.kind != Kind::Text || !it.state.heading && !ground::record::is_cell(situation.screen, it))
         .collect();
     if let Some(found) =
         trusted(&situation.find_among(&as_an_option(situation, Want::Press, value), &options)?, Risk::None)

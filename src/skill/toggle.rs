@@ -1,9 +1,9 @@
 //! Checkboxes, switches and radio buttons: read the state, and click only if it differs.
 
 use super::offer::{Offers, best, settled};
-use super::{caption, explore, record};
+use super::{caption, explore, record, select, yes_or_no};
 use crate::domain::words::{mentions, same_name};
-use crate::domain::{Element, Expect, Kind, Purpose, Result, Risk, Screen, Text};
+use crate::domain::{Element, Expect, Kind, Purpose, Result, Risk, Screen};
 use crate::ground::{self, Want, record::Tie};
 use crate::verify::Found;
 
@@ -12,6 +12,10 @@ pub fn toggle(offers: &mut Offers, wanted: bool) -> Result<()> {
     let target = &situation.intent().target;
     if target.every {
         all(offers, wanted);
+        return Ok(());
+    }
+    if let Some((opening, list)) = situation.steps_to(Purpose::OpenInput).next().and_then(|step| Some((step, step.aimed_at()?))) {
+        select::choose(offers, opening, list);
         return Ok(());
     }
     if let Some(step) = situation.steps_to(Purpose::Act).next_back() {
@@ -24,6 +28,7 @@ pub fn toggle(offers: &mut Offers, wanted: bool) -> Result<()> {
         }
         return Ok(());
     }
+    yes_or_no::by_a_choice(offers);
     for query in record::queries(situation, Want::Toggle) {
         if let (None, Some(name)) = (&target.name, &query.target.record) {
             // A row is selected by its first box.
@@ -113,7 +118,3 @@ fn longest_column(screen: &Screen) -> Vec<&Element> {
         .unwrap_or_default()
 }
 
-/// Whether a value given to a checkbox means that it is to be off.
-pub fn says_no(value: &Text) -> bool {
-    ["no", "false", "off", "0", "unchecked", "unticked"].iter().any(|no| same_name(no, &value.to_string()))
-}

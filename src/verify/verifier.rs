@@ -123,6 +123,7 @@ impl Finder {
             let mut reworded = query.clone();
             reworded.target.name = Some(other);
             let mut found = self.judge(&reworded, screen, among, history)?;
+            credit_the_spelling(&reworded, among, history, &mut found);
             found.iter_mut().for_each(|found| found.trust *= SURE);
             if trust(&found) > trust(&best) + 0.05 {
                 best = found;

@@ -99,3 +99,14 @@ fn a_save_with_nothing_changed_is_not_the_change_that_was_told_of() {
         .run("The harbour was dredged last week. Click Save.", &site, &[])
         .is("unverified", "Nothing was changed");
 }
+
+#[test]
+fn on_and_off_are_given_to_whichever_control_holds_them() {
+    let page = "<form method=post><p><label><input type=checkbox name=late> Late arrival</label>\
+        <p><label>Shore power <select name=power><option>No<option>Yes</select></label>\
+        <p>Fresh water: <label><input type=radio name=water value=1 checked> Enabled</label> \
+        <label><input type=radio name=water value=0> Disabled</label><p><button>Save</button></form>";
+    let site = Site::new(page, "It was saved.");
+    steps(&site, "fill: { Late arrival: yes }, tick: Shore power, untick: Fresh water, click: Save");
+    assert_eq!(site.posts(), ["late=on&power=Yes&water=0"]);
+}
