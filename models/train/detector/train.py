@@ -12,7 +12,7 @@ from detector import data
 from detector.model import FIRST_KIND, FIRST_STATE, KINDS, Detector
 
 BATCH = 8
-SHARES = {"train": 0.58, "real": 0.42}
+SHARES = {"train": 0.65, "real": 0.35}
 FAST_BF16 = Path("/proc/cpuinfo").exists() and "avx512_bf16" in Path("/proc/cpuinfo").read_text()
 """Without these instructions, bf16 is far slower than f32."""
 SCORES = list(range(0, FIRST_KIND, 5))

@@ -68,6 +68,11 @@ class Asker:
     def __init__(self, truth: Any, size: tuple[int, int], rng: Random) -> None:
         self.rng, self.size, self.lines = rng, size, truth["lines"]
         self.things: list[Thing] = [thing for thing in truth["marked"] if thing.get("target", True)]
+        # Few labels have a near miss, so those are asked about more often.
+        self.weights = [WEIGHTS.get(thing["kind"], 1) * (3 if self.near_miss(thing)[0] else 1) for thing in self.things]
+
+    def near_miss(self, thing: Thing) -> tuple[str, str]:
+        return near_misses.of(thing["name"], thing["kind"] in (*INPUTS, "cell"), self.rng)
 
     def chance(self, share: float) -> bool:
         return self.rng.random() < share
@@ -113,7 +118,7 @@ class Asker:
         return name
 
     def ask(self) -> dict[str, Any]:
-        thing = self.rng.choices(self.things, [WEIGHTS.get(thing["kind"], 1) for thing in self.things])[0]
+        thing = self.rng.choices(self.things, self.weights)[0]
         kind, within = thing["kind"], self.window(thing["box"])
         want = "read" if kind == "cell" else "enter" if kind in INPUTS else "toggle" if kind in TOGGLES else "press"
         if kind != "cell" and self.chance(0.2):
@@ -149,9 +154,7 @@ class Asker:
         return [thing]
 
     def by_name(self, query: dict[str, Any], thing: Thing, shown: list[Thing]) -> list[Thing]:
-        near_miss, kept = (
-            near_misses.of(thing["name"], thing["kind"] in (*INPUTS, "cell"), self.rng) if self.chance(0.25) else ("", "")
-        )
+        near_miss, kept = self.near_miss(thing) if self.chance(0.33) else ("", "")
         absent = bool(near_miss) or self.chance(0.4 if query["want"] == "enter" or len(shown) == 1 else 0.25)
         true_name = near_miss or (self.absent_name(thing) if absent else self.rng.choice(names_of(thing)))
         name = near_miss or self.reworded(true_name)
