@@ -5,6 +5,7 @@ TOOLKIT_PYTHON ?= /usr/bin/python3
 FONTS_AND_WORDS := fonts-dejavu-core fonts-liberation fonts-crosextra-carlito fonts-wqy-microhei fonts-freefont-ttf \
 	wamerican wfrench wngerman wspanish tango-icon-theme
 export OMP_NUM_THREADS := 1
+export HANDEYE_THREADS := 1
 
 .PHONY: pages real galleries sight grounding binary evaluate evaluate-real evaluate-desktop
 
