@@ -34,7 +34,9 @@ impl Run<'_> {
             return Ok(());
         }
         let (at, part) = (next.unwrap_or(self.plan.intents.len()), done.part);
-        if let Some(setting) = next.and_then(|next| self.sort_of_the_new_record(next).or_else(|| self.value_passed_over(next))) {
+        if let Some(setting) =
+            next.and_then(|next| self.sort_of_the_new_record(next).or_else(|| self.value_passed_over(next)))
+        {
             return self.insert(at, Intent { part, ..setting });
         }
         let (verb, said) = match () {
@@ -58,7 +60,8 @@ impl Run<'_> {
     /// "Add an Urgent ticket" opens the form for any ticket, which then has a list with that value.
     fn sort_of_the_new_record(&self, next: IntentId) -> Option<Intent> {
         let deed = self.plan.intents[..next].last().filter(|it| it.states_a_deed())?;
-        let opening = self.steps.last().filter(|step| step.action().is_some_and(|it| it.intent + 1 == next))?;
+        let opening =
+            self.steps.last().filter(|step| step.action().is_some_and(|it| it.intent + 1 == next))?;
         let words: Vec<&str> = deed.target.name.as_deref()?.split(' ').collect();
         let [_, sort, thing] = words[..] else { return None };
         let is_unmet = !opening.aimed_at()?.text.to_lowercase().contains(&sort.to_lowercase())
@@ -66,8 +69,11 @@ impl Run<'_> {
             && !self.view.screen.elements.iter().any(|it| it.state.heading && it.span_of(sort).is_some());
         let is_a_value = sort.starts_with(char::is_uppercase) && thing.starts_with(char::is_lowercase);
         let value = Some(Value::Given(Text::plain(sort)));
-        (is_unmet && is_a_value && self.plan.intents[next].verb == Verb::Set)
-            .then(|| Intent { said: format!("{sort} {thing}"), value, ..Intent::new(Verb::Set, Target::default()) })
+        (is_unmet && is_a_value && self.plan.intents[next].verb == Verb::Set).then(|| Intent {
+            said: format!("{sort} {thing}"),
+            value,
+            ..Intent::new(Verb::Set, Target::default())
+        })
     }
 
     /// A value that the tagger missed may stand right before its label, as in "a new boat in the North basin". The form

@@ -6,6 +6,7 @@ use crate::domain::{Intent, Plan, Value, Verb, lexicon};
 /// `first` is the first of the intents that the instruction added, and `text` all its words.
 pub fn settle(plan: &mut Plan, first: usize, text: &str) {
     let first = first + plan.intents[first..].iter().take_while(|intent| intent.logs_in()).count();
+    take_the_bracketed_way(plan, first, text);
     press_after_the_list(&mut plan.intents[first..], text);
     let mut end = first + opening(&plan.intents[first..], text);
     let mut at = first;
@@ -25,6 +26,28 @@ pub fn settle(plan: &mut Plan, first: usize, text: &str) {
         }
     }
     report_what_is_only_noted(&mut plan.intents[first..]);
+}
+
+/// In "Raise a request (Help, then New)", the clicks in brackets lead to the order before them, or are that order.
+fn take_the_bracketed_way(plan: &mut Plan, first: usize, text: &str) {
+    for aside in text.split('(').skip(1).filter_map(|rest| Some(rest.split_once(')')?.0)) {
+        let is_in_it = |it: &Intent| {
+            it.verb == Verb::Click && aside.contains(&it.said) && text.matches(&it.said).count() == 1
+        };
+        let Some(start) = (first + 1..plan.intents.len()).find(|at| is_in_it(&plan.intents[*at])) else {
+            continue;
+        };
+        let end = start + plan.intents[start..].iter().take_while(|it| is_in_it(it)).count();
+        let (order, last) = (&plan.intents[start - 1], &plan.intents[end - 1]);
+        let name = |intent: &Intent| intent.target.name.clone().unwrap_or_default();
+        if is_a_deed(order) && lexicon::same_deed(&name(order), &name(last)) {
+            let order = plan.intents.remove(start - 1);
+            hand_on(&order, &mut plan.intents[start - 1..end - 1]);
+            plan.background.push(order.said);
+        } else if is_a_deed(order) || order.verb == Verb::Set && !lexicon::names_a_change(&name(last)) {
+            plan.intents[start - 1..end].rotate_left(1);
+        }
+    }
 }
 
 /// How many intents come before the first full stop or colon that follows one.

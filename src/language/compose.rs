@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use super::clause::{Act, Clause, Role};
+use super::clause::{Act, Clause, Part, Role};
 use super::leftovers::{self, is_an_aside};
 use super::reading::Reading;
 use super::records::Records;
@@ -131,6 +131,7 @@ fn intents(reading: Reading, unnamed: &Target, around: &Around) -> Option<Vec<In
     let one = |verb, target| Some(vec![Intent::new(verb, target)]);
     let written = reading.first(Role::Value).or(target.name.clone());
     match reading.clause.act {
+        Act::Click | Act::On if target.record.as_deref() == Some("nothing") => Some(Vec::new()),
         Act::Click => aimed(Verb::Click, reading, unnamed),
         Act::DoubleClick => aimed(Verb::DoubleClick, reading, unnamed),
         Act::RightClick => aimed(Verb::RightClick, reading, unnamed),
@@ -242,6 +243,20 @@ fn locate(reading: Reading, mut target: Target, around: &Around) -> Option<Vec<I
             return Some(vec![Intent::new(Verb::Back, Target::default())]);
         }
         target.record = around.latest.clone();
+    }
+    // "The Rotas" is a part of the application. A record has no article, or a word for its sort after it.
+    let is_a_section = |name: &Part| {
+        name.words.len() == 1
+            && !name.quoted
+            && name.words.end == reading.clause.words.end
+            && reading.said().ends_with('s')
+            && reading.words[..name.words.start].last().is_some_and(|word| word.is_any("the"))
+    };
+    if reading.clause.act == Act::Open
+        && target.name.is_none()
+        && reading.clause.first(Role::Record).is_some_and(is_a_section)
+    {
+        target.name = target.record.take();
     }
     let verb = match reading.clause.act {
         _ if target == Target::default() => return None,

@@ -89,7 +89,7 @@ fn only_links_up(clause: &Clause, words: &[Word]) -> bool {
         |word: &Word| names_a_change(word.text) && !word.is_any("enter put write make should must set");
     // Typing a value takes its suggestion.
     let is_done_anyway = own.iter().any(|word| word.is_any("suggestion suggestions"));
-    let is_a_tail = own.len() < 4 && own[0].is_any("against for on of with to from in");
+    let is_a_tail = own.len() < 6 && own[0].is_any("against for on of with to from in");
     (clause.is_doubtful || is_a_tail || is_done_anyway)
         && own.len() < 9
         && !own.iter().enumerate().any(is_data)

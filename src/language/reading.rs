@@ -83,7 +83,16 @@ impl Reading<'_> {
             targets.push(unnamed.clone());
         }
         if let Some(verb) = self.joined(Role::Caption) {
-            let first = &mut targets[0].name;
+            // The verb goes with the name that follows it.
+            let start = self.clause.first(Role::Caption).map_or(0, |verb| verb.words.start);
+            let before = self
+                .clause
+                .all(role)
+                .filter(|name| name.words.start < start)
+                .flat_map(|name| self.steps(name))
+                .count();
+            let at = if before < targets.len() { before } else { 0 };
+            let first = &mut targets[at].name;
             *first = Some(
                 first
                     .as_ref()

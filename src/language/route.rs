@@ -48,12 +48,14 @@ pub fn arrange(plan: &mut Plan, first: usize, text: &str, written: &str) {
 
 /// "Look through the list" names nothing to click: it says where the next order's target is.
 fn only_sets_out(intent: &Intent) -> bool {
+    let only_a_side = intent.target.side.is_some()
+        && intent.target == Target { side: intent.target.side, ..Target::default() };
     let names_no_record =
         intent.target.record.is_none() && intent.target.ordinal.is_none() && !intent.target.quoted;
     let through = intent.said.split_whitespace().nth(1).is_some_and(|second| same_name(second, "through"));
     matches!(intent.verb, Verb::Click | Verb::Find)
         && names_no_record
-        && through
+        && (through || only_a_side)
         && !mentions(&intent.said, "click|to")
 }
 
@@ -95,6 +97,16 @@ fn settle_name(intent: &mut Intent) {
         row.filter(|it| it.len() == 1 && it.starts_with(char::is_uppercase) && intent.verb == Verb::Click)
     {
         (target.record, target.place) = (Some(letter.to_owned()), None);
+    }
+    // "The link to the archive" names it by where it leads.
+    if intent.verb == Verb::Click && *target == (Target { noun: target.noun.clone(), ..Target::default() }) {
+        let after = |link: &str| {
+            intent.said.split_once(&format!("{} {link} ", target.noun.as_deref()?)).map(|(_, rest)| rest)
+        };
+        target.name = after("to the")
+            .or(after("for the"))
+            .filter(|name| name.split(' ').count() < 4)
+            .map(str::to_owned);
     }
     if intent.verb == Verb::Click && target.name.is_none() && target.noun.as_deref() == Some("tab") {
         target.name = target.place.take();

@@ -28,12 +28,15 @@ pub fn mend(clauses: &mut Vec<Clause>, words: &[Word]) {
         let mut names = 0;
         for part in &mut clause.parts {
             names += usize::from(part.role == Role::Name);
-            let mut before =
-                words[..part.words.start].iter().rev().filter(|word| !word.is_any("the its their"));
+            let mut before = words[..part.words.start]
+                .iter()
+                .rev()
+                .filter(|word| !word.is_any("the its their his her ' s"));
             if asks
                 && part.role == Role::Name
                 && names > 1
-                && before.next().is_some_and(|word| word.is_any("from in under"))
+                && words[clause.words.start..part.words.start].iter().any(|word| word.is_any("from in under"))
+                && !before.next().is_some_and(|word| word.is_any(", and & plus also as"))
             {
                 part.role = Role::Place;
             }
@@ -49,11 +52,15 @@ pub fn mend(clauses: &mut Vec<Clause>, words: &[Word]) {
     }
 }
 
-/// A relative clause or the tail of a possessive is no noted value, and a quantity in a remark is no record.
+/// A relative clause or the tail of a possessive is no noted value, a held key is no target, and a quantity in a remark is no record.
 fn is_no_part(part: &Part, is_a_remark: bool, words: &[Word]) -> bool {
     match (part.role, &words[part.words.clone()]) {
         (Role::Fact, [first, second, ..]) => {
             first.is_any("s") || first.is_any("that which") && second.is_any("is are")
+        }
+        (Role::Name, [key]) => {
+            key.is_any("shift ctrl control alt")
+                && words[..part.words.start].last().is_some_and(|verb| verb.is_any("hold holding down"))
         }
         (Role::Record, [only]) => {
             let follows_a_verb =

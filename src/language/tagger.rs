@@ -71,10 +71,13 @@ impl Tagger {
             return Ok(Vec::new());
         }
         let scores = self.score(words)?;
-        let runs = best_runs(scores.boundary.iter().zip(&scores.act).map(|(boundary, acts)| Choices {
-            outside: boundary[0],
-            labels: acts.iter().map(|act| [boundary[1] + act, boundary[2] + act]).collect(),
-        }));
+        let choices = |at: usize| {
+            let boundary = &scores.boundary[at];
+            let goes_on = if opens_a_sentence(words, at) { f32::NEG_INFINITY } else { boundary[2] };
+            let labels = scores.act[at].iter().map(|act| [boundary[1] + act, goes_on + act]).collect();
+            Choices { outside: boundary[0], labels }
+        };
+        let runs = best_runs((0..words.len()).map(choices));
         let (mut clauses, mut covered) = (Vec::new(), 0);
         for (label, run) in runs {
             clauses.extend(self.left_out(covered..run.start, words, &scores));
@@ -188,6 +191,14 @@ impl Tagger {
             words: run,
         })
     }
+}
+
+/// The network does not see the full stop at the end of a quotation.
+fn opens_a_sentence(words: &[Word], at: usize) -> bool {
+    let ends_one = |word: &Word| {
+        word.quoted && word.text.trim_end_matches(['"', '”', '\'', '’']).ends_with(['.', '!', '?'])
+    };
+    words[..at].last().is_some_and(ends_one) && words[at].text.starts_with(char::is_uppercase)
 }
 
 /// Overlapping runs of pieces to read, each with those whose scores are kept. Every piece is kept once.

@@ -7,6 +7,7 @@ use super::compose::{Around, aimed};
 use super::reading::Reading;
 use super::referents;
 use crate::domain::lexicon::LINE_ITEM;
+use crate::domain::words::number;
 use crate::domain::{Intent, Target, Text, Value, Verb};
 
 pub fn setting(target: Target, value: Value) -> Intent {
@@ -46,6 +47,25 @@ pub fn set(reading: Reading, unnamed: &Target, around: &Around) -> Option<Vec<In
             first.extend(Text::plain(gap).0);
         }
         return Some(referents::in_pieces(&Intent::new(Verb::Set, target), pieces));
+    }
+    // "Two hours of Design" gives a figure, and what it is a figure of.
+    let is_its_sort = |part: &&Part| {
+        matches!(part.role, Role::Name | Role::Place)
+            && reading.follows(part, "of")
+            && reading.prose(part).starts_with(char::is_uppercase)
+    };
+    if let ([(_, figure)], Some(sort)) = (&values[..], clause.parts.last().filter(is_its_sort))
+        && clause
+            .first(Role::Value)
+            .is_some_and(|it| it.words.end + 2 == sort.words.start && number(&reading.prose(it)).is_some())
+    {
+        let rest = Clause { parts: clause.parts[..clause.parts.len() - 1].to_vec(), ..clause.clone() };
+        let rest = Reading { clause: &rest, ..reading };
+        let sort = Value::Given(reading.source.text(sort.bytes.clone()));
+        return Some(vec![
+            setting(rest.target(&rest.unnamed_target()?), figure.clone()),
+            setting(Target::default(), sort),
+        ]);
     }
     let fields = reading.targets(unnamed, Role::Name);
     let is_list = clause.all(Role::Name).skip(1).any(|name| reading.follows(name, "and ,"));

@@ -58,9 +58,16 @@ fn continues(elements: &[Element], upper: &Element, lower: &Element) -> bool {
         before.map(|other| other.bounds.left)
     };
     let has_a_toggle = |line: Rect| {
-        elements.iter().any(|it| it.kind.is_toggle() && it.bounds.level_with(line) && it.bounds.gap(line) < line.height())
+        elements.iter().any(|it| {
+            it.kind.is_toggle() && it.bounds.level_with(line) && it.bounds.gap(line) < line.height()
+        })
     };
-    if has_a_toggle(above) && has_a_toggle(below) && !elements.iter().any(|it| it.kind.is_toggle() && it.bounds.level_with(above) && it.bounds.level_with(below)) {
+    if has_a_toggle(above)
+        && has_a_toggle(below)
+        && !elements
+            .iter()
+            .any(|it| it.kind.is_toggle() && it.bounds.level_with(above) && it.bounds.level_with(below))
+    {
         return false;
     }
     let own_line = upper.words.last().map_or(above, |word| Rect { left: above.left, ..word.bounds });
@@ -121,11 +128,14 @@ fn label(screen: &Screen, input: &Element) -> Option<String> {
     // An asterisk or a help icon may stand between a label and its input.
     let ornament = |element: &Element| !element.kind.is_input() && !wordy(&element);
     let left = screen.left_of(input).and_then(|next| match ornament(next) {
-        true => screen.left_of(next).filter(|text| text.bounds.gap(next.bounds) < text.bounds.height()),
+        true => screen.left_of(next).filter(|text| {
+            text.bounds.gap(next.bounds) < text.bounds.height()
+                || next.kind == Kind::Icon && !input.kind.is_toggle() && text.words.len() > 1
+        }),
         false => Some(next),
     });
     let left = left.filter(wordy).filter(|text| {
-        distance(text) < if text.kind == Kind::Link { 3.0 } else { 22.0 } && !labels_a_toggle(screen, text)
+        distance(text) < if text.kind == Kind::Link { 3.0 } else { 26.0 } && !labels_a_toggle(screen, text)
     });
     let above = screen.above(input).filter(wordy).filter(|text| {
         let aligned = (text.bounds.left - input.bounds.left).abs() < 1.5 * text.bounds.height();

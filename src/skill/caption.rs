@@ -42,7 +42,8 @@ pub fn input_after<'a>(situation: &Situation<'a>, want: Want) -> Option<Found<'a
     let is_of_its_block = |label: &String| {
         screen.elements.iter().any(|text| text.text == *label && text.bounds.gap(caption.bounds) < 12.0)
     };
-    let heads_a_section = mentions(&situation.intent().said, &format!("under {}", fold(name))) && !is_a_label(screen, caption);
+    let heads_a_section =
+        mentions(&situation.intent().said, &format!("under {}", fold(name))) && !is_a_label(screen, caption);
     let is_free = (heads_a_section || input.label.as_ref().is_none_or(is_of_its_block))
         && inputs.iter().any(|fitting| fitting.id == input.id)
         && !situation.history().filled.contains(&input.id);

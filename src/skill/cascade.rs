@@ -18,7 +18,8 @@ fn names_the_property(situation: &Situation, entry: &Element) -> bool {
 pub fn is_in_a_menu(situation: &Situation) -> bool {
     let before = situation.steps[..situation.steps.len() - situation.own_steps().len()].last();
     before.is_some_and(|step| {
-        let by_its_verb = step.action().is_some_and(|it| situation.plan.intents[it.intent].verb == Verb::RightClick);
+        let by_its_verb =
+            step.action().is_some_and(|it| situation.plan.intents[it.intent].verb == Verb::RightClick);
         !step.navigated && (by_its_verb || step.aimed_at().is_some_and(door::is_a_menu))
     })
 }

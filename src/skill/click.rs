@@ -39,6 +39,13 @@ pub fn click(offers: &mut Offers) -> Result<()> {
         neighbour::the_page_s_own_menu(offers);
         neighbour::beside_a_button(offers);
     }
+    let is_in_a_list = [&target.noun, &target.place]
+        .into_iter()
+        .flatten()
+        .any(|words| mentions(words, "action|actions|dropdown|drop down"));
+    if is_in_a_list && select::acts_on_ticked_rows(situation) && situation.own_steps().is_empty() {
+        return select::run_action(offers);
+    }
     for query in record::queries(situation, Want::Press) {
         let mut found = situation.find(&query)?;
         found.retain(|found| {
@@ -74,7 +81,6 @@ pub fn click(offers: &mut Offers) -> Result<()> {
             .into_iter()
             .for_each(|found| offer(offers, doubt::weigh(situation, found)));
     }
-    let is_in_a_list = [&target.noun, &target.place].into_iter().flatten().any(|words| mentions(words, "action|actions|dropdown|drop down"));
     if !offers.suffice() && (is_in_a_list || select::acts_on_ticked_rows(situation)) {
         select::run_action(offers)?;
     }

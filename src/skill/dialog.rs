@@ -32,7 +32,11 @@ pub fn answer(offers: &mut Offers, dialog: &Dialog) {
         (Verb::Set, DialogKind::Prompt) => (Purpose::Act, true, situation.value()),
         (_, DialogKind::Alert) => (Purpose::Dismiss, true, None),
         // Some editors warn though nothing has been entered.
-        (_, DialogKind::Leave) if situation.steps_on_this_page().all(|step| step.action().is_none_or(|it| it.risk == Risk::None)) => {
+        (_, DialogKind::Leave)
+            if situation
+                .steps_on_this_page()
+                .all(|step| step.action().is_none_or(|it| it.risk == Risk::None)) =>
+        {
             (Purpose::Dismiss, true, None)
         }
         _ => return,

@@ -27,9 +27,20 @@ pub fn weigh<'a>(situation: &Situation, mut found: Found<'a>) -> Found<'a> {
         && !lexicon::names_a_change(name);
     // A form's title, and a field's label, may be close to the caption of its button.
     let only_tells = element.kind == Kind::Text && element.state.heading && element.span_of(name).is_none()
-        || element.kind == Kind::Field && !stems(element.name()).iter().any(|stem| stems(name).contains(stem));
+        || element.kind == Kind::Field
+            && !stems(element.name()).iter().any(|stem| stems(name).contains(stem));
+    let heads_a_column = element.kind == Kind::Text
+        && verify::stores(name)
+        && situation
+            .screen
+            .elements
+            .iter()
+            .any(|it| it.kind.is_input() && it.column.as_ref() == Some(&element.text));
     if is_a_guess
-        || only_tells && !name.is_empty() && intent.target.noun.as_deref().is_none_or(|noun| mentions(noun, "button"))
+        || heads_a_column
+        || only_tells
+            && !name.is_empty()
+            && intent.target.noun.as_deref().is_none_or(|noun| mentions(noun, "button"))
         || does_more && !name.is_empty()
         || is_mere_prose
         || lacks_the_deed(name, element) && !is_fresh && !situation.screen.is_desktop()
@@ -58,7 +69,7 @@ fn lacks_the_deed(name: &str, element: &Element) -> bool {
         None => return false,
     };
     let thing = stems(name.split_once(' ').map_or("", |(_, thing)| thing));
-    let own = stems(&element.text);
+    let own = stems(element.name());
     let only_names_the_thing = own.iter().any(|stem| thing.contains(stem)) && !element.text.starts_with('+');
     let may_be_another_verb = element.kind == Kind::Button && words != lexicon::DELETE;
     only_names_the_thing && !mentions(&caption, words) && !may_be_another_verb

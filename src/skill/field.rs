@@ -131,13 +131,25 @@ pub fn repeat_the_password(offers: &mut Offers) -> bool {
 /// A list of suggestions may drop only after the value has been read back.
 pub fn take_a_late_suggestion(offers: &mut Offers) -> bool {
     let situation = offers.situation;
-    let Some(typing) = situation.steps.last().filter(|step| step.took_effect() && !step.navigated && !step.sent) else { return false };
+    let Some(typing) =
+        situation.steps.last().filter(|step| step.took_effect() && !step.navigated && !step.sent)
+    else {
+        return false;
+    };
     let typed = typing.action().and_then(|taken| taken.actions.last()?.typed()).map(Text::to_string);
     let is_the_task_s = matches!(situation.intent().verb, Verb::Press(_))
-        || situation.intent().target.name.as_deref().zip(typed.as_deref()).is_some_and(|(name, typed)| same_name(name, typed));
-    let field = typing.edited().filter(|it| !is_the_task_s && !situation.peeks && !searches(&typing.screen, it));
+        || situation
+            .intent()
+            .target
+            .name
+            .as_deref()
+            .zip(typed.as_deref())
+            .is_some_and(|(name, typed)| same_name(name, typed));
+    let field =
+        typing.edited().filter(|it| !is_the_task_s && !situation.peeks && !searches(&typing.screen, it));
     let offered = field.zip(typed).and_then(|(field, typed)| {
-        suggestion(&situation.fresh(), field.bounds, &typed).filter(|entry| entry.bounds.gap(field.bounds) < 60.0)
+        suggestion(&situation.fresh(), field.bounds, &typed)
+            .filter(|entry| entry.bounds.gap(field.bounds) < 60.0)
     });
     if let Some(entry) = offered {
         offers.click(Purpose::Dismiss, settled(entry)).expect = Expect::Nothing;

@@ -32,7 +32,9 @@ pub fn form_is_open(situation: &Situation) -> Result<bool> {
     if !intent.states_a_deed() || values.is_empty() || intent.target.record.is_some() {
         return Ok(false);
     }
-    let fields = || screen.of_kind(Kind::Field).filter(|input| !field::searches(screen, input));
+    let fields = || {
+        screen.of_kind(Kind::Field).filter(|it| !field::searches(screen, it) && !mentions(&it.text, "filter"))
+    };
     let opener = trusted(&situation.find(&Query::new(Want::Press, intent.target.clone()))?, Risk::Commits);
     let ends_the_form = opener.is_none_or(|opener| {
         opener.element.state.heading
@@ -40,10 +42,21 @@ pub fn form_is_open(situation: &Situation) -> Result<bool> {
                 && fields().any(|input| input.bounds.top < opener.element.bounds.bottom)
     });
     let given = values.iter().filter(|value| value.verb == Verb::Set).count();
-    let has_room = 2 * screen.elements.iter().filter(|it| it.kind.is_input()).count() >= given;
+    let has_room = 2 * screen
+        .elements
+        .iter()
+        .filter(|it| it.kind.is_input() && it.column.is_none() || it.label.is_some() && !it.kind.is_toggle())
+        .count()
+        >= given;
     // Values with no names cannot be looked for, but they can be counted.
-    let fits_by_count = opener.is_none() && given > 1 && fields().count() == given && values.iter().all(|it| it.target.name.is_none());
-    Ok(ends_the_form && has_room && fields().next().is_some() && (fits_by_count || next_is_at_hand(situation)?))
+    let fits_by_count = opener.is_none()
+        && given > 1
+        && fields().count() == given
+        && values.iter().all(|it| it.target.name.is_none());
+    Ok(ends_the_form
+        && has_room
+        && fields().next().is_some()
+        && (fits_by_count || next_is_at_hand(situation)?))
 }
 
 /// A place that is described and not named, or that a heading names, needs no click if the next target is here.

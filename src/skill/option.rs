@@ -13,7 +13,11 @@ use crate::verify::Found;
 pub fn fits(situation: &Situation, option: &str) -> bool {
     let intent = situation.intent();
     match (&intent.value, situation.value()) {
-        _ if let Some((asked, offered)) = yes_or_no::wanted(situation).zip(yes_or_no::state_named(option)) => asked == offered,
+        _ if let Some((asked, offered)) =
+            yes_or_no::wanted(situation).zip(yes_or_no::state_named(option)) =>
+        {
+            asked == offered
+        }
         (Some(Value::Fitting { starts, ends, holds }), _) => {
             let option = fold(option);
             let holds_for = |part: &Option<String>, test: fn(&str, &str) -> bool| {
@@ -27,6 +31,7 @@ pub fn fits(situation: &Situation, option: &str) -> bool {
             let value = value.to_string();
             same_name(option, &value)
                 || runs_on(situation, &value, option)
+                || is_its_full_name(situation, &value, option)
                 || is_followed_by_its_sort(situation, &value, option)
         }
         _ => intent.target.name.as_deref().is_some_and(|name| same_name(option, name)),
@@ -44,6 +49,17 @@ fn is_followed_by_its_sort(situation: &Situation, value: &str, option: &str) -> 
             && !situation.screen.elements.iter().any(|other| same_name(&other.text, value))
             && (situation.screen.shows(sort) || situation.intent().said.contains(&format!("the {value}")))
     })
+}
+
+/// A short form stands for the full name that the task gave earlier.
+fn is_its_full_name(situation: &Situation, short: &str, option: &str) -> bool {
+    let intent = situation.intent();
+    let words = situation.plan.parts.get(intent.part).map_or("", |part| &part.words);
+    let earlier = words.split_once(&intent.said).map_or("", |(earlier, _)| earlier);
+    let is_half_of_it = option.split_once(' ').is_some_and(|(first, last)| [first, last].contains(&short));
+    is_half_of_it
+        && option.split(' ').all(|word| word.starts_with(char::is_uppercase))
+        && earlier.contains(option)
 }
 
 /// Where an unquoted value ends is a guess. An option that goes on just as the instruction does settles it.

@@ -114,7 +114,9 @@ pub fn offer<'a>(offers: &mut Offers<'a>, spot: Spot<'a>, trust: f32) -> Result<
         (Verb::Open | Verb::Dismiss, _) => _ = offers.click(Purpose::Act, found),
         (Verb::Submit | Verb::Confirm, _) => submit::send(offers, found),
         (Verb::Set, Kind::Radio) if !option::fits(situation, element.name()) => {}
-        (Verb::Set, kind) if kind.is_toggle() => toggle::offer(offers, found, yes_or_no::wanted(situation).unwrap_or(value.to_string() != "0")),
+        (Verb::Set, kind) if kind.is_toggle() => {
+            toggle::offer(offers, found, yes_or_no::wanted(situation).unwrap_or(value.to_string() != "0"))
+        }
         (Verb::Check, kind) if kind.is_toggle() => toggle::offer(offers, found, true),
         (Verb::Uncheck, kind) if kind.is_toggle() => toggle::offer(offers, found, false),
         (Verb::Set, kind) if kind.is_input() => set::offer_input(offers, found, &value),

@@ -126,7 +126,8 @@ fn offer_readings(offers: &mut Offers, purpose: Purpose, query: &Query) -> Resul
         }
         false => in_sentences,
     };
-    let counts = mentions(&situation.intent().said, "how many|number of|count") && query.target.record.is_none();
+    let counts =
+        mentions(&situation.intent().said, "how many|number of|count") && query.target.record.is_none();
     let mut in_sentences = match in_sentences.is_empty() && counts {
         true => admitted.iter().filter_map(|element| Some((*element, size_of_the_list(element)?))).collect(),
         false => in_sentences,
@@ -138,7 +139,10 @@ fn offer_readings(offers: &mut Offers, purpose: Purpose, query: &Query) -> Resul
         let bounds = words.iter().map(|word| word.bounds).reduce(Rect::union).unwrap_or(element.bounds);
         offer(
             settled(element),
-            value.trim_end_matches(['.', ',', ';', if counts { ')' } else { '.' }]).trim_start_matches('(').to_owned(),
+            value
+                .trim_end_matches(['.', ',', ';', if counts { ')' } else { '.' }])
+                .trim_start_matches('(')
+                .to_owned(),
             bounds,
         );
         return Ok(());
@@ -232,11 +236,16 @@ fn size_of_the_list(element: &Element) -> Option<&[Word]> {
     let is_a_figure = |at: &usize| number(words[*at].text.trim_matches(['(', ')'])).is_some();
     let ends_a_range = |at: &usize| {
         let before = |back: usize| at.checked_sub(back).map_or("", |at| words[at].text.as_str());
-        matches!(before(1), "of" | "/") && (before(2).contains(['-', '–']) || ["to", "-", "–"].contains(&before(3)))
+        matches!(before(1), "of" | "/")
+            && (before(2).contains(['-', '–']) || ["to", "-", "–"].contains(&before(3)))
     };
-    let counts_entries = |at: &usize| words.get(at + 1).is_some_and(|it| mentions(&it.text, "item|items|entries|records|rows"));
+    let counts_entries = |at: &usize| {
+        words.get(at + 1).is_some_and(|it| mentions(&it.text, "item|items|entries|records|rows"))
+    };
     let figures = || (0..words.len()).filter(is_a_figure);
-    let at = figures().find(ends_a_range).or_else(|| figures().find(counts_entries).filter(|_| words.len() < 4))?;
+    let at = figures()
+        .find(ends_a_range)
+        .or_else(|| figures().find(counts_entries).filter(|_| words.len() < 4))?;
     element.kind.is_text().then(|| &words[at..=at])
 }
 

@@ -173,7 +173,7 @@ pub fn the_one_sought(offers: &mut Offers) -> Result<()> {
     };
     let is_meant = match (target.name.as_deref(), target.noun.as_deref()) {
         (None, Some(noun)) => is_no_control(noun),
-        (Some(name), None) => ["title", "name", "subject"].contains(&name),
+        (Some(name), None) => ["title", "name", "subject", "message", "result", "entry"].contains(&name),
         _ => false,
     };
     let sought = target
@@ -201,7 +201,10 @@ fn entries<'a>(screen: &'a Screen, name: &str) -> Vec<&'a Element> {
     };
     let mut found: Vec<&Element> =
         record::mentions(screen, name).into_iter().filter(|element| !echoes(element)).collect();
-    found.sort_by_key(|element| (!same_name(&element.text, name), element.kind == Kind::Text));
+    let ends_a_sentence = |it: &Element| {
+        screen.left_of(it).is_some_and(|prose| prose.words.len() > 6 && prose.bounds.gap(it.bounds) < 12.0)
+    };
+    found.sort_by_key(|it| (ends_a_sentence(it), !same_name(&it.text, name), it.kind == Kind::Text));
     found
 }
 

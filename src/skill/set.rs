@@ -124,6 +124,11 @@ fn by_the_clause_s_words(offers: &mut Offers, value: &Text) -> Result<()> {
     if let (Some((field, label)), None, false) = (spelt.next(), spelt.next(), is_named)
         && intent.author == Author::Task
         && !intent.logs_in()
+        && intent
+            .target
+            .place
+            .as_deref()
+            .is_none_or(|place| stems(place) != stems(label) || intent.target.name.is_none())
         && (intent.target.record.is_none()
             && !intent.target.quoted
             && !intent.target.every
@@ -380,7 +385,9 @@ fn among_words(offers: &mut Offers, value: &Text) -> Result<()> {
     let options: Vec<&Element> = shown
         .into_iter()
         .filter(|element| !is_another_s || situation.belongs_to_its_record(element))
-        .filter(|it| it.kind != Kind::Text || !it.state.heading && !ground::record::is_cell(situation.screen, it))
+        .filter(|it| {
+            it.kind != Kind::Text || !it.state.heading && !ground::record::is_cell(situation.screen, it)
+        })
         .collect();
     if let Some(found) =
         trusted(&situation.find_among(&as_an_option(situation, Want::Press, value), &options)?, Risk::None)

@@ -138,7 +138,7 @@ impl<'a> Situation<'a> {
             named && step.took_effect() && step.acted()
         };
         let leaves = |step: &Step| {
-            step.action().is_some_and(|taken| {
+            step.action().filter(|_| step.acted()).is_some_and(|taken| {
                 let verb = &self.plan.intents[taken.intent].verb;
                 matches!(taken.purpose, Purpose::Visit | Purpose::Search | Purpose::OpenRecord)
                     || matches!(verb, Verb::Search | Verb::Open | Verb::Visit { .. } | Verb::Back)

@@ -33,8 +33,9 @@ pub fn submit(offers: &mut Offers) -> Result<()> {
         let may_send = |found: &Found| {
             let (button, kin) = (found.element, lexicon::rewordings(name));
             let mut names = SENDING.into_iter().chain(name.split(' ')).chain(kin.iter().map(String::as_str));
-            button.text.is_empty()
-                || last_edit(situation).is_none_or(|edit| button.bounds.bottom > edit.bounds.top)
+            let is_blank = button.name().is_empty();
+            button.text.is_empty() && !is_blank
+                || !is_blank && last_edit(situation).is_none_or(|edit| button.bounds.bottom > edit.bounds.top)
                 || names.any(|name| mentions(&button.text, &fold(name)))
         };
         for among in [likelier, other, &controls] {

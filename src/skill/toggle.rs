@@ -14,7 +14,9 @@ pub fn toggle(offers: &mut Offers, wanted: bool) -> Result<()> {
         all(offers, wanted);
         return Ok(());
     }
-    if let Some((opening, list)) = situation.steps_to(Purpose::OpenInput).next().and_then(|step| Some((step, step.aimed_at()?))) {
+    if let Some((opening, list)) =
+        situation.steps_to(Purpose::OpenInput).next().and_then(|step| Some((step, step.aimed_at()?)))
+    {
         select::choose(offers, opening, list);
         return Ok(());
     }
@@ -48,6 +50,12 @@ pub fn toggle(offers: &mut Offers, wanted: bool) -> Result<()> {
     }
     if let Some(found) = caption::input_after(situation, Want::Toggle).filter(|_| !offers.suffice()) {
         offer(offers, found, wanted);
+    }
+    // "I need a berth" may only say what the form is for.
+    let is_the_title = |text: &Element| text.state.heading && target.name.as_deref().is_some_and(|name| text.span_of(name).is_some());
+    let has_no_box = !situation.screen.elements.iter().any(|it| it.kind.is_toggle());
+    if wanted && situation.is_in_words() && has_no_box && mentions(&situation.intent().said, "need|want|like") && situation.screen.elements.iter().any(is_the_title) {
+        offers.unaimed(Purpose::Act, "its form is open", Vec::new());
     }
     // "With no cover" may speak of no box at all. If none is ticked, there is nothing to undo.
     if !wanted
@@ -117,4 +125,3 @@ fn longest_column(screen: &Screen) -> Vec<&Element> {
         .max_by_key(|column| (column.len(), -column[0].bounds.left as i32))
         .unwrap_or_default()
 }
-

@@ -11,7 +11,11 @@ const OFF: [&str; 9] = ["no", "off", "false", "disabled", "disable", "unticked",
 
 pub fn state_named(words: &str) -> Option<bool> {
     let word = bare(words);
-    [true, false].into_iter().zip([ON, OFF]).find(|(_, names)| names.contains(&word.as_str())).map(|(state, _)| state)
+    [true, false]
+        .into_iter()
+        .zip([ON, OFF])
+        .find(|(_, names)| names.contains(&word.as_str()))
+        .map(|(state, _)| state)
 }
 
 /// The state that the intent asks for, if it asks for one.
@@ -26,9 +30,12 @@ pub fn wanted(situation: &Situation) -> Option<bool> {
 /// Meets "Private: yes" with the box of that name.
 pub fn by_a_box(offers: &mut Offers, value: &Text) -> Result<()> {
     let situation = offers.situation;
-    let (Some(state), Some(name)) = (state_named(&value.to_string()), &situation.intent().target.name) else { return Ok(()) };
+    let (Some(state), Some(name)) = (state_named(&value.to_string()), &situation.intent().target.name) else {
+        return Ok(());
+    };
     let found = trusted(&situation.find(&record::queries(situation, Want::Toggle)[0])?, Risk::Edits);
-    if let Some(found) = found.filter(|it| it.element.kind == Kind::Checkbox && caption::bears_the_name(it.element, name))
+    if let Some(found) =
+        found.filter(|it| it.element.kind == Kind::Checkbox && caption::bears_the_name(it.element, name))
         && !situation.has_tried(Purpose::Act)
     {
         toggle::offer(offers, found, state);
@@ -40,10 +47,16 @@ pub fn by_a_box(offers: &mut Offers, value: &Text) -> Result<()> {
 pub fn by_a_choice(offers: &mut Offers) {
     let (situation, screen) = (offers.situation, offers.situation.screen);
     let (Some(state), Some(name)) = (wanted(situation), &situation.intent().target.name) else { return };
-    let is_its_list = |list: &&Element| state_named(list.value()).is_some() && caption::bears_the_name(list, name);
-    let is_its_caption = |text: &&Element| text.kind.is_text() && stems(name).iter().all(|stem| stems(&text.text).contains(stem));
+    let is_its_list =
+        |list: &&Element| state_named(list.value()).is_some() && caption::bears_the_name(list, name);
+    let is_its_caption = |text: &&Element| {
+        text.kind.is_text() && stems(name).iter().all(|stem| stems(&text.text).contains(stem))
+    };
     let radio = screen.elements.iter().find(is_its_caption).and_then(|text| {
-        let follows = |radio: &&Element| (-12.0..45.0).contains(&(radio.bounds.top - text.bounds.top)) && radio.bounds.right > text.bounds.left;
+        let follows = |radio: &&Element| {
+            (-12.0..45.0).contains(&(radio.bounds.top - text.bounds.top))
+                && radio.bounds.right > text.bounds.left
+        };
         screen.of_kind(Kind::Radio).filter(follows).find(|radio| state_named(radio.name()) == Some(state))
     });
     match (screen.of_kind(Kind::Select).find(is_its_list), radio) {

@@ -76,10 +76,11 @@ pub fn effect(candidate: &Candidate, seen: &Aftermath, secrets: &Secrets) -> Eff
             }
             _ if seen.activity.navigated => Effect::Seen("a new page loaded".into()),
             Some(_) => Effect::Missing("it kept its state".into()),
-            // A marked one in its ring of focus can pass for an icon.
+            // A marked one in its ring of focus can pass for an icon, and a radio button has only one way to change.
             None if *wanted
                 && (seen.restyled)(*at)
-                && seen.after.under(at.centre()).is_some_and(|it| it.kind == Kind::Icon) =>
+                && (seen.after.under(at.centre()).is_some_and(|it| it.kind == Kind::Icon)
+ || seen.before.input_at(*at).is_some_and(|old| old.kind == Kind::Radio && seen.after.shows(old.name()))) =>
             {
                 Effect::Seen("it is marked as chosen".into())
             }

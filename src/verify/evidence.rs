@@ -206,9 +206,10 @@ fn only_clicked_words(plan: &Plan, steps: &[Step]) -> Option<String> {
     let last =
         last_to_act(steps).filter(|step| !step.sent && !step.downloaded && !super::was_announced(step))?;
     let (intent, words) = (&plan.intents[last.action()?.intent], last.aimed_at()?);
-    let deed =
-        intent.target.name.as_deref().filter(|name| super::stores(name) && intent.verb != Verb::Set)?;
-    (words.kind == Kind::Text && !last.screen.is_desktop() && !lexicon::same_deed(deed, &words.text)).then(
-        || format!("For \"{}\", only {} was clicked, and nothing was sent", intent.said, words.description()),
-    )
+    let only_opens = |name: &str| ["add", "edit"].iter().any(|verb| lexicon::same_deed(name, verb));
+    let is_a_deed = |name: &str| super::stores(name) || lexicon::names_a_change(name) && !only_opens(name);
+    let deed = intent.target.name.as_deref().filter(|name| is_a_deed(name) && intent.verb != Verb::Set)?;
+    (words.kind.is_text() && !last.screen.is_desktop() && !lexicon::same_deed(deed, &words.text)).then(|| {
+        format!("For \"{}\", only {} was clicked, and nothing was sent", intent.said, words.description())
+    })
 }

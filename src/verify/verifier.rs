@@ -119,14 +119,21 @@ impl Finder {
             .into_iter()
             .chain(bare_verbs)
             .filter(|other| captions.contains(&stems(other)));
+        let mut is_its_own = true;
         for other in shown.take(MOST_REWORDINGS) {
             let mut reworded = query.clone();
             reworded.target.name = Some(other);
             let mut found = self.judge(&reworded, screen, among, history)?;
             credit_the_spelling(&reworded, among, history, &mut found);
             found.iter_mut().for_each(|found| found.trust *= SURE);
-            if trust(&found) > trust(&best) + 0.05 {
-                best = found;
+            // A caption that says it all in other words beats one that has only some of them.
+            let says_it_all =
+                |it: &Found| stems(name).iter().all(|stem| stems(it.element.name()).contains(stem));
+            let is_fuller = name.contains(' ')
+                && trust(&found) >= least_trust(Risk::Commits)
+                && !best.first().is_some_and(says_it_all);
+            if trust(&found) > trust(&best) + 0.05 || is_fuller && is_its_own {
+                (best, is_its_own) = (found, false);
             }
         }
         Ok(best)
