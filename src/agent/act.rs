@@ -178,11 +178,22 @@ impl Run<'_> {
         Ok(self.gate.refusal_to_type_a_secret(location.as_deref()))
     }
 
-    /// The text that a reading back has selected, where witnesses are allowed.
+    /// A witness's word for a reading back: the text that it selected, or the value of an input that sight has lost.
     async fn selection(&mut self, chosen: &Candidate) -> Result<Option<String>> {
         let only_selects = chosen.actions.iter().all(|action| action.typed().is_none());
-        let reads_back = matches!(chosen.expect, Expect::Reads { .. }) && only_selects;
-        if reads_back && !self.agent.options.pixels_only { self.surface.selection().await } else { Ok(None) }
+        let screen = &self.view.screen;
+        match chosen.expect {
+            _ if self.agent.options.pixels_only => Ok(None),
+            Expect::Reads { at, .. }
+                if !screen.is_desktop()
+                    && screen.input_at(at).is_none()
+                    && self.view.frame.dialog.is_none() =>
+            {
+                Ok(self.surface.witness(&[at]).await?.pop().and_then(|said| said.value))
+            }
+            Expect::Reads { .. } if only_selects => self.surface.selection().await,
+            _ => Ok(None),
+        }
     }
 
     fn block(&self, step: &Step, refusal: String) -> Result<Ending> {

@@ -46,7 +46,11 @@ impl Run<'_> {
         if self.look_is_stale(&step).await? {
             step = self.poll(id, self.free, None).await?;
         }
-        if let Some(first) = self.take_the_way_first(id, &step)? {
+        let reread = match self.take_the_way_first(id, &step)? {
+            None => self.try_it_as_an_option(id, &step)?,
+            first => first,
+        };
+        if let Some(first) = reread {
             id = first;
             step = self.poll(id, self.free, None).await?;
         }

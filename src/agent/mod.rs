@@ -17,7 +17,7 @@ mod options;
 mod outcome;
 mod passing;
 mod planning;
-mod reorder;
+mod reread;
 mod resume;
 mod run;
 mod stage;

@@ -264,7 +264,10 @@ impl Progress {
             Some(Effect::Seen(_)) if taken.completes => Self::Met,
             // What may have committed is never tried again.
             Some(Effect::Missing(_))
-                if taken.completes && step.committed() && taken.expect == Expect::Change =>
+                if taken.completes
+                    && step.committed()
+                    && taken.expect == Expect::Change
+                    && !matches!(taken.actions[..], [Action::Hover { .. }]) =>
             {
                 Self::Unconfirmed
             }

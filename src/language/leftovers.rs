@@ -90,7 +90,8 @@ fn only_links_up(clause: &Clause, words: &[Word]) -> bool {
     // Typing a value takes its suggestion.
     let is_done_anyway = own.iter().any(|word| word.is_any("suggestion suggestions"));
     let is_a_tail = own.len() < 6 && own[0].is_any("against for on of with to from in");
-    (clause.is_doubtful || is_a_tail || is_done_anyway)
+    let is_about_the_answer = own.len() < 6 && own[0].is_any("just only");
+    (clause.is_doubtful || is_a_tail || is_about_the_answer || is_done_anyway)
         && own.len() < 9
         && !own.iter().enumerate().any(is_data)
         && !own.iter().any(is_a_deed)

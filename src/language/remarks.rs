@@ -171,7 +171,10 @@ pub fn doubt_what_hides_an_order(plan: &mut Plan) {
     let orders: String =
         plan.intents.iter().map(|intent| format!("{} {:?} ", intent.said, intent.value)).collect();
     let hides_one = |remark: &mut String| {
-        let Some((_, rest)) = remark.split_once(", so ") else { return false };
+        let quotation = remark.split('"').nth(1).filter(|_| remark.starts_with("and "));
+        let Some((_, rest)) = remark.split_once(", so ") else {
+            return quotation.is_some_and(|name| !orders.contains(name));
+        };
         let states = mentions(rest.split([' ', '\'']).next().unwrap_or_default(), SUBJECTS);
         let is_unused = |word: &str| number(word).is_some() && !orders.contains(word);
         let ends_in_a_new_figure = rest.rsplit_once(" to ").is_some_and(|(_, last)| is_unused(last));

@@ -11,6 +11,7 @@ pub fn mend(clauses: &mut Vec<Clause>, words: &[Word]) {
         as_the_field_s_name(clauses, at, words);
         as_a_listed_field(&mut clauses[at], words);
         to_the_end_of_the_line(clauses, at, words);
+        as_a_listed_box(&mut clauses[at], words);
         at += 1;
     }
     for clause in clauses {
@@ -104,6 +105,22 @@ fn as_a_listed_field(clause: &mut Clause, words: &[Word]) -> Option<()> {
         Part::new(Role::Name, bullet + 1..colon, words).filter(|name| is_misread && name.words.len() < 5)?;
     (clause.act, clause.parts) =
         (Act::Set, vec![name, Part::new(Role::Value, colon + 1..clause.words.end, words)?]);
+    Some(())
+}
+
+/// In "Switch off: Turn "x" into links", all after the colon is one caption.
+fn as_a_listed_box(clause: &mut Clause, words: &[Word]) -> Option<()> {
+    let colon = clause.words.clone().find(|&at| words[at].is_any(":"))?;
+    let caption = colon + 1..clause.words.end;
+    let is_one = !words[caption.clone()].iter().any(|word| word.is_any(", and ;") || word.starts_line);
+    let is_split = clause.parts.len() > 1 && clause.parts.iter().all(|part| part.words.start > colon);
+    if matches!(clause.act, Act::On | Act::Off)
+        && is_one
+        && is_split
+        && words.get(caption.end).is_none_or(|next| next.starts_line)
+    {
+        clause.parts = vec![Part::new(Role::Name, caption, words)?];
+    }
     Some(())
 }
 

@@ -48,6 +48,13 @@ pub fn click(offers: &mut Offers) -> Result<()> {
     }
     for query in record::queries(situation, Want::Press) {
         let mut found = situation.find(&query)?;
+        // A search box only echoes a record's name.
+        found.retain(|it| {
+            it.element.kind != Kind::Field
+                || target.name.is_some()
+                || target.record.is_none()
+                || target.noun.is_some()
+        });
         found.retain(|found| {
             !record::is_only_a_hit(situation) || neighbour::is_beside_its_record(situation, found.element)
         });

@@ -35,8 +35,16 @@ pub fn lift(situation: &Situation, chosen: Option<&Candidate>) -> Result<Vec<Can
     let is_lit = |element: &&Element| behind < DIMMED * brightest(image, element.bounds.grown(30.0, 20.0));
     let lit: Vec<&Element> = screen.elements.iter().filter(is_lit).collect();
     // A dialog with inputs is a form that the task may have opened, unless it came during typing, and on a dark page everything is lit.
-    let came_by_itself = situation.last_action().is_some_and(|step| step.edited().is_some_and(|it| it.kind == Kind::Field && brightest(image, it.bounds) < DIMMED * 255.0 && !lit.iter().any(|own| own.bounds.overlap(it.bounds) > 0.3)));
-    if (came_by_itself || !lit.iter().any(|element| element.kind.is_input())) && lit.len() < screen.elements.len() {
+    let came_by_itself = situation.last_action().is_some_and(|step| {
+        step.edited().is_some_and(|it| {
+            it.kind == Kind::Field
+                && brightest(image, it.bounds) < DIMMED * 255.0
+                && !lit.iter().any(|own| own.bounds.overlap(it.bounds) > 0.3)
+        })
+    });
+    if (came_by_itself || !lit.iter().any(|element| element.kind.is_input()))
+        && lit.len() < screen.elements.len()
+    {
         let puts_off = |way: &&Element| dialog::PUTTING_OFF.iter().any(|name| same_name(way.name(), name));
         let ways_out: Vec<&Element> = lit.into_iter().filter(puts_off).collect();
         dialog::press_first_named(&mut offers, Purpose::Dismiss, &dialog::PUTTING_OFF, &ways_out)?;

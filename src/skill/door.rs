@@ -15,7 +15,7 @@ const DEEDS: &str = "save|update|submit|send|delete|remove|pay|buy|confirm|publi
     ok|apply|enable|disable|activate|deactivate|close|reopen|archive|restore|revert|rollback|undo|lock|unlock|block|\
     duplicate|clone|download|reset|clear|empty|purge|trash|install|uninstall|upgrade|run|start|stop|restart|subscribe|\
     unsubscribe|watch|unwatch|follow|unfollow|star|like|vote|mark|join|leave|renew|suspend|cancel|take|assign|claim|\
-    resolve|complete|finish|book|reserve|order|checkout|sync|rebuild|generate|toggle|switch|hide|print|revoke|add to|register|sign up";
+    resolve|complete|finish|book|reserve|order|checkout|sync|rebuild|generate|toggle|switch|hide|print|revoke|retire|ban|discard|merge|add to|register|sign up";
 /// A button with such a word only shows more.
 const OPENERS: &str =
     "edit|more|actions|menu|options|advanced|details|filters|settings|preferences|manage|show|view|tools";

@@ -1,8 +1,9 @@
 //! Matches that the verifier trusts, and that a person would not click.
 
 use super::{Situation, door};
-use crate::domain::words::{mentions, stems};
-use crate::domain::{Element, Kind, Target, lexicon};
+use crate::domain::words::{fold, mentions, stems};
+use crate::domain::{Element, Kind, Target, Verb, lexicon};
+use crate::ground::record;
 use crate::verify::{self, Found};
 
 /// Lowers the trust in what only resembles the intent's target.
@@ -38,6 +39,7 @@ pub fn weigh<'a>(situation: &Situation, mut found: Found<'a>) -> Found<'a> {
             .any(|it| it.kind.is_input() && it.column.as_ref() == Some(&element.text));
     if is_a_guess
         || heads_a_column
+        || is_of_another_record(situation, element)
         || only_tells
             && !name.is_empty()
             && intent.target.noun.as_deref().is_none_or(|noun| mentions(noun, "button"))
@@ -48,6 +50,22 @@ pub fn weigh<'a>(situation: &Situation, mut found: Found<'a>) -> Found<'a> {
         found.trust *= 0.3;
     }
     found
+}
+
+/// "Search for Skua and click Edit" does not mean the Edit of whichever row the search gave instead.
+fn is_of_another_record(situation: &Situation, control: &Element) -> bool {
+    let follows_it = situation
+        .earlier_intents()
+        .next()
+        .is_some_and(|last| matches!(last.verb, Verb::Search | Verb::Find | Verb::Hover));
+    let name = situation.intent().target.name.as_deref().unwrap_or_default();
+    let Some(sought) = situation.subject().filter(|_| follows_it && lexicon::names_a_change(name)) else {
+        return false;
+    };
+    let names_it = |text: &Element| {
+        !text.kind.is_input() && text.column.is_some() && fold(&text.text).contains(&fold(&sought))
+    };
+    record::is_cell(situation.screen, control) && !situation.screen.elements.iter().any(names_it)
 }
 
 pub fn shares_a_word(target: &Target, element: &Element) -> bool {

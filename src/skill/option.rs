@@ -32,6 +32,7 @@ pub fn fits(situation: &Situation, option: &str) -> bool {
             same_name(option, &value)
                 || runs_on(situation, &value, option)
                 || is_its_full_name(situation, &value, option)
+                || follows_its_label(situation, &value, option)
                 || is_followed_by_its_sort(situation, &value, option)
         }
         _ => intent.target.name.as_deref().is_some_and(|name| same_name(option, name)),
@@ -49,6 +50,14 @@ fn is_followed_by_its_sort(situation: &Situation, value: &str, option: &str) -> 
             && !situation.screen.elements.iter().any(|other| same_name(&other.text, value))
             && (situation.screen.shows(sort) || situation.intent().said.contains(&format!("the {value}")))
     })
+}
+
+fn follows_its_label(situation: &Situation, value: &str, option: &str) -> bool {
+    let opened =
+        situation.steps_to(Purpose::OpenInput).next().and_then(|step| step.aimed_at()?.label.as_deref());
+    opened
+        .zip(value.split_once(' '))
+        .is_some_and(|(label, (first, rest))| stems(label) == stems(first) && same_name(rest, option))
 }
 
 /// A short form stands for the full name that the task gave earlier.

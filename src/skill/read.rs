@@ -3,7 +3,7 @@
 use super::offer::{Offers, best, settled};
 use super::{Situation, explore, record};
 use crate::domain::words::{bare, mentions, number, stems};
-use crate::domain::{Element, Fact, Purpose, Rect, Result, Target, Verb, Word, calendar, lexicon};
+use crate::domain::{Element, Fact, Purpose, Rect, Result, Screen, Target, Verb, Word, calendar, lexicon};
 use crate::ground::{self, Query, Want};
 use crate::verify::{Found, is_trusted};
 
@@ -151,6 +151,12 @@ fn offer_readings(offers: &mut Offers, purpose: Purpose, query: &Query) -> Resul
         .into_iter()
         .filter(|element| element.value().contains(char::is_alphanumeric))
         .filter(|element| !mentions(&key, NUMERIC) || element.value().contains(char::is_numeric))
+        .filter(|element| {
+            !mentions(&key, "email|e mail")
+                || mentions(&key, "subject|date|body|text")
+                || element.value().contains('@')
+        })
+        .filter(|element| !heads_a_table(situation.screen, element))
         .filter(|element| element.kind.is_input() || stems(&element.text) != stems(&key))
         .collect();
     let query = &without_its_sort(query, &values).unwrap_or_else(|| query.clone());
@@ -177,6 +183,16 @@ fn offer_readings(offers: &mut Offers, purpose: Purpose, query: &Query) -> Resul
         offer(found, found.element.value().to_owned(), found.element.bounds);
     }
     Ok(())
+}
+
+/// The first row of a list of captions and values looks like a row of headings too, but it has only two cells.
+fn heads_a_table(screen: &Screen, text: &Element) -> bool {
+    let heads = |it: &&Element| {
+        it.column.is_none() && screen.elements.iter().any(|cell| cell.column.as_ref() == Some(&it.text))
+    };
+    heads(&text)
+        && !text.text.contains(char::is_numeric)
+        && screen.elements.iter().filter(|it| it.row == text.row).filter(heads).count() > 2
 }
 
 fn is_captioned(situation: &Situation, value: &Element, key: &str) -> Result<bool> {

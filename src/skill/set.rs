@@ -85,23 +85,23 @@ pub fn set(offers: &mut Offers) -> Result<()> {
     if situation.has_tried(Purpose::Act) { Ok(()) } else { explore::explore(offers) }
 }
 
-/// In "from year 1990" the label was taken into the value.
+/// In "from year 1990" or "the Priority urgent" the label was taken into the value.
 fn with_its_label(offers: &mut Offers, value: &Text) {
     let (situation, written) = (offers.situation, value.to_string());
-    let Some((first, rest)) = written
-        .split_once(' ')
-        .filter(|(first, rest)| first.starts_with(char::is_lowercase) && number(rest).is_some())
-    else {
-        return;
+    let is_unquoted = situation.is_in_words() && situation.intent().said.contains(&format!(" {written}"));
+    let Some((first, rest)) = written.split_once(' ').filter(|_| is_unquoted) else { return };
+    let labelled = |kind| {
+        situation
+            .screen
+            .of_kind(kind)
+            .find(|it| it.label.as_deref().is_some_and(|label| stems(label) == stems(first)))
     };
-    let field = situation
-        .screen
-        .of_kind(Kind::Field)
-        .find(|field| field.label.as_deref().is_some_and(|label| stems(label) == stems(first)));
     if let Some(field) =
-        field.filter(|_| situation.is_in_words() && situation.intent().said.contains(&format!(" {written}")))
+        labelled(Kind::Field).filter(|_| first.starts_with(char::is_lowercase) && number(rest).is_some())
     {
         field::enter(offers, settled(field), &Text::plain(rest));
+    } else if let Some(list) = labelled(Kind::Select).filter(|_| situation.intent().target.name.is_none()) {
+        select::open(offers, settled(list));
     }
 }
 
@@ -304,6 +304,7 @@ fn into_fitting_input(offers: &mut Offers, value: &Text) -> Result<()> {
         _ if !situation.is_at_its_record() => {}
         [only]
             if !target.every
+                && (only.kind != Kind::Select || target.noun.is_some() || situation.screen.is_desktop())
                 && (target.name.is_none()
                     || only.label.is_none()
                         && !field::searches(situation.screen, only)

@@ -108,7 +108,7 @@ impl<'a> Situation<'a> {
     pub fn subject(&self) -> Option<String> {
         let about = |intent: &Intent| match (&intent.verb, &intent.value) {
             (Verb::Search, Some(Value::Given(text))) => Some(text.to_string()),
-            (Verb::Find | Verb::Open, _) => intent.target.record.clone(),
+            (Verb::Find | Verb::Open | Verb::Hover, _) => intent.target.record.clone(),
             _ => None,
         };
         self.earlier_intents().find_map(about).filter(|record| !self.is_open(record))

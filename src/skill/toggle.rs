@@ -2,9 +2,9 @@
 
 use super::offer::{Offers, best, settled};
 use super::{caption, explore, record, select, yes_or_no};
-use crate::domain::words::{mentions, same_name};
+use crate::domain::words::{mentions, same_name, stems};
 use crate::domain::{Element, Expect, Kind, Purpose, Result, Risk, Screen};
-use crate::ground::{self, Want, record::Tie};
+use crate::ground::{self, Query, Want, record::Tie};
 use crate::verify::Found;
 
 pub fn toggle(offers: &mut Offers, wanted: bool) -> Result<()> {
@@ -45,16 +45,25 @@ pub fn toggle(offers: &mut Offers, wanted: bool) -> Result<()> {
                 offer(offers, settled(first), wanted);
             }
         } else if !offers.suffice() {
-            best(situation.find(&query)?).for_each(|found| offer(offers, found, wanted));
+            let doubt = if fits_several(situation.screen, &query) { 0.3 } else { 1.0 };
+            best(situation.find(&query)?)
+                .for_each(|it| offer(offers, Found { trust: doubt * it.trust, ..it }, wanted));
         }
     }
     if let Some(found) = caption::input_after(situation, Want::Toggle).filter(|_| !offers.suffice()) {
         offer(offers, found, wanted);
     }
     // "I need a berth" may only say what the form is for.
-    let is_the_title = |text: &Element| text.state.heading && target.name.as_deref().is_some_and(|name| text.span_of(name).is_some());
+    let is_the_title = |text: &Element| {
+        text.state.heading && target.name.as_deref().is_some_and(|name| text.span_of(name).is_some())
+    };
     let has_no_box = !situation.screen.elements.iter().any(|it| it.kind.is_toggle());
-    if wanted && situation.is_in_words() && has_no_box && mentions(&situation.intent().said, "need|want|like") && situation.screen.elements.iter().any(is_the_title) {
+    if wanted
+        && situation.is_in_words()
+        && has_no_box
+        && mentions(&situation.intent().said, "need|want|like")
+        && situation.screen.elements.iter().any(is_the_title)
+    {
         offers.unaimed(Purpose::Act, "its form is open", Vec::new());
     }
     // "With no cover" may speak of no box at all. If none is ticked, there is nothing to undo.
@@ -71,6 +80,19 @@ pub fn toggle(offers: &mut Offers, wanted: bool) -> Result<()> {
         }
     }
     explore::explore(offers)
+}
+
+/// Whether the name is only a piece of several boxes' labels, with nothing else to tell them apart.
+fn fits_several(screen: &Screen, query: &Query) -> bool {
+    let Some(name) = query.target.name.as_deref().filter(|_| query.target.place.is_none()) else {
+        return false;
+    };
+    let wanted = stems(name);
+    let mut labels: Vec<Vec<String>> =
+        query.admitted(screen).iter().map(|toggle| stems(toggle.name())).collect();
+    labels.retain(|label| wanted.iter().all(|stem| label.contains(stem)));
+    labels.dedup();
+    labels.len() > 1 && labels.iter().all(|label| label.len() > wanted.len() + 2)
 }
 
 pub fn offer(offers: &mut Offers, found: Found, wanted: bool) {

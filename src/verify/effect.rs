@@ -14,7 +14,7 @@ pub struct Aftermath<'a> {
     pub activity: &'a Activity,
     pub dialog: Option<&'a Dialog>,
     pub tooltip: Option<&'a str>,
-    /// The exact text that the actions selected, from a witness.
+    /// From a witness: the text that the actions selected, or the value of an input that is no longer seen.
     pub selection: Option<&'a str>,
     /// The address changed.
     pub moved_on: bool,
@@ -80,7 +80,10 @@ pub fn effect(candidate: &Candidate, seen: &Aftermath, secrets: &Secrets) -> Eff
             None if *wanted
                 && (seen.restyled)(*at)
                 && (seen.after.under(at.centre()).is_some_and(|it| it.kind == Kind::Icon)
- || seen.before.input_at(*at).is_some_and(|old| old.kind == Kind::Radio && seen.after.shows(old.name()))) =>
+                    || seen
+                        .before
+                        .input_at(*at)
+                        .is_some_and(|old| old.kind == Kind::Radio && seen.after.shows(old.name()))) =>
             {
                 Effect::Seen("it is marked as chosen".into())
             }
@@ -219,7 +222,9 @@ fn read_back(at: Rect, wanted: &str, seen: &Aftermath) -> Effect {
         _ if boxes.is_some_and(|boxes| boxes.iter().map(|one| one.value()).collect::<String>() == wanted) => {
             Effect::Seen("it reads back as entered".into())
         }
-        _ if shown.any(|element| reads_as(element, wanted)) => {
+        _ if shown.any(|element| reads_as(element, wanted))
+            || seen.selection.is_some_and(|said| same_name(said, wanted)) =>
+        {
             Effect::Seen("it reads back as entered".into())
         }
         _ if seen.activity.navigated && seen.after.shows(wanted) => {

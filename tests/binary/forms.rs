@@ -110,3 +110,23 @@ fn on_and_off_are_given_to_whichever_control_holds_them() {
     steps(&site, "fill: { Late arrival: yes }, tick: Shore power, untick: Fresh water, click: Save");
     assert_eq!(site.posts(), ["late=on&power=Yes&water=0"]);
 }
+
+#[test]
+fn a_state_that_has_no_box_is_found_in_a_list() {
+    let page = "<form method=post><h2>Leak at berth 4</h2><p><label>Status <select name=status><option>open<option>resolved</select></label>\
+        <p><button>Save</button></form>";
+    let site = Site::new(page, "It was saved.");
+    Home::new().run("Mark it as resolved and click Save.", &site, &[]).is("done", "saved");
+    assert_eq!(site.posts(), ["status=resolved"]);
+}
+
+#[test]
+fn a_missing_record_s_row_is_not_stood_in_for_by_the_search_box() {
+    let page = "<form><input name=q value=Skua aria-label=Search> <button>Search</button></form>\
+        <table cellpadding=8><tr><th>Boat<th>Berth<th><tr><td>Tern<td>4<td><form method=post><button>Archive</button></form></table>\
+        <script>onmouseover = () => fetch('/seen', { method: 'PUT' })</script>";
+    let (site, home) = (Site::new(page, "It was saved."), Home::new());
+    home.run(&home.file("task.yaml", "do: [hover: { record: Skua }, click: Archive]"), &site, &[])
+        .is("failed", "Skua");
+    assert!(site.posts().is_empty());
+}

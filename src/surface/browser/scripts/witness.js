@@ -17,7 +17,7 @@ function valueOf(element) {
   }
   if (!element.isContentEditable) return undefined;
   while (element.parentElement?.isContentEditable) element = element.parentElement;
-  return element.innerText.replace(/\n$/, "").replaceAll("\u00a0", " ");
+  return element.innerText.replace(/\n$/, "").replaceAll("\u00a0", " ").replaceAll("\ufeff", "");
 }
 
 function valueAt(point, view, root = view.document) {
