@@ -43,7 +43,7 @@ def sliders(w: Widgets) -> str:
 def card(w: Widgets, colours: Palette) -> str:
     rng = w.rng
     draws = [blocks.form] * 7 + [blocks.table] * 3 + [blocks.details, blocks.prose, blocks.toggles, blocks.block, sliders]
-    draws += [lookalikes.block] * 7
+    draws += [lookalikes.block] * 7 * w.misleading
     title = w.name(vocabulary.SECTIONS)
     heading = w.heading(title)
     content = "".join(blocks.several(w, 1, 2, lambda: f'<div style="margin-top:14px">{rng.choice(draws)(w)}</div>'))
@@ -62,7 +62,7 @@ def application(w: Widgets, colours: Palette) -> str:
     if w.chance(0.3):
         look = f"width:{rng.randint(150, 260)}px;flex:none;padding:12px;background:{rng.choice([colours.paper, colours.tint])}"
         side = panel(w, look, blocks.menu(w) + blocks.menu(w))
-    elif w.chance(0.4):
+    elif w.misleading and w.chance(0.4):
         side = lookalikes.sidebar(w)
     cards = "".join(blocks.several(w, 1, 4, lambda: card(w, colours)))
     width = rng.choice([rng.randint(340, 720), rng.randint(600, 1100), 2000])

@@ -56,7 +56,7 @@ class Composer:
         if native and rng.random() < 0.4:
             css += "input,button,select,textarea{font-size:1em}"
         widgets = Widgets(rng, classes, size)
-        widgets.ideographic = self.ideographic
+        widgets.ideographic, widgets.misleading = self.ideographic, not self.held_out
         content = draw(widgets, colours)
         style = f"<style>#p{self.parts}{{{css}{skins.random_parts(rng, colours)}}}</style>"
         return f"{style}<div id=p{self.parts} {'data-cover' * cover}>{content}</div>"

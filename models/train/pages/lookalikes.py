@@ -162,4 +162,4 @@ def block(w: Widgets) -> str:
 
 
 def mixed(w: Widgets) -> str:
-    return block(w) if w.chance(SHARE) else blocks.block(w)
+    return block(w) if w.misleading and w.chance(SHARE) else blocks.block(w)

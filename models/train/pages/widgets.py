@@ -23,6 +23,8 @@ class Widgets:
         self.context: dict[str, str] = {}
         self.drawn_toggles = classes.get("toggles") == "drawn" or ("toggles" in classes and rng.random() < 0.35)
         self.ideographic = False
+        self.misleading = False
+        """Whether the page may hold parts that are made to be mistaken for others."""
 
     def truth(self, kind: str, name: str = "", **more: object) -> str:
         return f'data-truth="{escape(json.dumps({"kind": kind, "name": name, **self.context, **more}))}"'
