@@ -2,7 +2,7 @@
 
 use super::Planner;
 use crate::domain::words::mentions;
-use crate::domain::{Author, Error, Intent, Part, Plan, Result, Secrets, Target, Verb};
+use crate::domain::{Author, Error, Intent, Part, Plan, Result, Secrets, Target, Verb, lexicon};
 use crate::language::Language;
 use crate::memory::episodic::Recollection;
 use crate::propose::kindred::{self, Reading};
@@ -156,8 +156,19 @@ fn doubt_the_remarks(plan: &mut Plan, first: usize) {
 
 /// "It should be assigned to Bo" reads like a value for a field. With nothing that sends a form, it states no route.
 fn doubt_the_outcome(plan: &mut Plan, part: &Part) -> bool {
+    // "Bo must get the locker" may be read as a click on "locker".
+    let only_names_a_thing = |click: &Intent| {
+        let name = click.target.name.as_deref().unwrap_or_default();
+        let is_a_deed =
+            lexicon::names_a_change(name) || lexicon::same_deed(name, "delete") || name.ends_with("ed");
+        click.verb == Verb::Click
+            && click.target.record.is_some()
+            && mentions(&click.said, "should|must")
+            && !is_a_deed
+    };
     let sends = |intent: &Intent| {
         !intent.logs_in()
+            && !only_names_a_thing(intent)
             && matches!(
                 intent.verb,
                 Verb::Click | Verb::Submit | Verb::Confirm | Verb::Press(_) | Verb::Read { .. }

@@ -35,7 +35,12 @@ fn leave_out_the_purpose(clause: &mut Clause, words: &[Word]) {
     };
     let is_free = |at: &usize| !clause.parts.iter().any(|part| part.words.contains(at));
     match clause.words.clone().filter(is_free).find(opens_a_reason) {
-        Some(at) if at == clause.words.start && clause.act == Act::Unclear => clause.act = Act::Info,
+        Some(at)
+            if at == clause.words.start
+                && (clause.act == Act::Unclear || clause.parts.iter().all(|it| it.role == Role::Record)) =>
+        {
+            clause.act = Act::Info
+        }
         Some(at) if at > clause.words.start && clause.act.is_order() => {
             clause.parts.retain(|part| part.words.start < at)
         }

@@ -1,7 +1,7 @@
 //! Drop-down lists, the system's and scripted ones.
 
 use super::offer::{Offers, best, settled};
-use super::{Situation, field, option, scroll};
+use super::{Situation, field, option, scroll, yes_or_no};
 use crate::domain::words::{fold, mentions, same_name};
 use crate::domain::{
     Action, Element, Expect, Key, Kind, Purpose, Rect, Result, Risk, Step, Target, Text, Verb,
@@ -29,8 +29,9 @@ pub fn is_choosing(situation: &Situation) -> bool {
 pub fn choose(offers: &mut Offers, opening: &Step, select: &Element) {
     let situation = offers.situation;
     let intent = situation.intent();
-    let words =
-        situation.value().map(|value| value.to_string()).or(intent.target.name.clone()).unwrap_or_default();
+    let other_state = yes_or_no::opposite(select.value()).filter(|_| yes_or_no::wanted(situation).is_some());
+    let words = situation.value().map(|value| value.to_string()).or(other_state.map(str::to_owned));
+    let words = words.or(intent.target.name.clone()).unwrap_or_default();
     let near = |element: &&Element| element.bounds.grown(30.0, 0.0).intersection(select.bounds).width() > 0.0;
     let dropped: Vec<&Element> =
         situation.screen.new_since(&opening.screen).into_iter().filter(near).collect();

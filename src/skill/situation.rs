@@ -10,7 +10,7 @@ use crate::domain::{
 };
 use crate::ground::{Query, record};
 use crate::surface::Frame;
-use crate::verify::{Case, Finder, Found, History};
+use crate::verify::{self, Case, Finder, Found, History};
 
 #[derive(Clone, Copy)]
 pub struct Situation<'a> {
@@ -71,13 +71,13 @@ impl<'a> Situation<'a> {
         self.steps_to(purpose).next().is_some()
     }
 
-    /// Words that did not answer a click were no control, and do not count.
+    /// Words that only resembled the name, and did not answer a click at all, were no control and do not count.
     pub fn has_acted(&self) -> bool {
+        let name = self.intent().target.name.as_deref().unwrap_or_default();
         let was_dead = |step: &Step| {
-            !step.took_effect()
-                && !step.sent
-                && !step.navigated
-                && step.aimed_at().is_some_and(|it| it.kind == Kind::Text)
+            let were_other_words =
+                step.aimed_at().is_some_and(|it| it.kind == Kind::Text && !same_name(&it.text, name));
+            were_other_words && !step.sent && verify::changed_nothing(step)
         };
         !self.steps_to(Purpose::Act).all(was_dead)
     }

@@ -18,6 +18,16 @@ pub fn state_named(words: &str) -> Option<bool> {
         .map(|(state, _)| state)
 }
 
+/// "Yes" for "No", and "disabled" for "enabled".
+pub fn opposite(words: &str) -> Option<&'static str> {
+    let word = bare(words);
+    ON.into_iter()
+        .zip(OFF)
+        .chain(OFF.into_iter().zip(ON))
+        .find(|(one, _)| *one == word)
+        .map(|(_, other)| other)
+}
+
 /// The state that the intent asks for, if it asks for one.
 pub fn wanted(situation: &Situation) -> Option<bool> {
     match situation.intent().verb {

@@ -6,6 +6,7 @@ use crate::domain::{Candidate, Effect, Element, Expect, Kind, Rect, Risk, Screen
 use crate::surface::{Activity, Dialog, DialogKind};
 
 const ANNOUNCED: &str = "the page says";
+const UNCHANGED: &str = "nothing changed";
 const SCROLL_BAR: f32 = 15.0;
 
 pub struct Aftermath<'a> {
@@ -51,9 +52,7 @@ pub fn effect(candidate: &Candidate, seen: &Aftermath, secrets: &Secrets) -> Eff
             Effect::Missing("its row stayed as it was, and only others changed".into())
         }
         (_, Expect::Change) if candidate.risk == Risk::Commits || seen.activity.sent => commit(seen),
-        (_, Expect::Change) => {
-            change(seen).map_or_else(|| Effect::Missing("nothing changed".into()), Effect::Seen)
-        }
+        (_, Expect::Change) => change(seen).map_or_else(|| Effect::Missing(UNCHANGED.into()), Effect::Seen),
         (_, Expect::Reads { at, value }) => {
             match read_back(*at, &secrets.reveal(value).unwrap_or_default(), seen) {
                 // A secret that is cut short or misread would pass the scrubbing.
@@ -90,6 +89,10 @@ pub fn effect(candidate: &Candidate, seen: &Aftermath, secrets: &Secrets) -> Eff
             None => Effect::Missing("it no longer shows".into()),
         },
     }
+}
+
+pub fn changed_nothing(step: &Step) -> bool {
+    matches!(&step.effect, Some(Effect::Missing(seen)) if seen == UNCHANGED)
 }
 
 pub fn was_announced(step: &Step) -> bool {
@@ -196,7 +199,7 @@ fn commit(seen: &Aftermath) -> Effect {
         _ if seen.activity.pending => Effect::Missing("the application had not answered".into()),
         (Some(message), _) => Effect::Seen(format!("{ANNOUNCED} \"{}\"", message.text)),
         (None, Some(change)) => Effect::Seen(change),
-        (None, None) => Effect::Missing("nothing changed".into()),
+        (None, None) => Effect::Missing(UNCHANGED.into()),
     }
 }
 

@@ -14,7 +14,7 @@ mod verifier;
 pub use claim::{Case, Claim, as_foreseen, weigh};
 pub use demand::{asks, stores};
 pub use desktop::edits_in_the_window;
-pub use effect::{Aftermath, announces, effect, suggestion, was_announced};
+pub use effect::{Aftermath, announces, changed_nothing, effect, suggestion, was_announced};
 pub use evidence::{conclude, edit_at_stake, question_left_open, stops_short, unsent_edit};
 pub use tooltip::{seeks_a_tooltip, sought_a_tooltip, tooltip_of};
 pub use value::{doubt_in, reads_as};

@@ -15,6 +15,8 @@ use crate::verify::{HISTORY, RIVALS, least_trust};
 const WEIGHT_OF_A_FAILURE: usize = 4;
 const BATCH: usize = 32;
 const PASSES: usize = 4;
+/// A few passes over a small collection move the weights too little to teach a name.
+const FEWEST_STEPS: usize = 80;
 const RATE: f32 = 1e-3;
 /// The share of the way back to its first value that a parameter goes at each step.
 const HOMESICKNESS: f32 = 2e-3;
@@ -153,7 +155,8 @@ fn grounding_slopes(scores: &[f32], right: Option<&[bool]>, first: &[f32]) -> Ve
 fn fit(network: &mut Network, urn: &[usize], dice: &mut Rng, learn: impl Fn(&Network, usize, &mut [Matrix])) {
     let first = network.parameters.clone();
     let zeros = || first.iter().map(|it| Matrix::zeros(it.dim())).collect::<Vec<_>>();
-    let (mut means, mut squares, steps) = (zeros(), zeros(), (PASSES * urn.len()).div_ceil(BATCH));
+    let (mut means, mut squares, steps) =
+        (zeros(), zeros(), (PASSES * urn.len()).div_ceil(BATCH).max(FEWEST_STEPS.min(urn.len())));
     for step in 1..=steps {
         let mut gradients = zeros();
         (0..BATCH).for_each(|_| learn(network, urn[dice.usize(..urn.len())], &mut gradients));

@@ -47,7 +47,12 @@ fn read(offers: &mut Offers) -> Result<()> {
     };
     let value = |word: &Word| word.text.trim_start_matches('=').to_owned();
     let fresh = situation.fresh();
-    let lines = fresh.iter().filter(|line| !is_an_echo(line));
+    let is_a_scrap = |line: &Element| {
+        fresh
+            .iter()
+            .any(|whole| whole.text.len() > line.text.len() && line.bounds.share_inside(whole.bounds) > 0.5)
+    };
+    let lines = fresh.iter().filter(|line| !is_an_echo(line) && !is_a_scrap(line));
     let last_numbers =
         lines.filter_map(|line| Some((*line, line.words.last().filter(|it| number(&value(it)).is_some())?)));
     let mut numbers: Vec<(&Element, &Word)> = last_numbers.collect();
