@@ -40,7 +40,17 @@ impl Records {
         let ahead = || {
             next?.first(Role::Record).map(|part| reading.prose(part)).filter(|_| clause.act == Act::Search)
         };
-        self.latest().or_else(ahead).into_iter().filter(|_| has_a_pronoun).collect()
+        let quoted_in_a_remark = || {
+            let remark = before.iter().rfind(|earlier| earlier.act == Act::Info)?;
+            let at = remark.words.clone().find(|at| words[*at].quoted).filter(|_| has_a_pronoun)?;
+            Some(reading.source.prose(words[at].inside()))
+        };
+        self.latest()
+            .or_else(ahead)
+            .or_else(quoted_in_a_remark)
+            .into_iter()
+            .filter(|_| has_a_pronoun)
+            .collect()
     }
 
     /// "Open Ada" is no click on a control where the task has named Ada Quill.

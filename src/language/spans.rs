@@ -12,6 +12,7 @@ pub fn mend(clauses: &mut Vec<Clause>, words: &[Word]) {
         as_a_listed_field(&mut clauses[at], words);
         to_the_end_of_the_line(clauses, at, words);
         as_a_listed_box(&mut clauses[at], words);
+        as_one_more_value(clauses, at, words);
         at += 1;
     }
     for clause in clauses {
@@ -120,6 +121,20 @@ fn as_a_listed_box(clause: &mut Clause, words: &[Word]) -> Option<()> {
         && words.get(caption.end).is_none_or(|next| next.starts_line)
     {
         clause.parts = vec![Part::new(Role::Name, caption, words)?];
+    }
+    Some(())
+}
+
+/// In `add "Red" and "Blue"`, the second quotation is what the first is.
+fn as_one_more_value(clauses: &mut [Clause], at: usize, words: &[Word]) -> Option<()> {
+    let [.., before, own] = &mut clauses[..=at] else { return None };
+    let last = before
+        .parts
+        .last()
+        .filter(|part| before.act == Act::Set && part.role == Role::Value && part.quoted)?;
+    let is_joined = matches!(words.get(last.words.end..own.words.start)?, [link] if link.is_any("and ,"));
+    if is_joined && own.words.len() == 1 && words[own.words.start].quoted {
+        (own.act, own.parts) = (Act::Set, vec![Part::new(Role::Value, own.words.clone(), words)?]);
     }
     Some(())
 }

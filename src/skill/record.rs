@@ -44,6 +44,7 @@ pub fn queries(situation: &Situation, want: Want) -> Vec<Query> {
         }
         Some(_) => vec![about(target.record.clone())],
         None if let Some(in_row) = verb_and_row(situation) => vec![Query::new(want, in_row)],
+        None if let Some(whole) = verb_and_section(situation) => vec![Query::new(want, whole), about(None)],
         None => {
             [about(None)].into_iter().chain(situation.subject().map(|subject| about(Some(subject)))).collect()
         }
@@ -63,6 +64,19 @@ fn verb_and_row(situation: &Situation) -> Option<Target> {
         spelling(thing).find(|row| spelling(verb).any(|control| control.bounds.level_with(row.bounds)))?;
     let in_row = Target { name: Some(verb.into()), record: Some(row.text.clone()), ..target.clone() };
     spelling(name).next().is_none().then_some(in_row)
+}
+
+/// "Go to Boats and add one" means Add boat, where the page has that, and not an Add beside another section.
+fn verb_and_section(situation: &Situation) -> Option<Target> {
+    let target = &situation.intent().target;
+    let verb =
+        target.name.as_deref().filter(|name| !name.contains(' ') && lexicon::same_deed(name, "add"))?;
+    let section =
+        situation.earlier_intents().next().filter(|it| it.verb == Verb::Click)?.target.name.as_deref()?;
+    let wanted = stems(&format!("{verb} {section}"));
+    let control =
+        situation.screen.elements.iter().find(|it| !it.state.heading && stems(&it.text) == wanted)?;
+    Some(Target { name: Some(control.text.clone()), ..target.clone() })
 }
 
 /// Whether the intent's record shows only as a search's hit, on a page whose own controls are not the record's.

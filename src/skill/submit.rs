@@ -33,10 +33,14 @@ pub fn submit(offers: &mut Offers) -> Result<()> {
         let may_send = |found: &Found| {
             let (button, kin) = (found.element, lexicon::rewordings(name));
             let mut names = SENDING.into_iter().chain(name.split(' ')).chain(kin.iter().map(String::as_str));
-            let is_blank = button.name().is_empty();
-            button.text.is_empty() && !is_blank
-                || !is_blank && last_edit(situation).is_none_or(|edit| button.bounds.bottom > edit.bounds.top)
-                || names.any(|name| mentions(&button.text, &fold(name)))
+            // So does a picture, which may be no more than a scroll bar's arrow.
+            match button.text.is_empty() {
+                true => names.chain(["check"]).any(|name| button.shows_icon(&fold(name))),
+                false => {
+                    last_edit(situation).is_none_or(|edit| button.bounds.bottom > edit.bounds.top)
+                        || names.any(|name| mentions(&button.text, &fold(name)))
+                }
+            }
         };
         for among in [likelier, other, &controls] {
             if !offers.suffice() {

@@ -48,8 +48,10 @@ fn exploring_changes_nothing_and_its_tasks_tune_the_models() {
         tuned.json[when]["present"]["right"].as_u64().unwrap_or_else(|| panic!("{}", tuned.json))
     };
     assert!(right("after") > right("before"), "{}", tuned.json);
+    // Unquoted, since a quoted name stands on the screen just so.
+    let task = shop.home.file("tooltip.yaml", "do: [click: Who rows]");
     let follow_a_tooltip =
-        |more: &[&str]| shop.home.run("Click \"Who rows\"", &shop.site, &[&["--no-memory"], more].concat());
+        |more: &[&str]| shop.home.run(&task, &shop.site, &[&["--no-memory"], more].concat());
     follow_a_tooltip(&[]).is("failed", "Could not find");
     let steps = follow_a_tooltip(&["--models", &models]).trajectory().steps;
     assert!(
