@@ -65,6 +65,21 @@ fn check(cases: &[(&str, &str)]) {
 }
 
 #[test]
+fn what_is_said_out_of_turn_finds_its_place() {
+    check(&[
+        (
+            "We have a new member, Noor Quill. Please add them, with the town Leeds, and save.",
+            "Click add | Set name = Noor Quill | Set town = Leeds | Submit save | info: We have a new member, Noor Quill",
+        ),
+        (
+            "Raise a request (Help, then New request) and type Leak into Subject.",
+            "Click Help | Click New request | Set Subject = Leak | info: Raise a request",
+        ),
+        ("Attach /srv/scans-2027/fee-a1.pdf as the receipt and send it.", "Set receipt = /srv/scans-2027/fee-a1.pdf | Submit send"),
+    ]);
+}
+
+#[test]
 fn routes_in_several_voices() {
     check(&[
         (
