@@ -75,7 +75,10 @@ fn what_is_said_out_of_turn_finds_its_place() {
             "Raise a request (Help, then New request) and type Leak into Subject.",
             "Click Help | Click New request | Set Subject = Leak | info: Raise a request",
         ),
-        ("Attach /srv/scans-2027/fee-a1.pdf as the receipt and send it.", "Set receipt = /srv/scans-2027/fee-a1.pdf | Submit send"),
+        (
+            "Attach /srv/scans-2027/fee-a1.pdf as the receipt and send it.",
+            "Set receipt = /srv/scans-2027/fee-a1.pdf | Submit send",
+        ),
     ]);
 }
 
