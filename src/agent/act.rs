@@ -7,8 +7,8 @@ use super::eye::{View, differ};
 use super::run::Run;
 use super::{Event, access, download};
 use crate::domain::{
-    Action, Author, Candidate, Effect, Error, Expect, Kind, Purpose, Result, Risk, Ruling, Status, Step,
-    Verb, Verdict,
+    Action, Author, Candidate, Effect, Error, Expect, Kind, Purpose, Rect, Result, Risk, Ruling, Status,
+    Step, Verb, Verdict,
 };
 use crate::ground::record;
 use crate::policy::{Gate, Origins};
@@ -68,11 +68,8 @@ impl Run<'_> {
     pub async fn look_is_stale(&mut self, step: &Step) -> Result<bool> {
         let seen = self.view.frame.image.clone();
         let (areas, patience) = match step.action() {
-            Some(Candidate { aim: Some(aim), actions, .. }) if !actions.is_empty() => {
-                // Every row has the same controls, so only its name shows that another record has moved there.
-                let name = step.action().and_then(|it| self.plan.intents[it.intent].target.record.as_deref());
-                let names = name.into_iter().flat_map(|name| record::mentions(&step.screen, name));
-                (names.map(|name| name.bounds).chain([aim.bounds]).collect(), Duration::ZERO)
+            Some(Candidate { aim: Some(_), actions, .. }) if !actions.is_empty() => {
+                (self.landmarks(step), Duration::ZERO)
             }
             None if self.view.frame.dialog.is_none() => {
                 (Vec::new(), PATIENCE.saturating_sub(self.last_action.elapsed()))
@@ -96,12 +93,22 @@ impl Run<'_> {
         }
     }
 
-    /// A model or a person takes their time, in which the target may have moved.
+    /// The target, and its record's name: every row has the same controls, so only that shows when another has moved there.
+    fn landmarks(&self, step: &Step) -> Vec<Rect> {
+        let Some(Candidate { aim: Some(aim), intent, .. }) = step.action() else { return Vec::new() };
+        let name = self.plan.intents.get(*intent).and_then(|it| it.target.record.as_deref());
+        let names = name.into_iter().flat_map(|name| record::mentions(&step.screen, name));
+        names.map(|name| name.bounds).chain([aim.bounds]).collect()
+    }
+
+    /// A model, a person and the disk take their time, in which the target may have moved.
     pub async fn drop_if_overtaken(&mut self, step: &mut Step) -> Result<()> {
-        if let Some(Candidate { aim: Some(aim), .. }) = step.action()
-            && differ(&self.view.frame.image, &self.surface.capture().await?.image, aim.bounds)
-        {
-            (step.taken, step.overtaken) = (None, true);
+        let areas = self.landmarks(step);
+        if !areas.is_empty() {
+            let now = self.surface.capture().await?.image;
+            if areas.into_iter().any(|area| differ(&self.view.frame.image, &now, area)) {
+                (step.taken, step.overtaken) = (None, true);
+            }
         }
         Ok(())
     }

@@ -3,7 +3,8 @@
 use super::eye::View;
 use super::run::Run;
 use super::{Event, manner};
-use crate::domain::{Intent, IntentId, Progress, Result, Ruling, Step, Then, Verb, Verdict};
+use crate::domain::{Intent, IntentId, Progress, Rect, Result, Ruling, Step, Then, Verb, Verdict};
+use crate::ground::record;
 use crate::policy::Attempt;
 use crate::propose::Proposer;
 use crate::skill::Situation;
@@ -42,15 +43,12 @@ impl Run<'_> {
     /// Also gives the intent that is current afterwards, since a model may have replaced it.
     pub async fn decide(&mut self, mut id: IntentId) -> Result<(Step, IntentId)> {
         self.note_the_setting_out(id);
+        id = self.read_it_by_the_labels(id)?.unwrap_or(id);
         let mut step = self.poll(id, self.free, None).await?;
         if self.look_is_stale(&step).await? {
             step = self.poll(id, self.free, None).await?;
         }
-        let reread = match self.take_the_way_first(id, &step)? {
-            None => self.try_it_as_an_option(id, &step)?,
-            first => first,
-        };
-        if let Some(first) = reread {
+        if let Some(first) = self.reread(id, &step)? {
             id = first;
             step = self.poll(id, self.free, None).await?;
         }
@@ -78,12 +76,11 @@ impl Run<'_> {
         Ok((step, id))
     }
 
-    /// Asks each proposer that is wanted. The first trusted candidate of the last one to have any is chosen.
-    async fn poll(&mut self, id: IntentId, proposers: &[&dyn Proposer], begun: Option<Step>) -> Result<Step> {
-        let situation = Situation {
+    pub fn situation<'a>(&'a self, id: IntentId, masks: &'a [Rect]) -> Situation<'a> {
+        Situation {
             screen: &self.view.screen,
             frame: &self.view.frame,
-            masks: &self.eye.masks(&self.view),
+            masks,
             plan: &self.plan,
             id,
             ledger: &self.ledger,
@@ -92,15 +89,21 @@ impl Run<'_> {
             finder: &self.agent.finder,
             peeks: false,
             since_last_action: self.last_action.elapsed(),
-        };
+        }
+    }
+
+    /// Asks each proposer that is wanted. The first trusted candidate of the last one to have any is chosen.
+    async fn poll(&mut self, id: IntentId, proposers: &[&dyn Proposer], begun: Option<Step>) -> Result<Step> {
+        let masks = self.eye.masks(&self.view);
         let mut step = begun.unwrap_or_else(|| Step::new(self.steps.len() + 1, self.view.screen.clone()));
         step.location.clone_from(&self.view.frame.location);
         for proposer in proposers {
-            if proposer.is_wanted(&situation, step.action()) {
+            if proposer.is_wanted(&self.situation(id, &masks), step.action()) {
                 proposer
                     .model()
                     .into_iter()
                     .for_each(|model| (self.report)(Event::Asking { model: model.into() }));
+                let situation = self.situation(id, &masks);
                 let offered = proposer.propose(&situation).await?;
                 step.taken =
                     offered.iter().position(is_trusted).map(|at| step.candidates.len() + at).or(step.taken);
@@ -145,6 +148,12 @@ impl Run<'_> {
                 return self.recorder.ruling(step.number, &answer).map(|()| None);
             }
             self.recorder.ruling(step.number, ruling.insert(answer))?;
+        } else if commits_in_a_row(step) {
+            self.drop_if_overtaken(step).await?;
+            if step.overtaken {
+                self.recorder
+                    .ruling(step.number, &Ruling::new(Verdict::Deny, "The list moved before the click"))?;
+            }
         }
         let refusal = ruling.filter(|ruling| ruling.verdict == Verdict::Deny).map(|ruling| ruling.reason);
         step.taken.take_if(|_| refusal.is_some());
@@ -165,4 +174,10 @@ impl Run<'_> {
             _ => Ruling::new(Verdict::Deny, format!("{reason}. A person said no")),
         }
     }
+}
+
+/// Through one of many like controls, so that a shift would give the deed to another record.
+fn commits_in_a_row(step: &Step) -> bool {
+    let is_one_of_many = |control| record::twins(&step.screen, control).count() > 1;
+    step.committed() && !step.screen.is_desktop() && step.aimed_at().is_some_and(is_one_of_many)
 }

@@ -5,6 +5,7 @@ use super::run::Run;
 use crate::domain::words::{mentions, stems};
 use crate::domain::{
     Author, Intent, IntentId, Kind, Progress, Purpose, Result, Step, Target, Text, Value, Verb, lexicon,
+    on_this_page,
 };
 use crate::policy;
 use crate::surface::DialogKind;
@@ -83,13 +84,12 @@ impl Run<'_> {
         let sends = sending.verb == Verb::Submit
             || sending.verb == Verb::Click && verify::stores(sending.target.name.as_deref()?);
         verify::edit_at_stake(&self.plan, &self.steps).filter(|_| sends && !sending.logs_in())?;
-        let on_this_page = || self.steps.iter().rev().take_while(|step| !step.navigated);
         let is_untouched = |label: &str| {
-            !on_this_page().filter_map(Step::aimed_at).any(|it| it.label.as_deref() == Some(label))
+            !on_this_page(&self.steps).filter_map(Step::aimed_at).any(|it| it.label.as_deref() == Some(label))
         };
         let own = || self.plan.intents[..next].iter().filter(|it| it.part == sending.part);
         let is_taken = |word: &str| own().any(|it| format!("{:?} {:?}", it.value, it.target).contains(word));
-        on_this_page().flat_map(|step| step.screen.of_kind(Kind::Select)).find_map(|select| {
+        on_this_page(&self.steps).flat_map(|step| step.screen.of_kind(Kind::Select)).find_map(|select| {
             let label = select.label.as_deref().filter(|label| is_untouched(label))?;
             let is_its_value = |pair: &&[&str]| {
                 pair[0].starts_with(char::is_uppercase)

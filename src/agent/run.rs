@@ -107,7 +107,7 @@ impl Run<'_> {
                 }
             }
             (None, Some(refusal)) => Some(Ending::new(Status::Blocked, refusal)),
-            // The screen changed while a person or a model was being asked.
+
             (None, _) if step.overtaken => {
                 self.view = self.eye.look(self.surface, None).await?;
                 None

@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use super::{Chord, Modifier, Piece, Point, Text};
+use super::{Chord, Modifier, Piece, Point, Text, lexicon, words};
 
 /// An index into a plan's intents.
 pub type IntentId = usize;
@@ -95,9 +95,25 @@ impl Intent {
     /// Whether it is a click that the user put as the deed itself: "Book a room", and not "Click Book".
     pub fn states_a_deed(&self) -> bool {
         let first_word = |words: &str| words.split(' ').next().map(str::to_lowercase);
-        let by_its_verb =
-            self.target.name.as_deref().is_some_and(|name| first_word(name) == first_word(&self.said));
+        // The place may come first: "under Boats add one".
+        let follows_its_place = |name: &str| {
+            name.starts_with(char::is_lowercase)
+                && lexicon::same_deed(name, "add")
+                && words::mentions(self.said.split(' ').next().unwrap_or_default(), "in|under|on")
+                && !words::mentions(&self.said, "click|press|hit|choose|select|pick|use")
+        };
+        let by_its_verb = (self.target.name.as_deref())
+            .is_some_and(|name| first_word(name) == first_word(&self.said) || follows_its_place(name));
         self.verb == Verb::Click && by_its_verb && !self.target.quoted && self.said.contains(' ')
+    }
+
+    /// The record that it searches for, finds, opens or points at.
+    pub fn record_sought(&self) -> Option<String> {
+        match (&self.verb, &self.value) {
+            (Verb::Search, Some(Value::Given(text))) => Some(text.to_string()),
+            (Verb::Find | Verb::Open | Verb::Hover, _) => self.target.record.clone(),
+            _ => None,
+        }
     }
 
     /// Whether it is one of the three that "log in as … with …" stands for.
@@ -164,6 +180,17 @@ pub enum Verb {
     Branch(Branch),
     /// An outcome with no route, which a model has to find. The intent's `said` states it.
     Goal,
+}
+
+impl Verb {
+    /// Whether it gives one of a form's inputs its whole value.
+    pub fn fills(&self) -> bool {
+        matches!(self, Self::Set | Self::Check | Self::Uncheck)
+    }
+
+    pub fn edits(&self) -> bool {
+        self.fills() || *self == Self::Type
+    }
 }
 
 /// The marks around intents that depend on what the screen shows.

@@ -94,6 +94,11 @@ pub fn names_a_change(caption: &str) -> bool {
     mentions(caption, CHANGING) || mentions(caption, "duplicate|copy")
 }
 
+/// Whether a control by this name leads to a form, and stores nothing by itself.
+pub fn opens_a_form(name: &str) -> bool {
+    ["add", "edit"].iter().any(|verb| same_deed(name, verb))
+}
+
 /// Whether two phrases open with verbs that mean the same.
 pub fn same_deed(one: &str, other: &str) -> bool {
     let opens = |phrase: &str, term: &str| format!("{} ", fold(phrase)).starts_with(&format!("{term} "));

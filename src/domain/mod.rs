@@ -28,5 +28,5 @@ pub use proposal::{Proposal, Then};
 pub use ruling::{Ruling, Verdict};
 pub use screen::{Colour, Element, ElementId, Front, Kind, Screen, State, Word};
 pub use secret::{Piece, Secrets, Text};
-pub use step::{Aim, Candidate, Effect, Expect, Purpose, Source, Status, Step};
+pub use step::{Aim, Candidate, Effect, Expect, Purpose, Source, Status, Step, on_this_page};
 pub use totp::Totp;

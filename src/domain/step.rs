@@ -165,7 +165,7 @@ pub struct Step {
     pub opened_a_tab: bool,
     /// It led to a page that did not load, and committed nothing.
     pub dead_end: bool,
-    /// Its choice was taken back, because the screen changed while a model or a person was asked.
+    /// Its choice was taken back, because the screen changed before it could be taken.
     pub overtaken: bool,
 }
 
@@ -252,6 +252,11 @@ impl Step {
     pub fn took_effect(&self) -> bool {
         matches!(self.effect, Some(Effect::Seen(_)))
     }
+}
+
+/// The steps since the last one that led to another page, the latest first.
+pub fn on_this_page(steps: &[Step]) -> impl Iterator<Item = &Step> + Clone {
+    steps.iter().rev().take_while(|step| !step.navigated)
 }
 
 impl Progress {

@@ -19,8 +19,10 @@ pub enum Tie {
 pub fn mentions<'a>(screen: &'a Screen, record: &str) -> Vec<&'a Element> {
     let mut found: Vec<&Element> = screen.elements.iter().filter(|element| names(element, record)).collect();
     found.sort_by_key(|element| !same_name(&element.text, record));
-    if found.iter().all(|element| element.kind.is_input()) {
-        found.extend(in_pieces(screen, record));
+    if found.iter().all(|element| element.kind.is_input() || !same_name(&element.text, record)) {
+        let pieces =
+            in_pieces(screen, record).into_iter().filter(|piece| !found.iter().any(|it| it.id == piece.id));
+        found.extend(pieces.collect::<Vec<_>>());
     }
     // In "the Oslo depot", a heading may say "depot" for all the rows.
     if let Some((name, sort)) = record.rsplit_once(' ')

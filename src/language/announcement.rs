@@ -170,10 +170,7 @@ fn press_after_the_list(intents: &mut [Intent], text: &str) {
             || intent.verb == Verb::Submit && text.contains(&format!("{}:\n", intent.said))
     };
     let Some(at) = intents.iter().position(heads_a_list) else { return };
-    let values = intents[at + 1..]
-        .iter()
-        .take_while(|it| matches!(it.verb, Verb::Set | Verb::Check | Verb::Uncheck))
-        .count();
+    let values = intents[at + 1..].iter().take_while(|it| it.verb.fills()).count();
     if !intents[at + 1 + values..].iter().any(|later| matches!(later.verb, Verb::Click | Verb::Submit)) {
         intents[at..=at + values].rotate_left(1);
     }

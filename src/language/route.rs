@@ -119,7 +119,7 @@ fn settle_name(intent: &mut Intent) {
 
 /// "Reply with the text …" and "Add a member called …" are not done until their form is sent.
 fn implied_sending(intents: &[Intent]) -> Option<Intent> {
-    let fills = |intent: &Intent| matches!(intent.verb, Verb::Set | Verb::Check | Verb::Uncheck);
+    let fills = |intent: &Intent| intent.verb.fills();
     let form = intents.iter().rposition(|intent| !fills(intent)).map_or(0, |opener| opener + 1);
     let opener = intents[..form]
         .last()

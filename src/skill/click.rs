@@ -1,7 +1,9 @@
 //! Clicking a control.
 
 use super::offer::{Offers, best, risk_of_clicking, trusted};
-use super::{Situation, doubt, explore, needless, neighbour, record, select, submit, toggle, tooltip};
+use super::{
+    Situation, doubt, explore, needless, neighbour, nth, query, record, select, submit, toggle, tooltip,
+};
 use crate::domain::words::{bare, mentions, stems};
 use crate::domain::{Action, Button, Element, Expect, Kind, Purpose, Result, Risk, Target, Verb};
 use crate::ground::{Query, Want, kinds_named};
@@ -28,9 +30,9 @@ pub fn click(offers: &mut Offers) -> Result<()> {
     }
     if target.name.is_none()
         && target.ordinal.is_some()
-        && target.noun.as_deref().is_some_and(record::names_entries)
+        && target.noun.as_deref().is_some_and(nth::names_entries)
     {
-        return record::nth_entry(offers);
+        return nth::open(offers);
     }
     if !situation.screen.is_desktop() {
         record::the_one_sought(offers)?;
@@ -46,7 +48,7 @@ pub fn click(offers: &mut Offers) -> Result<()> {
     if is_in_a_list && select::acts_on_ticked_rows(situation) && situation.own_steps().is_empty() {
         return select::run_action(offers);
     }
-    for query in record::queries(situation, Want::Press) {
+    for query in query::all(situation, Want::Press) {
         let mut found = situation.find(&query)?;
         // A search box only echoes a record's name.
         found.retain(|it| {

@@ -1,7 +1,7 @@
 //! Finding out whether a condition holds. What cannot be seen either way is left undecided, which ends the run.
 
 use super::offer::{Offers, trusted};
-use super::{Situation, explore, pager, read, record};
+use super::{Situation, explore, pager, query, read};
 use crate::domain::words::same_name;
 use crate::domain::{Branch, Purpose, Result, Risk};
 use crate::ground::{self, Want};
@@ -34,9 +34,8 @@ pub fn test(offers: &mut Offers, wanted: bool) -> Result<()> {
 fn state_of(situation: &Situation) -> Result<Option<bool>> {
     let (screen, target) = (situation.screen, &situation.intent().target);
     let shows = |words: &str| screen.where_it_shows(words).map(|_| true);
-    let first = |want| -> Result<_> {
-        Ok(trusted(&situation.find(&record::queries(situation, want)[0])?, Risk::Commits))
-    };
+    let first =
+        |want| -> Result<_> { Ok(trusted(&situation.find(&query::all(situation, want)[0])?, Risk::Commits)) };
     Ok(match (&target.name, situation.value(), &target.record) {
         (Some(_), Some(value), _) => {
             read::value_of(situation)?.map(|read| same_name(&read, &value.to_string()))

@@ -1,7 +1,7 @@
 //! Questions, dialogs and banners.
 
 use super::offer::{Offers, best, settled, trusted};
-use super::{click, explore, upload};
+use super::{Situation, click, explore, upload};
 use crate::domain::words::{mentions, same_name};
 use crate::domain::{Action, Element, Expect, Kind, Purpose, Result, Risk, Verb, lexicon};
 use crate::ground::{Query, Want};
@@ -32,13 +32,7 @@ pub fn answer(offers: &mut Offers, dialog: &Dialog) {
         (Verb::Set, DialogKind::Prompt) => (Purpose::Act, true, situation.value()),
         (_, DialogKind::Alert) => (Purpose::Dismiss, true, None),
         // Some editors warn though nothing has been entered.
-        (_, DialogKind::Leave)
-            if situation
-                .steps_on_this_page()
-                .all(|step| step.action().is_none_or(|it| it.risk == Risk::None)) =>
-        {
-            (Purpose::Dismiss, true, None)
-        }
+        (_, DialogKind::Leave) if !has_entered_anything(situation) => (Purpose::Dismiss, true, None),
         _ => return,
     };
     let summary = format!("{} \"{}\"", if accept { "accept" } else { "decline" }, dialog.message);
@@ -48,6 +42,18 @@ pub fn answer(offers: &mut Offers, dialog: &Dialog) {
     } else {
         candidate.expect = Expect::Nothing;
     }
+}
+
+/// A form's tabs may each have an address, which differs only after its `#`.
+fn has_entered_anything(situation: &Situation) -> bool {
+    let document =
+        |address: &Option<String>| address.as_ref().map(|it| it.split('#').take(1).collect::<String>());
+    let mut here = situation
+        .steps
+        .iter()
+        .rev()
+        .take_while(|step| document(&step.location) == document(&situation.frame.location) && !step.sent);
+    here.any(|step| step.action().is_some_and(|taken| taken.risk != Risk::None))
 }
 
 /// Offers the first of the names that one of the controls bears.

@@ -10,6 +10,7 @@ use crate::ground::record;
 pub const NAMED: f32 = 0.75;
 pub const LEAST_PROMISE: f32 = 0.4;
 const LONGEST_CAPTION: usize = 5;
+const TALLEST_ROW: f32 = 200.0;
 /// A link with such a word may do its deed at once.
 const DEEDS: &str = "save|update|submit|send|delete|remove|pay|buy|confirm|publish|unpublish|post|approve|reject|accept|decline|yes|\
     ok|apply|enable|disable|activate|deactivate|close|reopen|archive|restore|revert|rollback|undo|lock|unlock|block|\
@@ -90,8 +91,14 @@ fn is_safe(screen: &Screen, element: &Element) -> bool {
     };
     // A control that every row has belongs to some record, and may be another's.
     let is_in_every_row = || {
-        record::twins(screen, element).any(|twin| (twin.bounds.left - element.bounds.left).abs() < 4.0)
-            && screen.left_of(element).is_some()
+        let stacked =
+            record::twins(screen, element).filter(|it| (it.bounds.left - element.bounds.left).abs() < 4.0);
+        // A record's own bar may stand both above it and below.
+        let is_repeated = match stacked.collect::<Vec<_>>()[..] {
+            [twin] => twin.bounds.gap(element.bounds) < TALLEST_ROW,
+            ref twins => !twins.is_empty(),
+        };
+        is_repeated && screen.left_of(element).is_some()
     };
     safe && !element.state.disabled && !is_in_every_row()
 }
@@ -181,7 +188,7 @@ fn as_a_hub(situation: &Situation, element: &Element, task: &str) -> f32 {
         false => element.icon.first().is_some_and(|icon| mentions(icon, group)),
     };
     let spoken_of = |words: &str| 0.3 * f32::from(mentions(task, words));
-    let gives_a_value = matches!(intent.verb, Verb::Set | Verb::Type | Verb::Check | Verb::Uncheck);
+    let gives_a_value = intent.verb.edits();
     let seeks_a_record = intent.target.record.as_deref().is_some_and(|name| !situation.is_open(name));
     match () {
         _ if is(EDIT) => 0.76 * f32::from(gives_a_value && !seeks_a_record && !intent.logs_in()),

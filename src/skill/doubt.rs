@@ -1,10 +1,13 @@
 //! Matches that the verifier trusts, and that a person would not click.
 
-use super::{Situation, door};
+use super::{Situation, caption, door};
 use crate::domain::words::{fold, mentions, stems};
 use crate::domain::{Element, Kind, Target, Verb, lexicon};
 use crate::ground::record;
 use crate::verify::{self, Found};
+
+/// MiniLM's cosine, below which two captions share no sense.
+const UNRELATED: f32 = 0.25;
 
 /// Lowers the trust in what only resembles the intent's target.
 pub fn weigh<'a>(situation: &Situation, mut found: Found<'a>) -> Found<'a> {
@@ -38,6 +41,7 @@ pub fn weigh<'a>(situation: &Situation, mut found: Found<'a>) -> Found<'a> {
             .iter()
             .any(|it| it.kind.is_input() && it.column.as_ref() == Some(&element.text));
     if is_a_guess
+        || is_unrelated(situation, name, element)
         || heads_a_column
         || is_of_another_record(situation, element)
         || only_tells
@@ -50,6 +54,32 @@ pub fn weigh<'a>(situation: &Situation, mut found: Found<'a>) -> Found<'a> {
         found.trust *= 0.3;
     }
     found
+}
+
+/// Whether the element's words have nothing to do with the name, in spelling or in meaning.
+pub fn is_unrelated(situation: &Situation, name: &str, element: &Element) -> bool {
+    let own = stems(&format!("{} {} {}", element.text, element.name(), element.icon.join(" ")));
+    let mut wanted = lexicon::rewordings(name).into_iter().chain([name.to_owned()]).flat_map(|it| stems(&it));
+    let is_remote = || situation.finder.closeness(name, &[element.name()]).is_ok_and(|it| it[0] < UNRELATED);
+    let is_worded = element.name().len() > 2 && element.icon.is_empty() && !element.state.unwitnessed;
+    !name.is_empty()
+        && is_worded
+        && !wanted.any(|stem| own.iter().any(|own| are_kin(own, &stem)))
+        && is_remote()
+}
+
+/// An empty frame, such as a bar of progress, looks like a field. A witness finds no value in it, but neither does it in
+/// a foreign frame's field, so such a box is still taken where it bears the name.
+pub fn may_be_no_field(situation: &Situation, input: &Element) -> bool {
+    let name = situation.intent().target.name.as_deref();
+    matches!(input.kind, Kind::Field | Kind::Select)
+        && !input.state.exact
+        && situation.screen.of_kind(Kind::Field).any(|other| other.state.exact)
+        && !name.is_some_and(|name| caption::bears_the_name(input, name))
+}
+
+fn are_kin(one: &str, other: &str) -> bool {
+    one.starts_with(other) || other.starts_with(one)
 }
 
 /// "Search for Skua and click Edit" does not mean the Edit of whichever row the search gave instead.
@@ -70,9 +100,7 @@ fn is_of_another_record(situation: &Situation, control: &Element) -> bool {
 
 pub fn shares_a_word(target: &Target, element: &Element) -> bool {
     let own = stems(&element.text);
-    let is_like = |stem: &String| {
-        own.iter().any(|own| own.starts_with(stem.as_str()) || stem.starts_with(own.as_str()))
-    };
+    let is_like = |stem: &String| own.iter().any(|own| are_kin(own, stem));
     target.name.as_deref().is_none_or(|name| stems(name).iter().any(is_like))
 }
 

@@ -31,7 +31,13 @@ pub fn explore(offers: &mut Offers) -> Result<()> {
             login::to_the_form,
             visit_place,
             needless::already_there,
-            |offers| if tooltip::is_spoken_of(offers.situation) { tooltip::ask(offers) } else { Ok(()) },
+            |offers| {
+                if tooltip::is_spoken_of(offers.situation) && !record::is_only_a_hit(offers.situation) {
+                    tooltip::ask(offers)
+                } else {
+                    Ok(())
+                }
+            },
             record::approach,
             look_further,
             scroll::back_to_what_was_passed,

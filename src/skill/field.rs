@@ -57,7 +57,7 @@ pub fn enter(offers: &mut Offers, found: Found, value: &Text) {
     let mut actions = typing_over(field, &text);
     let sent_later = situation.plan.intents[situation.id + 1..]
         .iter()
-        .find(|next| !matches!(next.verb, Verb::Set | Verb::Check | Verb::Uncheck))
+        .find(|next| !next.verb.fills())
         .is_some_and(|next| matches!(next.verb, Verb::Click | Verb::Submit | Verb::Press(_)));
     let key_follows = situation.next_intent().is_some_and(|next| matches!(next.verb, Verb::Press(_)));
     // In a dialog, Enter presses its main button.

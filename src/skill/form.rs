@@ -25,7 +25,7 @@ pub fn by_elimination(offers: &mut Offers, value: &Text) -> Result<()> {
     {
         return Ok(());
     }
-    let fills = |intent: &&Intent| matches!(intent.verb, Verb::Set | Verb::Check | Verb::Uncheck);
+    let fills = |intent: &&Intent| intent.verb.fills();
     let run = situation.plan.intents[situation.id..].iter().take_while(fills);
     let values: Vec<&Intent> = run.filter(|intent| intent.verb == Verb::Set).collect();
     let filled = situation.history().filled;
@@ -45,7 +45,13 @@ pub fn by_elimination(offers: &mut Offers, value: &Text) -> Result<()> {
     let has_ended = inputs
         .last()
         .is_some_and(|last| screen.of_kind(Kind::Button).any(|it| it.bounds.bottom > last.bounds.top));
-    if !has_ended || scroll::has_passed_inputs(situation) {
+    let has_strayed = situation
+        .own_steps()
+        .iter()
+        .filter(|step| step.navigated && step.purpose().is_some_and(Purpose::searches))
+        .count()
+        > 1;
+    if !has_ended || has_strayed || scroll::has_passed_inputs(situation) {
         return Ok(());
     }
     let no_fit = NO_FIT[usize::from(inputs.len() <= values.len())];

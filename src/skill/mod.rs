@@ -1,8 +1,10 @@
 //! Routines of several actions for one intent. A skill only offers candidates: the loop takes them.
 
+mod astray;
 mod calendar;
 mod caption;
 mod cascade;
+mod choice;
 mod click;
 mod condition;
 mod consent;
@@ -20,21 +22,25 @@ mod login;
 mod moment;
 mod needless;
 mod neighbour;
+mod nth;
 mod offer;
 mod option;
 mod pager;
 mod plain;
 pub mod pointed;
+mod query;
 mod read;
 mod record;
 pub mod remembered;
 mod rummage;
 mod scroll;
 mod search;
+pub mod second_reading;
 mod select;
 mod set;
 mod situation;
 mod slider;
+mod spelt;
 mod submit;
 mod toggle;
 mod tooltip;
@@ -87,7 +93,8 @@ pub fn advance(situation: &Situation) -> Result<Vec<Candidate>> {
     if let Some(spot) = spot.filter(|_| may_point && !offers.reach_the_target(ON_ITS_WORD)) {
         pointed::offer(&mut instead, spot, ON_ITS_WORD)?;
     }
-    let candidates = [instead.into_candidates(), offers.into_candidates()].concat();
+    let mut candidates = [instead.into_candidates(), offers.into_candidates()].concat();
+    astray::hold_back(situation, &mut candidates);
     Ok([
         cover::lift(situation, candidates.iter().find(|candidate| verify::is_trusted(candidate)))?,
         candidates,

@@ -20,10 +20,7 @@ fn next_is_at_hand(situation: &Situation) -> Result<bool> {
 
 fn values_after<'a>(situation: &Situation<'a>) -> &'a [Intent] {
     let later = &situation.plan.intents[situation.id + 1..];
-    &later[..later
-        .iter()
-        .take_while(|next| matches!(next.verb, Verb::Set | Verb::Check | Verb::Uncheck))
-        .count()]
+    &later[..later.iter().take_while(|next| next.verb.fills()).count()]
 }
 
 /// "Book a room for two nights" may be said at the form itself, whose button must then wait for the values.

@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use super::offer::{Offers, trusted};
-use super::{Situation, explore, record};
+use super::{Situation, explore, query};
 use crate::domain::words::{fold, mentions};
 use crate::domain::{Action, Author, Element, Expect, Key, Purpose, Result, Risk, Target, Verb};
 use crate::ground::{Query, Want};
@@ -138,7 +138,7 @@ fn drag(offers: &mut Offers, onto: &Target) -> Result<()> {
     let situation = offers.situation;
     let place = Target { name: onto.name.clone().or(onto.record.clone()), record: None, ..onto.clone() };
     let end = trusted(&situation.find(&Query::new(Want::Press, place))?, Risk::Commits);
-    let start = trusted(&situation.find(&record::queries(situation, Want::Press)[0])?, Risk::Commits);
+    let start = trusted(&situation.find(&query::all(situation, Want::Press)[0])?, Risk::Commits);
     let (Some(start), Some(end)) = (start, end) else { return explore::look_further(offers) };
     let action = Action::Drag { from: start.element.bounds.centre(), to: end.element.bounds.centre() };
     let candidate =

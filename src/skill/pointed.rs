@@ -25,7 +25,7 @@ impl<'a> Spot<'a> {
     /// None where the point is on another record's control.
     pub fn new(situation: &Situation<'a>, at: Point) -> Option<Self> {
         let (screen, intent) = (situation.screen, situation.intent());
-        let gives_a_value = matches!(intent.verb, Verb::Set | Verb::Type | Verb::Check | Verb::Uncheck);
+        let gives_a_value = intent.verb.edits();
         let element =
             screen.under(at).map(|under| labelled(screen, under).filter(|_| gives_a_value).unwrap_or(under));
         let belongs = |name: &str| {

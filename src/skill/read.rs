@@ -1,7 +1,7 @@
 //! Reading a value off the screen.
 
 use super::offer::{Offers, best, settled};
-use super::{Situation, explore, record};
+use super::{Situation, explore, query};
 use crate::domain::words::{bare, mentions, number, stems};
 use crate::domain::{Element, Fact, Purpose, Rect, Result, Screen, Target, Verb, Word, calendar, lexicon};
 use crate::ground::{self, Query, Want};
@@ -13,7 +13,7 @@ const SAME_MEANING: f32 = 0.42;
 const NUMERIC: &str = "number|amount|total|count|price|cost|balance|quantity|date|year|size|many";
 
 pub fn read(offers: &mut Offers) -> Result<()> {
-    for mut query in record::queries(offers.situation, Want::Read) {
+    for mut query in query::all(offers.situation, Want::Read) {
         // In "the amount under Paid", the place is what says which value is meant.
         let screen = offers.situation.screen;
         let is_a_caption = |words: &str| {
@@ -74,7 +74,7 @@ fn offer(offers: &mut Offers, purpose: Purpose, key: &str, found: Found, value: 
 /// What the intent's target reads as on this screen, if that is sure.
 pub fn value_of(situation: &Situation) -> Result<Option<String>> {
     let mut offers = Offers::new(situation);
-    offer_readings(&mut offers, Purpose::Act, &record::queries(situation, Want::Read)[0])?;
+    offer_readings(&mut offers, Purpose::Act, &query::all(situation, Want::Read)[0])?;
     Ok(offers.into_candidates().into_iter().find(is_trusted).and_then(|reading| Some(reading.fact?.value)))
 }
 

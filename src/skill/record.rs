@@ -1,83 +1,13 @@
 //! Finding a record by its name or its place in a list, and going into it.
 
 use super::offer::{Offers, settled};
-use super::{Situation, click, door, explore, pager, scroll, search, toggle, tooltip, wander};
-use crate::domain::words::{mentions, same_name, stems};
+use super::{Situation, click, door, explore, nth, pager, scroll, search, toggle, tooltip, wander};
+use crate::domain::words::{mentions, same_name};
 use crate::domain::{Action, Element, Expect, Kind, Purpose, Result, Screen, Step, Target, Verb, lexicon};
-use crate::ground::record::Tie;
 use crate::ground::{Query, Want, colour_named, kinds_named, record};
 
 const OF_NO_RECORD: &str =
     "create the|create a|create this|create it|does not exist|not found|did you mean|no results";
-
-/// The intent's target as queries, to be tried in turn.
-pub fn queries(situation: &Situation, want: Want) -> Vec<Query> {
-    let target = &situation.intent().target;
-    let about = |record: Option<String>| Query::new(want, Target { record, ..target.clone() });
-    match &target.record {
-        // Inside the record, or in a menu opened from it, its name need not show.
-        Some(record)
-            if situation.is_open(record) || in_its_menu(situation) || is_ticked(situation, record) =>
-        {
-            vec![about(None)]
-        }
-        // A toolbar acts on the item that has been selected.
-        Some(_) if situation.screen.is_desktop() && situation.has_tried(Purpose::OpenRecord) => {
-            vec![about(None)]
-        }
-        Some(record)
-            if target.name.is_none()
-                && target.noun.as_deref().and_then(kinds_named).is_none()
-                && want == Want::Press =>
-        {
-            vec![Query::new(want, Target { name: Some(record.clone()), ..target.clone() })]
-        }
-        // In its row, "shelf 4" may be marked with the 4 alone.
-        Some(_)
-            if let Some((_, number)) = target.name.as_deref().and_then(|name| name.split_once(' '))
-                && number.chars().all(|mark| mark.is_ascii_digit()) =>
-        {
-            vec![
-                about(target.record.clone()),
-                Query::new(want, Target { name: Some(number.into()), ..target.clone() }),
-            ]
-        }
-        Some(_) => vec![about(target.record.clone())],
-        None if let Some(in_row) = verb_and_row(situation) => vec![Query::new(want, in_row)],
-        None if let Some(whole) = verb_and_section(situation) => vec![Query::new(want, whole), about(None)],
-        None => {
-            [about(None)].into_iter().chain(situation.subject().map(|subject| about(Some(subject)))).collect()
-        }
-    }
-}
-
-/// "Add member", where several rows have an Add and one of them is Members.
-fn verb_and_row(situation: &Situation) -> Option<Target> {
-    let target = &situation.intent().target;
-    let name = target.name.as_deref()?;
-    let (verb, thing) = name.split_once(' ')?;
-    let spelling = |words: &str| {
-        let wanted = stems(words);
-        situation.screen.elements.iter().filter(move |element| stems(&element.text) == wanted)
-    };
-    let row =
-        spelling(thing).find(|row| spelling(verb).any(|control| control.bounds.level_with(row.bounds)))?;
-    let in_row = Target { name: Some(verb.into()), record: Some(row.text.clone()), ..target.clone() };
-    spelling(name).next().is_none().then_some(in_row)
-}
-
-/// "Go to Boats and add one" means Add boat, where the page has that, and not an Add beside another section.
-fn verb_and_section(situation: &Situation) -> Option<Target> {
-    let target = &situation.intent().target;
-    let verb =
-        target.name.as_deref().filter(|name| !name.contains(' ') && lexicon::same_deed(name, "add"))?;
-    let section =
-        situation.earlier_intents().next().filter(|it| it.verb == Verb::Click)?.target.name.as_deref()?;
-    let wanted = stems(&format!("{verb} {section}"));
-    let control =
-        situation.screen.elements.iter().find(|it| !it.state.heading && stems(&it.text) == wanted)?;
-    Some(Target { name: Some(control.text.clone()), ..target.clone() })
-}
 
 /// Whether the intent's record shows only as a search's hit, on a page whose own controls are not the record's.
 pub fn is_only_a_hit(situation: &Situation) -> bool {
@@ -92,31 +22,6 @@ pub fn is_only_a_hit(situation: &Situation) -> bool {
     name.is_some_and(|name| {
         !screen.is_desktop() && entries(screen, name).iter().all(|entry| !record::is_cell(screen, entry))
     })
-}
-
-/// Whether the run has ticked this record's row and no other, so that a list's own buttons act on it alone.
-fn is_ticked(situation: &Situation, name: &str) -> bool {
-    let mut on_this_page = situation.steps.iter().rev().take_while(|step| !step.navigated && !step.sent);
-    let in_its_row = |step: &Step| {
-        let anchors = record::mentions(&step.screen, name);
-        step.edited().is_some_and(|it| {
-            it.kind == Kind::Checkbox && record::tie(&step.screen, &anchors, it) == Some(Tie::Row)
-        })
-    };
-    let has_its_own = |control: &Element| {
-        let called = situation
-            .intent()
-            .target
-            .name
-            .as_deref()
-            .is_some_and(|deed| lexicon::same_deed(deed, control.name()));
-        called
-            && situation.belongs_to_its_record(control)
-            && record::twins(situation.screen, control).next().is_some()
-    };
-    situation.intent().verb == Verb::Click
-        && !situation.screen.elements.iter().any(has_its_own)
-        && on_this_page.any(|step| step.took_effect() && in_its_row(step))
 }
 
 /// The box that selects the entry's row, where the list has a button for the intent's deed.
@@ -159,7 +64,7 @@ pub fn reach(offers: &mut Offers) -> Result<()> {
         intent.target.ordinal.is_none() && (intent.verb == Verb::Find || intent.target.name.is_none())
     }) else {
         return if intent.target.name.is_none() && intent.target.ordinal.is_some() {
-            nth_entry(offers)
+            nth::open(offers)
         } else {
             click::click(offers)
         };
@@ -312,7 +217,13 @@ pub fn approach(offers: &mut Offers) -> Result<()> {
             && record::is_listed(situation.screen, entry)
             && !situation.screen.elements.iter().any(below)
     });
-    if shown.is_empty() && own.is_some() {
+    // "Search for the lamp and edit its Condition" names a part of the record that was sought.
+    let whole = situation
+        .subject()
+        .filter(|sought| !entries(situation.screen, sought).is_empty() && situation.came_by_a_search());
+    if let Some(whole) = whole.filter(|_| shown.is_empty() && !situation.has_tried(Purpose::OpenRecord)) {
+        open(offers, &whole, Purpose::OpenRecord)?;
+    } else if shown.is_empty() && own.is_some() {
         seek(offers, &name)?;
     } else if let Some((menu, bounds)) =
         explore::overflow_menu(situation, &name).filter(|_| !is_only_a_hit(situation))
@@ -357,41 +268,4 @@ pub fn approach(offers: &mut Offers) -> Result<()> {
 pub fn seek_own(offers: &mut Offers) -> Result<()> {
     let intent = offers.situation.intent();
     if intent.verb == Verb::Click && intent.target.quoted { pager::next_page(offers) } else { Ok(()) }
-}
-
-pub fn names_entries(noun: &str) -> bool {
-    mentions(noun, "result|entry|item|row|hit|match")
-}
-
-/// Opens the entry with the intent's ordinal, counting over the list's pages.
-pub fn nth_entry(offers: &mut Offers) -> Result<()> {
-    let situation = offers.situation;
-    let nth = situation.intent().target.ordinal.unwrap_or(1);
-    let passed: usize =
-        situation.steps_to(Purpose::NextPage).map(|step| list_of_links(&step.screen).len()).sum();
-    let links = list_of_links(situation.screen);
-    let index = if nth < 0 { links.len() as i32 + nth } else { nth - 1 - passed as i32 };
-    match usize::try_from(index).ok().and_then(|index| links.get(index)) {
-        Some(link) => _ = offers.click(Purpose::Act, settled(link)),
-        None if links.is_empty() => {}
-        None => pager::next_page(offers)?,
-    }
-    Ok(())
-}
-
-/// The fullest column of like links: a page's results, and not its navigation.
-fn list_of_links(screen: &Screen) -> Vec<&Element> {
-    let links = || screen.of_kind(Kind::Link).filter(|link| link.text.contains(char::is_alphabetic));
-    let column_of = |first: &Element| -> Vec<&Element> {
-        let alike = |link: &&Element| {
-            (link.bounds.left - first.bounds.left).abs() < 4.0
-                && link.colour == first.colour
-                && !link.text.contains("://")
-                && !link.text.starts_with("www.")
-        };
-        links().filter(alike).collect()
-    };
-    let described =
-        |column: &[&Element]| column.windows(2).filter(|pair| pair[1].id > pair[0].id + 1).count();
-    links().map(column_of).max_by_key(|column| (described(column), column.len())).unwrap_or_default()
 }

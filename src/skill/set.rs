@@ -1,15 +1,14 @@
 //! Giving a value to a control. The words seldom say which sort of control it is, so the screen settles that.
 
-use super::offer::{Offers, best, settled, trusted};
+use super::choice::{among_toggles, among_words};
+use super::offer::{Offers, best, trusted};
 use super::{
-    Situation, caption, cascade, explore, field, form, line_item, option, read, record, rummage, scroll,
-    select, slider, toggle, upload, writing, yes_or_no,
+    Situation, caption, cascade, doubt, explore, field, form, line_item, option, query, read, rummage,
+    scroll, select, slider, spelt, upload, writing, yes_or_no,
 };
 use crate::domain::words::{mentions, number, stems};
-use crate::domain::{
-    Author, Element, ElementId, Kind, Purpose, Result, Risk, Step, Target, Text, Value, Verb,
-};
-use crate::ground::{self, Query, Want, kinds_named};
+use crate::domain::{Element, ElementId, Kind, Purpose, Result, Risk, Step, Target, Text, Value, Verb};
+use crate::ground::{Query, Want, kinds_named};
 use crate::verify::Found;
 
 pub fn set(offers: &mut Offers) -> Result<()> {
@@ -29,6 +28,10 @@ pub fn set(offers: &mut Offers) -> Result<()> {
         }
         writing::add_a_line(offers, &value)?;
         return explore::explore(offers);
+    }
+    if is_only_the_open_record(situation, &value) {
+        offers.unaimed(Purpose::Act, "its record is open", Vec::new());
+        return Ok(());
     }
     form::name_in_halves(offers, &value);
     if offers.suffice() {
@@ -62,8 +65,9 @@ pub fn set(offers: &mut Offers) -> Result<()> {
         cascade::choose(offers, &value)?;
     }
     yes_or_no::by_a_box(offers, &value)?;
-    with_its_label(offers, &value);
-    by_the_clause_s_words(offers, &value)?;
+    spelt::with_its_label(offers, &value);
+    spelt::by_its_unit(offers, &value);
+    spelt::by_the_clause_s_words(offers, &value)?;
     if caption::names_the_main_text(situation) && !offers.suffice() {
         into_the_text_area(offers, &value)?;
     }
@@ -74,7 +78,7 @@ pub fn set(offers: &mut Offers) -> Result<()> {
         (Some(_), _) if !names_an_input(situation) => {
             &[among_toggles, among_words, into_named_input, into_fitting_input]
         }
-        (Some(_), _) => &[into_named_input, among_toggles, among_words, into_fitting_input],
+        (Some(_), _) => &[into_named_input, among_toggles, spelt::as_a_box, among_words, into_fitting_input],
         (None, true) => &[into_fitting_input, among_toggles],
         (None, false) => &[among_toggles, into_placed_input, among_words, into_fitting_input],
     };
@@ -85,59 +89,14 @@ pub fn set(offers: &mut Offers) -> Result<()> {
     if situation.has_tried(Purpose::Act) { Ok(()) } else { explore::explore(offers) }
 }
 
-/// In "from year 1990" or "the Priority urgent" the label was taken into the value.
-fn with_its_label(offers: &mut Offers, value: &Text) {
-    let (situation, written) = (offers.situation, value.to_string());
-    let is_unquoted = situation.is_in_words() && situation.intent().said.contains(&format!(" {written}"));
-    let Some((first, rest)) = written.split_once(' ').filter(|_| is_unquoted) else { return };
-    let labelled = |kind| {
-        situation
-            .screen
-            .of_kind(kind)
-            .find(|it| it.label.as_deref().is_some_and(|label| stems(label) == stems(first)))
-    };
-    if let Some(field) =
-        labelled(Kind::Field).filter(|_| first.starts_with(char::is_lowercase) && number(rest).is_some())
-    {
-        field::enter(offers, settled(field), &Text::plain(rest));
-    } else if let Some(list) = labelled(Kind::Select).filter(|_| situation.intent().target.name.is_none()) {
-        select::open(offers, settled(list));
-    }
-}
-
-/// In "replace with Bo" the field's label was taken for the verb. It must be the only one that the clause spells out.
-fn by_the_clause_s_words(offers: &mut Offers, value: &Text) -> Result<()> {
-    let situation = offers.situation;
-    let intent = situation.intent();
-    // A structured step has its keys for words.
-    let own = if intent.said.contains(": {") {
-        Vec::new()
-    } else {
-        stems(&intent.said.replace(&value.to_string(), " "))
-    };
-    let fields =
-        || situation.screen.of_kind(Kind::Field).filter_map(|field| Some((field, field.label.as_deref()?)));
-    let is_named = intent.target.name.as_deref().is_some_and(|name| {
-        fields().any(|(_, label)| stems(label).iter().any(|stem| stems(name).contains(stem)))
-    });
-    let mut spelt = fields().filter(|(_, label)| stems(label).iter().all(|stem| own.contains(stem)));
-    if let (Some((field, label)), None, false) = (spelt.next(), spelt.next(), is_named)
-        && intent.author == Author::Task
-        && !intent.logs_in()
-        && intent
-            .target
-            .place
-            .as_deref()
-            .is_none_or(|place| stems(place) != stems(label) || intent.target.name.is_none())
-        && (intent.target.record.is_none()
-            && !intent.target.quoted
-            && !intent.target.every
-            && intent.target.ordinal.is_none())
-        && !situation.history().filled.contains(&field.id)
-    {
-        offer_input(offers, situation.judge(&Query::named(Want::Enter, label), field)?, value);
-    }
-    Ok(())
+/// In "book an hour against it", said at a record's own page, the record is no value to enter.
+fn is_only_the_open_record(situation: &Situation, value: &Text) -> bool {
+    let (intent, name) = (situation.intent(), value.to_string());
+    let came_to_it = situation.earlier_intents().find(|it| !it.verb.fills() && it.verb != Verb::Note);
+    intent.target == Target::default()
+        && !intent.said.contains(&name)
+        && !mentions(&intent.said, "type|enter|paste|put|write")
+        && came_to_it.is_some_and(|it| it.verb == Verb::Open && it.target.record.as_ref() == Some(&name))
 }
 
 /// False where the name stands on the screen but labels no input, as the heading of a list of filters does.
@@ -187,7 +146,10 @@ fn worked_as(situation: &Situation, input: &Element) -> Kind {
         .unwrap_or(input.kind)
 }
 
-pub fn offer_input(offers: &mut Offers, found: Found, value: &Text) {
+pub fn offer_input(offers: &mut Offers, mut found: Found, value: &Text) {
+    if doubt::may_be_no_field(offers.situation, found.element) {
+        found.trust *= 0.3;
+    }
     // One label may stand for a list and a field, as for a prefix and a name.
     let is_chosen = mentions(&offers.situation.intent().said, "choose|select|pick|dropdown|drop down|list");
     let partner = offers.situation.screen.right_of(found.element).filter(|next| {
@@ -243,7 +205,7 @@ fn offer_inputs(offers: &mut Offers, query: Query, value: &Text) -> Result<()> {
 }
 
 fn into_named_input(offers: &mut Offers, value: &Text) -> Result<()> {
-    let mut queries = record::queries(offers.situation, Want::Enter);
+    let mut queries = query::all(offers.situation, Want::Enter);
     // The noun may be part of the label, as in "the recent files list".
     let target = &offers.situation.intent().target;
     if let (Some(name), Some(noun), None) = (&target.name, &target.noun, &target.record)
@@ -329,71 +291,4 @@ fn named_later(situation: &Situation) -> Result<Vec<ElementId>> {
         named.extend(trusted(&found, Risk::Commits).map(|found| found.element.id));
     }
     Ok(named)
-}
-
-/// The value as the name of a thing to click, in the place that the intent's own name gives.
-fn as_an_option(situation: &Situation, want: Want, value: &Text) -> Query {
-    let target = &situation.intent().target;
-    let place = target.name.clone().or(target.place.clone());
-    Query::new(want, Target { place, side: target.side, ..Target::named(value.to_string()) })
-}
-
-fn among_toggles(offers: &mut Offers, value: &Text) -> Result<()> {
-    let situation = offers.situation;
-    let query = as_an_option(situation, Want::Toggle, value);
-    let filled = situation.history().filled;
-    let mut toggles = query.admitted(situation.screen);
-    if matches!(situation.intent().value, Some(Value::Like(_))) {
-        toggles.retain(|toggle| !filled.contains(&toggle.id));
-        if let Some(closest) = situation.finder.closest_in_meaning(&value.to_string(), &toggles)? {
-            toggle::offer(offers, closest, true);
-        }
-        return Ok(());
-    }
-    toggles.retain(|toggle| option::fits(situation, toggle.name()));
-    let query = match toggles[..] {
-        [only] => as_an_option(situation, Want::Toggle, &Text::plain(only.name())),
-        _ => query,
-    };
-    best(situation.find_among(&query, &toggles)?).for_each(|found| toggle::offer(offers, found, true));
-    Ok(())
-}
-
-fn among_words(offers: &mut Offers, value: &Text) -> Result<()> {
-    let situation = offers.situation;
-    let shown: Vec<&Element> = (situation.screen.elements.iter())
-        .filter(|element| !element.kind.is_input() && option::fits(situation, &element.text))
-        .collect();
-    let list_around = |option: &Element| {
-        situation.screen.of_kind(Kind::List).find(|list| list.bounds.contains(option.bounds.centre()))
-    };
-    if let Some(list) = shown.iter().find_map(|option| list_around(option)) {
-        option::from_list(offers, settled(list), value);
-        return Ok(());
-    }
-    // Plain words in a table are data, and no option, unless they have just come up over it.
-    let in_a_menu = situation.last_action().is_some_and(|step| !step.navigated && !step.scrolled());
-    let mut fresh = if in_a_menu { situation.fresh() } else { Vec::new() };
-    fresh.retain(|it| shown.iter().any(|option| option.id == it.id));
-    let is_another_s = !situation.is_at_its_record() && !record::in_its_menu(situation);
-    if let [only] = fresh[..]
-        && !is_another_s
-        && !situation.has_tried(Purpose::Act)
-    {
-        offers.click(Purpose::Act, settled(only));
-        return Ok(());
-    }
-    let options: Vec<&Element> = shown
-        .into_iter()
-        .filter(|element| !is_another_s || situation.belongs_to_its_record(element))
-        .filter(|it| {
-            it.kind != Kind::Text || !it.state.heading && !ground::record::is_cell(situation.screen, it)
-        })
-        .collect();
-    if let Some(found) =
-        trusted(&situation.find_among(&as_an_option(situation, Want::Press, value), &options)?, Risk::None)
-    {
-        offers.click(Purpose::Act, found);
-    }
-    Ok(())
 }

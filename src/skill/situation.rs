@@ -6,7 +6,7 @@ use std::time::Duration;
 use crate::domain::words::same_name;
 use crate::domain::{
     Action, Author, Element, Intent, IntentId, Kind, Ledger, Plan, Progress, Purpose, Rect, Result, Screen,
-    Step, Text, Value, Verb,
+    Step, Text, Value, Verb, on_this_page,
 };
 use crate::ground::{Query, record};
 use crate::surface::Frame;
@@ -58,7 +58,7 @@ impl<'a> Situation<'a> {
 
     /// The latest first, for whichever intent.
     pub fn steps_on_this_page(&self) -> impl Iterator<Item = &'a Step> + Clone + use<'a> {
-        self.steps.iter().rev().take_while(|step| !step.navigated)
+        on_this_page(self.steps)
     }
 
     pub fn steps_to(&self, purpose: Purpose) -> impl DoubleEndedIterator<Item = &'a Step> + use<'a> {
@@ -80,6 +80,19 @@ impl<'a> Situation<'a> {
             were_other_words && !step.sent && verify::changed_nothing(step)
         };
         !self.steps_to(Purpose::Act).all(was_dead)
+    }
+
+    /// Whether an earlier try at this very intent took the element for its target, in vain.
+    pub fn is_ruled_out(&self, element: &Element) -> bool {
+        let is_an_earlier_try = |step: &&Step| {
+            step.action().filter(|taken| taken.purpose.touches_the_target()).is_some_and(|taken| {
+                let tried = &self.plan.intents[taken.intent];
+                *tried == Intent { progress: Progress::Dropped, ..self.intent().clone() }
+            })
+        };
+        let mut tries = self.steps_on_this_page().filter(is_an_earlier_try);
+        self.intent().author == Author::Task
+            && tries.any(|step| self.again(step).is_some_and(|it| it.id == element.id))
     }
 
     /// The last step that did anything, for whichever intent.
@@ -106,12 +119,7 @@ impl<'a> Situation<'a> {
 
     /// The record that was last searched for or found, unless it has been opened since.
     pub fn subject(&self) -> Option<String> {
-        let about = |intent: &Intent| match (&intent.verb, &intent.value) {
-            (Verb::Search, Some(Value::Given(text))) => Some(text.to_string()),
-            (Verb::Find | Verb::Open | Verb::Hover, _) => intent.target.record.clone(),
-            _ => None,
-        };
-        self.earlier_intents().find_map(about).filter(|record| !self.is_open(record))
+        self.earlier_intents().find_map(Intent::record_sought).filter(|record| !self.is_open(record))
     }
 
     /// Whether the run went into this record, and has not gone elsewhere since.

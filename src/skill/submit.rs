@@ -2,7 +2,7 @@
 
 use super::click::click;
 use super::offer::{Offers, best, trusted};
-use super::{Situation, explore, field};
+use super::{Situation, doubt, explore, field};
 use crate::domain::words::{fold, mentions, same_name};
 use crate::domain::{Element, Kind, Purpose, Result, Risk, Target, Verb, lexicon};
 use crate::ground::{Query, Want};
@@ -37,7 +37,8 @@ pub fn submit(offers: &mut Offers) -> Result<()> {
             match button.text.is_empty() {
                 true => names.chain(["check"]).any(|name| button.shows_icon(&fold(name))),
                 false => {
-                    last_edit(situation).is_none_or(|edit| button.bounds.bottom > edit.bounds.top)
+                    (button.kind == Kind::Button || !doubt::is_unrelated(situation, name, button))
+                        && last_edit(situation).is_none_or(|edit| button.bounds.bottom > edit.bounds.top)
                         || names.any(|name| mentions(&button.text, &fold(name)))
                 }
             }

@@ -1,7 +1,7 @@
 //! Checkboxes, switches and radio buttons: read the state, and click only if it differs.
 
 use super::offer::{Offers, best, settled};
-use super::{caption, explore, record, select, yes_or_no};
+use super::{caption, explore, query, select, yes_or_no};
 use crate::domain::words::{mentions, same_name, stems};
 use crate::domain::{Element, Expect, Kind, Purpose, Result, Risk, Screen};
 use crate::ground::{self, Query, Want, record::Tie};
@@ -31,7 +31,7 @@ pub fn toggle(offers: &mut Offers, wanted: bool) -> Result<()> {
         return Ok(());
     }
     yes_or_no::by_a_choice(offers);
-    for query in record::queries(situation, Want::Toggle) {
+    for query in query::all(situation, Want::Toggle) {
         if let (None, Some(name)) = (&target.name, &query.target.record) {
             // A row is selected by its first box.
             let anchors = ground::record::mentions(situation.screen, name);

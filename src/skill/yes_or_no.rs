@@ -1,7 +1,7 @@
 //! A property that is on or off may be a box, a list of Yes and No, or two radio buttons. The task need not know which.
 
 use super::offer::{Offers, settled, trusted};
-use super::{Situation, caption, record, select, toggle};
+use super::{Situation, caption, query, select, toggle};
 use crate::domain::words::{bare, stems};
 use crate::domain::{Element, Kind, Purpose, Result, Risk, Text, Verb};
 use crate::ground::Want;
@@ -43,7 +43,7 @@ pub fn by_a_box(offers: &mut Offers, value: &Text) -> Result<()> {
     let (Some(state), Some(name)) = (state_named(&value.to_string()), &situation.intent().target.name) else {
         return Ok(());
     };
-    let found = trusted(&situation.find(&record::queries(situation, Want::Toggle)[0])?, Risk::Edits);
+    let found = trusted(&situation.find(&query::all(situation, Want::Toggle)[0])?, Risk::Edits);
     if let Some(found) =
         found.filter(|it| it.element.kind == Kind::Checkbox && caption::bears_the_name(it.element, name))
         && !situation.has_tried(Purpose::Act)

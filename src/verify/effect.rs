@@ -138,9 +138,16 @@ fn only_other_rows_changed(candidate: &Candidate, seen: &Aftermath) -> bool {
     let in_the_list = |element: &&Element| {
         let starts_a_cell = |cell: &Element| (cell.bounds.left - element.bounds.left).abs() < 4.0;
         let mut own_cells = before.elements.iter().filter(|cell| cell.row == control.row);
+        let first = own_cells.clone().find(|cell| !cell.text.is_empty()).map(|cell| cell.bounds.left);
+        let is_in_a_like_row = after.elements.iter().any(|cell| {
+            cell.row == element.row && first.is_some_and(|left| (cell.bounds.left - left).abs() < 4.0)
+        });
+        let fills_a_row = texts(after, element.row).len() >= own.len();
+        // Sight may miss a part of another row. A dialog's button is no such part.
+        let is_familiar = element.kind.is_text() || element.name() == control.name();
         !element.kind.is_input()
-            && texts(after, element.row).len() >= own.len()
-            && (element.column.is_some() || own_cells.any(starts_a_cell))
+            && (fills_a_row && (element.column.is_some() || own_cells.any(starts_a_cell))
+                || is_in_a_like_row && is_familiar && texts(after, element.row).len() > 1)
     };
     let mut fresh = after.new_since(before);
     fresh.retain(|element| element.kind != Kind::Icon);

@@ -79,7 +79,7 @@ pub fn question_left_open<'a>(
     // A link that bears a deed's name often only leads to the button that does it.
     let intent = &plan.intents[last.action()?.intent];
     let deed = intent.target.name.as_deref().filter(|deed| {
-        let only_opens = ["add", "edit", "search"].iter().any(|verb| lexicon::same_deed(deed, verb));
+        let only_opens = lexicon::opens_a_form(deed) || lexicon::same_deed(deed, "search");
         (intent.states_a_deed() || intent.verb == Verb::Submit)
             && !only_opens
             && !last.sent
@@ -206,8 +206,8 @@ fn only_clicked_words(plan: &Plan, steps: &[Step]) -> Option<String> {
     let last =
         last_to_act(steps).filter(|step| !step.sent && !step.downloaded && !super::was_announced(step))?;
     let (intent, words) = (&plan.intents[last.action()?.intent], last.aimed_at()?);
-    let only_opens = |name: &str| ["add", "edit"].iter().any(|verb| lexicon::same_deed(name, verb));
-    let is_a_deed = |name: &str| super::stores(name) || lexicon::names_a_change(name) && !only_opens(name);
+    let is_a_deed =
+        |name: &str| super::stores(name) || lexicon::names_a_change(name) && !lexicon::opens_a_form(name);
     let deed = intent.target.name.as_deref().filter(|name| is_a_deed(name) && intent.verb != Verb::Set)?;
     (words.kind.is_text() && !last.screen.is_desktop() && !lexicon::same_deed(deed, &words.text)).then(|| {
         format!("For \"{}\", only {} was clicked, and nothing was sent", intent.said, words.description())

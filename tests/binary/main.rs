@@ -35,6 +35,7 @@ mod recording;
 mod resume;
 mod rig;
 mod rows;
+mod second_reading;
 mod shop;
 mod skills;
 #[cfg(target_os = "linux")]

@@ -60,7 +60,7 @@ fn is_a_question(intent: &Intent) -> bool {
 }
 
 fn edits(intent: &Intent) -> bool {
-    matches!(intent.verb, Verb::Set | Verb::Type | Verb::Check | Verb::Uncheck) && !intent.logs_in()
+    intent.verb.edits() && !intent.logs_in()
 }
 
 fn sends(intent: &Intent) -> bool {

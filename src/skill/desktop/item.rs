@@ -103,8 +103,7 @@ pub fn pick(offers: &mut Offers) -> Result<bool> {
 pub fn select_before_editing(offers: &mut Offers) -> Result<bool> {
     let (situation, screen) = (offers.situation, offers.situation.screen);
     let intent = situation.intent();
-    let gives_a_value =
-        matches!(intent.verb, Verb::Set | Verb::Check | Verb::Uncheck) && intent.target.name.is_some();
+    let gives_a_value = intent.verb.fills() && intent.target.name.is_some();
     if !gives_a_value || verify::edits_in_the_window(situation.steps, screen) || !screen.menus().is_empty() {
         return Ok(false);
     }

@@ -1,0 +1,58 @@
+//! Words that a form's own labels explain, and searches that go astray.
+
+use crate::rig::{Home, Site, dressed};
+
+fn form(inputs: &str) -> Site {
+    Site::new(&format!("<form method=post>{inputs}<p><button>Save</button></form>"), "It was saved.")
+}
+
+#[test]
+fn a_value_and_its_field_may_come_as_one_phrase() {
+    let site = form(
+        "<p><label>Basin <select name=basin><option>South<option>North</select></label>\
+        <p><label>Tariff <select name=tariff><option>Summer<option>Winter</select></label>",
+    );
+    Home::new().run("Choose Winter tariff and click Save.", &site, &[]).is("done", "saved");
+    assert_eq!(site.posts(), ["basin=South&tariff=Winter"]);
+}
+
+#[test]
+fn a_figure_goes_to_the_field_that_its_unit_follows() {
+    let site =
+        form("<p><label>Fee <input name=fee></label> euros<p><label>Stay <input name=stay></label> nights");
+    Home::new().run("Enter 3 nights and click Save.", &site, &[]).is("done", "saved");
+    assert_eq!(site.posts(), ["fee=&stay=3"]);
+}
+
+#[test]
+fn the_form_of_another_record_is_left_alone_where_a_search_has_strayed_to_it() {
+    let site = Site::answering(|path, posted| match (path, posted) {
+        (_, Some(_)) => dressed("It was saved."),
+        ("/settings", _) => dressed(
+            "<h2>Tern</h2><form method=post><p><label>Mooring fee <input name=fee></label><p><button>Save</button></form>",
+        ),
+        _ => dressed("<p><a href=/settings>Settings</a><p>Skua<p>Auk"),
+    });
+    let home = Home::new();
+    let task =
+        home.file("task.yaml", "do: [find: { record: Skua }, fill: { Mooring fee: 12 }, submit: Save]");
+    let ended = home.run(&task, &site, &[]);
+    assert!(ended.is("failed", "").progress.contains("Settings"), "{}", ended.progress);
+    assert!(site.posts().is_empty());
+}
+
+#[test]
+fn a_warning_against_leaving_is_passed_only_while_nothing_has_been_entered() {
+    let site = Site::answering(|path, _| match path {
+        "/tides" => dressed("<h2>High water at noon</h2>"),
+        _ => dressed(
+            "<p><label>Boat <input></label><p><a href=/tides>Tides</a>\
+            <script>onbeforeunload = event => event.preventDefault()</script>",
+        ),
+    });
+    let home = Home::new();
+    let run =
+        |steps: &str| home.run(&home.file("task.yaml", format!("do: [{steps}]")), &site, &["--no-memory"]);
+    run("click: Tides, wait: { see: High water }").is("done", "");
+    run("fill: { Boat: Skua }, click: Tides, wait: { see: High water }").is("blocked", "would lose");
+}
