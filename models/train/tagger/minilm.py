@@ -1,4 +1,4 @@
-"""What the tagger takes from a twelve-layer MiniLM: its words, a part of its vocabulary, and its layers."""
+"""What the tagger takes from all-MiniLM-L6-v2: its words, a part of its vocabulary, and its lower layers."""
 
 from pathlib import Path
 
@@ -34,14 +34,10 @@ class MiniLM:
         signs = [sign for sign in [*map(chr, range(33, 127)), *MARKS, *"€£¥°×•"] if sign in self.ids]
         used = sorted(set(word_pieces(corpus, self.ids)) & set(usable))
         ranked = [UNKNOWN, "[CLS]", "[SEP]", "[MASK]", *signs, *characters, *used, *usable]
-        if len(set(ranked[: -len(usable)])) > VOCABULARY:
-            raise SystemExit("The corpus has more pieces than the vocabulary has room for. Raise network.VOCABULARY.")
         return list(dict.fromkeys(ranked))[:VOCABULARY]
 
     def initialise(self, encoder: Encoder, vocabulary: list[str]) -> None:
         stored = load_file(self.folder / "model.safetensors")
-        # shrink.py stores matrices as whole numbers with scales.
-        stored = {name: values.float() * stored.get(f"{name}.scale", 1) for name, values in stored.items()}
         segment = stored["embeddings.token_type_embeddings.weight"][0]
         state = {
             "pieces.weight": stored["embeddings.word_embeddings.weight"][[self.ids[piece] for piece in vocabulary]],

@@ -1,7 +1,6 @@
 """The network, its tensors and its labels."""
 
 from collections import Counter
-from collections.abc import Iterable
 
 import numpy as np
 import torch
@@ -10,15 +9,14 @@ from torch import Tensor, nn
 from torch.nn import functional
 
 from tagger.markup import ACTS, ROLES, Example
-from tagger.rounding import rounded
 from tagger.words import SHAPES, Word
 
 OUTPUTS = ["boundary", "act", "optional", "role"]
 SIZES = [3, len(ACTS), 2, 1 + 2 * len(ROLES)]
 OUTSIDE, BEGINS, CONTINUES = range(3)
 UNSCORED = -100
-WIDTH, HEADS, LAYERS = 384, 12, 12
-VOCABULARY = 16_000
+WIDTH, HEADS, LAYERS = 384, 12, 5
+VOCABULARY = 11_000
 # The pieces that are read at once, less the two marks around them.
 WINDOW = 126
 
@@ -30,13 +28,9 @@ class Dense(nn.Module):
         super().__init__()
         self.weight = nn.Parameter(0.02 * torch.randn(inputs, outputs))
         self.bias = nn.Parameter(torch.zeros(outputs))
-        self.rounds = False
 
     def forward(self, states: Tensor) -> Tensor:
-        weight = rounded(self.weight.t()).t() if self.rounds else self.weight
-        if states.is_cuda:
-            return functional.linear(states, weight.t(), self.bias)
-        product = states @ weight
+        product = states @ self.weight
         return product + self.bias.to(product.dtype)
 
 
@@ -56,11 +50,9 @@ class Layer(nn.Module):
     def forward(self, states: Tensor) -> Tensor:
         batch = states.shape[0]
         query, key, value = self.attend(states).view(batch, -1, 3, HEADS, WIDTH // HEADS).permute(2, 0, 3, 1, 4).unbind()
-        if not states.is_cuda:
-            # On a CPU, heads this small are several times slower in bf16.
-            query, key, value = query.float(), key.float(), value.float()
+        # Heads this small are several times slower in bf16.
         with torch.autocast("cpu", enabled=False):
-            attended = functional.scaled_dot_product_attention(query, key, value)
+            attended = functional.scaled_dot_product_attention(query.float(), key.float(), value.float())
         attended = attended.transpose(1, 2).reshape(batch, -1, WIDTH)
         states = self.merged(states + self.drop(self.merge(attended)))
         return self.narrowed(states + self.drop(self.narrow(functional.gelu(self.widen(states)))))
@@ -77,19 +69,8 @@ class Encoder(nn.Module):
         self.drop = nn.Dropout(0.1)
         self.layers = nn.Sequential(*(Layer() for _ in range(LAYERS)))
 
-    def round(self, rounds: bool) -> None:
-        """Whether to compute with the weights as the file will hold them, so that training makes up for the loss."""
-        for module in self.modules():
-            if isinstance(module, Dense):
-                module.rounds = rounds
-        if rounds:
-            self.pieces.weight.copy_(rounded(self.pieces.weight))
-
-    def forward(self, pieces: Tensor, shapes: Tensor, nudge: Tensor | None) -> Tensor:
-        states = self.norm(self.pieces(pieces) + self.places[: pieces.shape[1]])
-        if nudge is not None:
-            states = states + nudge * states.detach().norm(dim=-1).mean()
-        return self.layers(self.drop(states + shapes))
+    def forward(self, pieces: Tensor, shapes: Tensor) -> Tensor:
+        return self.layers(self.drop(self.norm(self.pieces(pieces) + self.places[: pieces.shape[1]]) + shapes))
 
 
 class Network(nn.Module):
@@ -101,16 +82,14 @@ class Network(nn.Module):
         self.heads = Dense(WIDTH + 2 * 128, sum(SIZES))
         self.drop = nn.Dropout(0.15)
 
-    def forward(self, pieces: Tensor, shapes: Tensor, nudge: Tensor | None = None) -> tuple[Tensor, ...]:
-        states = self.drop(self.encoder(pieces, self.shapes(shapes), nudge))
-        # A GPU would run the LSTM in f16, where small gradients vanish.
-        with torch.autocast("cuda", enabled=False):
-            ordered = self.drop(self.lstm(torch.cat([states, 2 * shapes], -1))[0])
+    def forward(self, pieces: Tensor, shapes: Tensor) -> tuple[Tensor, ...]:
+        states = self.drop(self.encoder(pieces, self.shapes(shapes)))
+        ordered = self.drop(self.lstm(torch.cat([states, 2 * shapes], -1))[0])
         scores = self.heads(torch.cat([states, ordered], -1)).float()
         return tuple(head.log_softmax(-1) for head in scores.split(SIZES, -1))
 
 
-def linking_words(examples: Iterable[Example]) -> list[str]:
+def linking_words(examples: list[Example]) -> list[str]:
     """Words that stand between clauses and mean nothing there. A button's verb is never one."""
     counts: Counter[str] = Counter()
     verbs = set()
