@@ -5,10 +5,9 @@ from pathlib import Path
 from random import Random
 from zlib import crc32
 
-from tagger.conventions import read
 from tagger.markup import Example, Part, Stretch, between, label, parse
 from tagger.slots import SLOT, Slots
-from tagger.variation import PROSE, Variation, is_goal, is_order, recase_start
+from tagger.variation import PROSE, Variation, is_order, recase_start
 from tagger.words import OPAQUE
 
 CORPUS = Path(__file__).with_name("corpus")
@@ -16,7 +15,7 @@ LANGUAGES = "german french spanish italian portuguese dutch".split()
 VOICES = (
     "office terse chatty brief entry errands lists backoffice manuals requests colleagues documents programs desks dialogs "
     "handovers walkthroughs everyday outcomes conditions workstations teams admins lookups chains utilities "
-    "asides services widgets benches goals remarks inversions favours"
+    "asides services widgets benches"
 ).split() + LANGUAGES
 _JOINS = [", ", ", ", " and ", " and ", ", then ", " then ", " and then ", ", and ", "; "]
 _STOPS = [". "] * 12 + [". Then ", ". Next, ", ". After that, ", ". Finally, ", ". Now ", ". Please ", ".\n"]
@@ -50,7 +49,7 @@ class Generator:
 
     def as_written(self, line: str, number: int, vary: bool = True, english: bool = True) -> Example:
         random = Random(f"{number} {line}")
-        stretches = read(line, random)
+        stretches = parse(line, random)
         if vary and stretches[-1].act and random.random() < 0.5:
             stretches.append(between("."))
         if vary and random.random() < 0.6:
@@ -83,7 +82,7 @@ class Generator:
         """A clause that can stand alone, with the fragments that lean on it."""
         phrases: list[list[Stretch]] = []
         gap = between("")
-        for stretch in read(random.choice(self.lines), random):
+        for stretch in parse(random.choice(self.lines), random):
             if stretch.act is None:
                 gap = stretch
                 continue
@@ -94,9 +93,6 @@ class Generator:
             gap = between("")
         phrase = random.choice(phrases)
         first = phrase[0]
-        # A goal is background only beside its own route.
-        if is_goal(first):
-            return self._phrase(random)
         if is_order(first) and first.act in ("click", "submit", "open", "set", "confirm", "key", "off"):
             if random.random() < 0.04:
                 recase_start(first, upper=False)

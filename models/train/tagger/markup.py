@@ -1,7 +1,6 @@
 """Reads the corpus's markup, which corpus/README.md describes."""
 
 import re
-from collections.abc import Callable
 from dataclasses import dataclass, field
 from random import Random
 
@@ -55,11 +54,11 @@ def between(text: str) -> Stretch:
     return Stretch(None, [Part(text)])
 
 
-def parse(line: str, random: Random, mend: Callable[[str], str] = str) -> list[Stretch]:
+def parse(line: str, random: Random) -> list[Stretch]:
     """Picks among the line's alternatives, and leaves its slots unfilled."""
     line = line.replace("\\n", "\n").replace("((", "\x01")
     line = re.sub(r"\(([^()]*\|[^()]*)\)", lambda found: random.choice(found[1].split("|")), line)
-    line = mend(re.sub(" +", " ", line.replace("\x01", "(").replace("))", ")")))
+    line = re.sub(" +", " ", line.replace("\x01", "(").replace("))", ")"))
     stretches = []
     for index, text in enumerate(re.split(r"\{([^{}]*)\}", line)):
         if index % 2:

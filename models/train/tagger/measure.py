@@ -14,7 +14,6 @@ Scores = NDArray[np.float32]
 # The context that a piece keeps on each side where a long instruction is cut.
 MARGIN = 32
 _NO_ORDERS = {"keep", "info"}
-_VALUES = {"v", "u", "w"}
 
 
 def best_runs(outside: Scores, begins: Scores, continues: Scores) -> list[tuple[int, int, int]]:
@@ -83,7 +82,7 @@ def _is_read_as(acts: set[str], clause: Clause, near: list[Clause]) -> bool:
 
 def measure(examples: list[Example], readings: list[list[Clause]], mistakes: Path) -> str:
     """A clause is right when its act, its optional mark and all its role spans are."""
-    right, whole, dropped, obeyed, values, report = [], [], [], [], [], []
+    right, whole, dropped, obeyed, report = [], [], [], [], []
     for example, found in zip(examples, readings, strict=True):
         whole.append(list(map(_meaning, found)) == list(map(_meaning, example.clauses)))
         for clause in example.clauses:
@@ -92,8 +91,6 @@ def measure(examples: list[Example], readings: list[list[Clause]], mistakes: Pat
             if not right[-1]:
                 report.append(f"{_shown(example, clause)}  <>  {' '.join(_shown(example, c) for c in near)}")
             if clause.act not in _NO_ORDERS:
-                marked = {span[1:] for other in near if other.act not in _NO_ORDERS for span in other.spans}
-                values += [(start, end) not in marked for role, start, end in clause.spans if role in _VALUES]
                 dropped.append(_is_read_as(_NO_ORDERS, clause, near))
             elif clause.act == "keep":
                 obeyed.append(_is_read_as(set(ACTS) - _NO_ORDERS - {"unclear"}, clause, near))
@@ -103,6 +100,5 @@ def measure(examples: list[Example], readings: list[list[Clause]], mistakes: Pat
         "instructions right": whole,
         "orders read as info or keep": dropped,
         "constraints read as orders": obeyed,
-        "values lost or cut wrongly": values,
     }
     return "\n".join(f"{np.mean(cases):6.1%} {name} ({sum(cases)} of {len(cases)})" for name, cases in shares.items())

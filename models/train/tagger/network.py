@@ -16,7 +16,7 @@ SIZES = [3, len(ACTS), 2, 1 + 2 * len(ROLES)]
 OUTSIDE, BEGINS, CONTINUES = range(3)
 UNSCORED = -100
 WIDTH, HEADS, LAYERS = 384, 12, 5
-VOCABULARY = 11_000
+VOCABULARY = 10_400
 # The pieces that are read at once, less the two marks around them.
 WINDOW = 126
 
