@@ -154,8 +154,7 @@ impl Run<'_> {
             _ => self.watch(chosen, &before).await?,
         };
         (step.sent, step.downloaded) = (activity.sent, !activity.downloaded.is_empty());
-        step.navigated =
-            activity.navigated || activity.switched_tab || before.frame.location != self.view.frame.location;
+        step.navigated = activity.navigated || activity.switched_tab || has_moved_on(&before, &self.view);
         step.opened_a_tab = self.view.frame.tabs.len() > before.frame.tabs.len();
         if let Some(failure) = activity
             .failure
@@ -241,7 +240,7 @@ impl Run<'_> {
                     tooltip: after.frame.tooltip.as_deref(),
                     selection: selection.as_deref(),
                     logs_in,
-                    moved_on: before.frame.location != after.frame.location,
+                    moved_on: has_moved_on(before, after),
                     restyled: &|area| differ(&before.frame.image, &after.frame.image, area),
                 },
                 &self.task.secrets,
@@ -275,4 +274,11 @@ impl Run<'_> {
         step.effect = Some(effect);
         Ok(())
     }
+}
+
+/// A link that a script handles may leave a bare `#` in the address.
+fn has_moved_on(before: &View, after: &View) -> bool {
+    let [one, other] =
+        [before, after].map(|view| view.frame.location.as_deref().map(|it| it.trim_end_matches('#')));
+    one != other
 }

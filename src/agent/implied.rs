@@ -15,6 +15,7 @@ const CONFIRMING: &str = "confirm what was ordered";
 const SAVING: &str = "save the change";
 const OF_AN_OUTCOME: &str =
     "should|must|ought|needs to|need to|has to|have to|make sure|ensure|until|all the way";
+const REQUESTING: &str = "order|request|book|reserve|register|enrol|subscribe";
 const HOLDING_BACK: &str = "confirm|save|saving|submit|submitting|send|sending|stop|yet|review|ok|yes";
 
 impl Run<'_> {
@@ -35,9 +36,11 @@ impl Run<'_> {
             return Ok(());
         }
         let (at, part) = (next.unwrap_or(self.plan.intents.len()), done.part);
-        if let Some(setting) =
-            next.and_then(|next| self.sort_of_the_new_record(next).or_else(|| self.value_passed_over(next)))
-        {
+        if let Some(setting) = next.and_then(|next| {
+            self.entry_for_the_new_record(next)
+                .or_else(|| self.sort_of_the_new_record(next))
+                .or_else(|| self.value_passed_over(next))
+        }) {
             return self.insert(at, Intent { part, ..setting });
         }
         let (verb, said) = match () {
@@ -56,6 +59,24 @@ impl Run<'_> {
     fn insert(&mut self, at: IntentId, implied: Intent) -> Result<()> {
         self.plan.intents.insert(at, implied);
         self.recorder.revision(self.steps.len() + 1, at, &self.plan.intents[at..])
+    }
+
+    /// A plus may only open a menu of all that can be made.
+    fn entry_for_the_new_record(&self, next: IntentId) -> Option<Intent> {
+        let opening = self.steps.last().filter(|step| !step.navigated && !step.sent && step.took_effect())?;
+        let deed = &self.plan.intents[opening.action().filter(|it| it.intent + 1 == next)?.intent];
+
+        let fresh = self.view.screen.new_since(&opening.screen);
+        let entries = || fresh.iter().filter(|it| it.words.len() > 1 && lexicon::same_deed(&it.text, "add"));
+        let is_a_menu = entries().count() > 1 && !fresh.iter().any(|it| it.kind == Kind::Field);
+        let following = &self.plan.intents[next];
+        let said = stems(&format!("{} {}", deed.said, following.said));
+        let mut meant = entries().filter(|it| stems(&it.text).iter().skip(1).all(|stem| said.contains(stem)));
+        let entry = meant.next().filter(|_| meant.next().is_none() && is_a_menu && following.verb.fills())?;
+        deed.makes_a_record().then(|| Intent {
+            said: deed.said.clone(),
+            ..Intent::new(Verb::Click, Target::named(&entry.text))
+        })
     }
 
     /// "Add an Urgent ticket" opens the form for any ticket, which then has a list with that value.
@@ -159,7 +180,11 @@ impl Run<'_> {
         let own = || self.plan.intents.iter().filter(|intent| intent.part == done.part && !intent.logs_in());
         let is_about_data = mentions(&self.plan.parts[done.part].orders, OF_AN_OUTCOME)
             || own().any(|intent| {
-                intent.states_a_deed() || intent.target.record.is_some() && intent.verb != Verb::Find
+                let asks_for_something =
+                    mentions(intent.said.split(' ').next().unwrap_or_default(), REQUESTING);
+                intent.states_a_deed()
+                    || intent.target.record.is_some() && intent.verb != Verb::Find
+                    || asks_for_something
             });
         is_about_data
             && !self.view.screen.is_desktop()

@@ -107,6 +107,12 @@ impl Intent {
         self.verb == Verb::Click && by_its_verb && !self.target.quoted && self.said.contains(' ')
     }
 
+    /// Whether it is a click on "add", "new" or the like.
+    pub fn makes_a_record(&self) -> bool {
+        self.verb == Verb::Click
+            && self.target.name.as_deref().is_some_and(|name| lexicon::same_deed(name, "add"))
+    }
+
     /// The record that it searches for, finds, opens or points at.
     pub fn record_sought(&self) -> Option<String> {
         match (&self.verb, &self.value) {

@@ -22,11 +22,8 @@ pub fn name(
     let remark = clauses.iter().find(|clause| clause.act == Act::Info && clause.has(Role::Record))?;
     let record = remark.first(Role::Record)?;
     let (said, name) = (source.prose(remark.bytes(words)), source.prose(record.bytes.clone()));
-    let makes = |it: &Intent| {
-        it.verb == Verb::Click
-            && it.target.name.as_deref().is_some_and(|deed| lexicon::same_deed(deed, "add"))
-    };
-    let at = first + plan.intents[first..].iter().position(makes)?;
+
+    let at = first + plan.intents[first..].iter().position(Intent::makes_a_record)?;
     let is_taken_in = mentions(&plan.intents[at].said, TAKING_IN);
     let is_used = |(id, intent): (usize, &Intent)| {
         let is_the_value = matches!(&intent.value, Some(Value::Given(text)) if fold(&name).contains(&fold(&text.to_string())));

@@ -90,7 +90,12 @@ fn announced(clauses: &[Clause], words: &[Word]) -> Vec<Range<usize>> {
     let is_tagged = |at: usize| {
         let mut parts =
             clauses.iter().filter(|clause| clause.act.is_order()).flat_map(|clause| &clause.parts);
-        parts.any(|part| part.words.contains(&at))
+        parts.any(|part| {
+            part.words.contains(&at)
+                && !(matches!(part.role, Role::User | Role::Record)
+                    && at > 0
+                    && words[at - 1].is_any("password"))
+        })
     };
     let after = |name: usize| {
         let at = (name + 1..words.len()).find(|&at| !words[at].is_any("is was to : ="))?;

@@ -79,6 +79,20 @@ fn settle_name(intent: &mut Intent) {
     if target.record.is_none() {
         target.record = target.place.take_if(beside);
     }
+    let is_to_go = mentions(
+        &intent.said,
+        "no longer exist|no longer exists|not exist|be gone|no longer have an account|no longer be there",
+    );
+    if intent.verb == Verb::Click && target.record.is_some() && is_to_go && !target.quoted {
+        (target.name, target.noun) = (Some("delete".into()), None);
+    }
+    // "All" takes in every row, whoever was spoken of last.
+    if intent.verb == Verb::Check
+        && target.every
+        && target.record.as_ref().is_some_and(|name| !intent.said.contains(name))
+    {
+        target.record = None;
+    }
     if intent.verb == Verb::DoubleClick && target.noun.is_none() && !target.quoted {
         target.noun = target.name.take_if(|name| name == "folder" || name == "file");
     }

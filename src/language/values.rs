@@ -114,6 +114,11 @@ fn set_implied(reading: Reading, mut target: Target, around: &Around) -> Option<
     } else if around.last.is_some_and(|last| last.verb == Verb::Note) {
         target.record = target.record.filter(|_| reading.clause.has(Role::Record));
         Value::Noted(String::new())
+    } else if target.record.is_none()
+        && reading.clause.has(Role::Pronoun)
+        && around.last.is_some_and(|last| last.verb == Verb::Set)
+    {
+        Value::Noted(String::new())
     } else if reading.clause.all(Role::Pronoun).any(|part| !owns_the_field(part)) {
         Value::Given(Text::plain(target.record.take()?))
     } else if let Some(figure) =

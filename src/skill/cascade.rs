@@ -26,7 +26,8 @@ pub fn is_in_a_menu(situation: &Situation) -> bool {
 
 pub fn choose(offers: &mut Offers, value: &Text) -> Result<()> {
     let situation = offers.situation;
-    if situation.has_tried(Purpose::Act) || situation.screen.is_desktop() {
+    let is_prose = value.to_string().split(' ').count() > 5;
+    if situation.has_tried(Purpose::Act) || situation.screen.is_desktop() || is_prose {
         return Ok(());
     }
     let on_this_page = situation.own_steps().iter().rev().take_while(|step| !step.navigated);

@@ -2,6 +2,8 @@
 
 use super::offer::{Offers, best, settled, trusted};
 use super::{Situation, option, record, toggle};
+use crate::domain::lexicon;
+use crate::domain::words::stems;
 use crate::domain::{Element, Kind, Purpose, Result, Risk, Target, Text, Value};
 use crate::ground::{self, Query, Want};
 
@@ -57,11 +59,22 @@ pub fn among_words(offers: &mut Offers, value: &Text) -> Result<()> {
         offers.click(Purpose::Act, settled(only));
         return Ok(());
     }
+    let is_its_property = |column: &str| {
+        let name = situation.intent().target.name.as_deref().unwrap_or_default();
+        lexicon::rewordings(name)
+            .iter()
+            .map(String::as_str)
+            .chain([name])
+            .any(|it| stems(it) == stems(column))
+    };
     let options: Vec<&Element> = shown
         .into_iter()
         .filter(|element| !is_another_s || situation.belongs_to_its_record(element))
         .filter(|it| {
-            it.kind != Kind::Text || !it.state.heading && !ground::record::is_cell(situation.screen, it)
+            let is_data = it.kind.is_text()
+                && ground::record::is_cell(situation.screen, it)
+                && (it.kind == Kind::Text || it.column.as_deref().is_some_and(is_its_property));
+            !is_data && !(it.kind == Kind::Text && it.state.heading)
         })
         .collect();
     if let Some(found) =

@@ -1,6 +1,7 @@
 //! Which of a screen's links and menus may lead to a target, and are safe to try.
 
 use super::{Situation, tooltip};
+use crate::domain::Word;
 use crate::domain::lexicon::{self, ADMIN, EDIT, LOG_IN, LOG_OUT, MORE, SETTINGS};
 use crate::domain::words::{mentions, same_name, stems};
 use crate::domain::{Element, Intent, Kind, Result, Screen, Value, Verb};
@@ -20,6 +21,7 @@ const DEEDS: &str = "save|update|submit|send|delete|remove|pay|buy|confirm|publi
 /// A button with such a word only shows more.
 const OPENERS: &str =
     "edit|more|actions|menu|options|advanced|details|filters|settings|preferences|manage|show|view|tools";
+const MERE_VERBS: &str = "open|add|new|create|set|go|select|next|back";
 const INDEXES: &str = "all|browse|index|sitemap|list|overview|projects|pages|dashboard";
 
 #[derive(Clone, Copy)]
@@ -136,7 +138,9 @@ pub fn doors<'a>(situation: &Situation, screen: &'a Screen) -> Result<Vec<Door<'
                 && other.target.name.as_deref().is_some_and(|name| same_name(name, &element.text))
         };
         situation.plan.intents[situation.id..].iter().any(names)
-            || situation.plan.constraints.iter().any(|rule| spelt_in(&stems(&element.text), &stems(rule)))
+            || situation.plan.constraints.iter().any(|rule| {
+                !mentions(rule, "other|others|else") && spelt_in(&stems(&element.text), &stems(rule))
+            })
     };
     let safe: Vec<&Element> =
         screen.elements.iter().filter(|it| is_safe(screen, it) && !is_spoken_for(it)).collect();
@@ -155,13 +159,19 @@ pub fn doors<'a>(situation: &Situation, screen: &'a Screen) -> Result<Vec<Door<'
         let by_words = match is_worded(element) {
             false => 0.0,
             true if record::is_cell(screen, element) && !spelt_in(&words, &all) => return 0.0,
+            // A lone verb in the task's words is one of its orders, and names no way.
+            true if element.words.len() == 1 && mentions(caption, MERE_VERBS) => 0.0,
             true if spelt_in(&words, &own) => 0.9,
             true if spelt_in(&words, &all) => 0.8,
             true if lexicon::rewordings(caption).iter().any(|other| spelt_in(&stems(other), &own)) => 0.65,
             true => {
-                let shared = words.iter().filter(|stem| all.contains(stem) && stem.len() > 3).count();
+                let is_said = |word: &&Word| {
+                    let mut ways = lexicon::rewordings(&word.text).into_iter().chain([word.text.clone()]);
+                    word.text.len() > 3 && ways.any(|it| spelt_in(&stems(&it), &all))
+                };
+                let shared = element.words.iter().filter(is_said).count().min(words.len());
                 (0.7 * shared as f32 / words.len() as f32)
-                    .max(0.3 + 0.15 * shared.min(1) as f32)
+                    .max(0.3 + 0.2 * shared.min(1) as f32)
                     .max(0.9 * closeness)
                     .min(0.7)
             }
@@ -190,15 +200,27 @@ fn as_a_hub(situation: &Situation, element: &Element, task: &str) -> f32 {
     let spoken_of = |words: &str| 0.3 * f32::from(mentions(task, words));
     let gives_a_value = intent.verb.edits();
     let seeks_a_record = intent.target.record.as_deref().is_some_and(|name| !situation.is_open(name));
+    let is_at_it = intent.target.record.is_some() && !seeks_a_record;
     match () {
-        _ if is(EDIT) => 0.76 * f32::from(gives_a_value && !seeks_a_record && !intent.logs_in()),
+        _ if is_at_it && intent.verb == Verb::Click && (is_a_menu(element) || is("more|actions")) => 0.92,
+        _ if is(EDIT) && mentions(&element.text, "password") => 0.0,
+        _ if is(EDIT) && is_at_it => {
+            if gives_a_value {
+                0.92
+            } else {
+                0.6
+            }
+        }
+        _ if is(EDIT) => 0.82 * f32::from(gives_a_value && !seeks_a_record && !intent.logs_in()),
         _ if is_a_menu(element) || is("more|actions") => {
             0.55 * f32::from(!seeks_a_record)
                 + spoken_of(MORE).max(0.3 * f32::from(task.contains("...") || task.contains('…')))
         }
         _ if is("menu") => 0.46 + spoken_of("menu|hamburger"),
         _ if is(ADMIN) => 0.5 + spoken_of(ADMIN),
-        _ if is(SETTINGS) => 0.46 + spoken_of("settings|gear|cog|preferences|configuration"),
+        _ if is(SETTINGS) => {
+            0.46 - 0.06 * f32::from(seeks_a_record) + spoken_of("settings|gear|cog|preferences|configuration")
+        }
         _ if is("user|account|profile") && !is_worded(element) => {
             0.42 + spoken_of("avatar|profile|my account")
         }

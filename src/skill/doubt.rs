@@ -1,5 +1,7 @@
 //! Matches that the verifier trusts, and that a person would not click.
 
+use std::cmp::Ordering;
+
 use super::{Situation, caption, door};
 use crate::domain::words::{fold, mentions, stems};
 use crate::domain::{Element, Kind, Target, Verb, lexicon};
@@ -76,6 +78,33 @@ pub fn may_be_no_field(situation: &Situation, input: &Element) -> bool {
         && !input.state.exact
         && situation.screen.of_kind(Kind::Field).any(|other| other.state.exact)
         && !name.is_some_and(|name| caption::bears_the_name(input, name))
+}
+
+/// Where the name is a piece of several labels, the rest of the clause must tell them apart.
+pub fn among_namesakes(situation: &Situation, found: &mut [Found]) {
+    let intent = situation.intent();
+    let target = &intent.target;
+    let Some(name) = target.name.as_deref().filter(|_| target.record.is_none() && target.place.is_none())
+    else {
+        return;
+    };
+    let (wanted, said) = (stems(name), stems(&intent.said));
+    let spoken = |it: &Found| {
+        let label = stems(it.element.name());
+        let holds_it = label.len() > wanted.len() && wanted.iter().all(|stem| label.contains(stem));
+        holds_it.then(|| label.iter().filter(|stem| said.contains(stem)).count())
+    };
+    if let [best, next, ..] = found
+        && let (Some(one), Some(other)) = (spoken(best), spoken(next))
+        && best.element.name() != next.element.name()
+        && best.trust < 0.6
+    {
+        match one.cmp(&other) {
+            Ordering::Less => std::mem::swap(&mut best.element, &mut next.element),
+            Ordering::Equal => [best, next].into_iter().for_each(|it| it.trust *= 0.5),
+            Ordering::Greater => {}
+        }
+    }
 }
 
 fn are_kin(one: &str, other: &str) -> bool {

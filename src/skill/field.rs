@@ -18,9 +18,10 @@ pub fn searches(screen: &Screen, field: &Element) -> bool {
         .into_iter()
         .flatten()
         .filter(|next| next.bounds.gap(field.bounds) < 40.0);
-    beside
-        .chain([field])
-        .any(|element| element.shows_icon("search") || mentions(element.name(), lexicon::SEARCH))
+    // A setting's long label may speak of searching.
+    let says_so = |words: &str| words.split(' ').count() < 8 && mentions(words, lexicon::SEARCH);
+    field.state.hint && says_so(&field.text)
+        || beside.chain([field]).any(|element| element.shows_icon("search") || says_so(element.name()))
 }
 
 /// The left end is clear of icons, and is where a date's first part stands.

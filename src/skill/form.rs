@@ -1,7 +1,9 @@
 //! Fitting a task's values to a form as a whole. A value whose own words find no input may still be the one left for it.
 
+use super::caption;
 use super::offer::{Offers, settled};
 use super::{Situation, field, scroll, set};
+use crate::domain::Target;
 use crate::domain::words::{bare, mentions, stems};
 use crate::domain::{Element, Intent, Kind, Purpose, Result, Text, Value, Verb, lexicon};
 use crate::ground::sort_of;
@@ -71,6 +73,33 @@ pub fn by_elimination(offers: &mut Offers, value: &Text) -> Result<()> {
         set::offer_input(offers, Found { element, score: trust, trust: 0.8 * trust }, value);
     }
     Ok(())
+}
+
+/// What follows "add a boat" with no field named is what the boat is called, and a form asks for that first.
+pub fn as_its_name(offers: &mut Offers, value: &Text) -> Result<()> {
+    let (situation, screen) = (offers.situation, offers.situation.screen);
+
+    let is_its_name = situation.intent().target == Target::default()
+        && situation.earlier_intents().next().is_some_and(Intent::makes_a_record)
+        && matches!(sort_of(&value.to_string()), "name" | "description")
+        && situation.own_steps().is_empty()
+        && !mentions(&situation.intent().said, "choose|select|pick");
+    let mut fields =
+        screen.of_kind(Kind::Field).filter(|it| it.label.is_some() && !field::searches(screen, it));
+    let asks_for_it = |field: &&Element| {
+        field.value().is_empty() && mentions(field.name(), "name|title|subject|summary|number|username")
+    };
+    if let Some(first) =
+        fields.next().filter(asks_for_it).filter(|it| is_its_name && !is_named_later(situation, it))
+    {
+        field::enter(offers, Found { trust: 0.6, ..settled(first) }, value);
+    }
+    Ok(())
+}
+
+fn is_named_later(situation: &Situation, field: &Element) -> bool {
+    let later = situation.plan.intents[situation.id + 1..].iter().take_while(|it| it.verb.fills());
+    later.filter_map(|it| it.target.name.as_deref()).any(|name| caption::bears_the_name(field, name))
 }
 
 /// A person's whole name goes into a form's two fields for it, one at each step.

@@ -18,6 +18,15 @@ fn next_is_at_hand(situation: &Situation) -> Result<bool> {
     Ok(offers.reach_the_target(0.55))
 }
 
+/// Whether the form for the next value shows down to its button.
+pub fn whole_form_is_at_hand(situation: &Situation) -> Result<bool> {
+    let last = situation.screen.elements.iter().rfind(|it| it.kind.is_input());
+    let has_ended = last
+        .is_some_and(|last| situation.screen.of_kind(Kind::Button).any(|it| it.bounds.top > last.bounds.top));
+    let is_the_first = situation.earlier_intents().all(Intent::logs_in);
+    Ok(is_the_first && has_ended && !values_after(situation).is_empty() && next_is_at_hand(situation)?)
+}
+
 fn values_after<'a>(situation: &Situation<'a>) -> &'a [Intent] {
     let later = &situation.plan.intents[situation.id + 1..];
     &later[..later.iter().take_while(|next| next.verb.fills()).count()]

@@ -5,6 +5,7 @@ use super::{Situation, click, door, explore, nth, pager, scroll, search, toggle,
 use crate::domain::words::{mentions, same_name};
 use crate::domain::{Action, Element, Expect, Kind, Purpose, Result, Screen, Step, Target, Verb, lexicon};
 use crate::ground::{Query, Want, colour_named, kinds_named, record};
+use crate::verify;
 
 const OF_NO_RECORD: &str =
     "create the|create a|create this|create it|does not exist|not found|did you mean|no results";
@@ -73,6 +74,9 @@ pub fn reach(offers: &mut Offers) -> Result<()> {
     if offers.suffice() {
         return Ok(());
     }
+    if see_what_opened_above(offers, name) {
+        return Ok(());
+    }
     match entries(situation.screen, name).first() {
         Some(entry) if situation.is_open(name) || intent.verb == Verb::Find => {
             _ = offers.already("see", settled(entry))
@@ -82,6 +86,26 @@ pub fn reach(offers: &mut Offers) -> Result<()> {
         None => seek(offers, name)?,
     }
     Ok(())
+}
+
+/// An entry of a side list opens in the main pane, whose top the search for it may have scrolled away.
+fn see_what_opened_above(offers: &mut Offers, name: &str) -> bool {
+    let situation = offers.situation;
+    let Some(click) =
+        situation.steps_to(Purpose::Act).next_back().filter(|step| verify::changed_nothing(step))
+    else {
+        return false;
+    };
+    let is_named_anew =
+        || record::mentions(situation.screen, name).len() > record::mentions(&click.screen, name).len();
+    if click.number == situation.steps.len()
+        && situation.steps_on_this_page().any(|step| step.scrolled() && step.took_effect())
+    {
+        scroll::once_more(offers);
+    } else if click.number + 1 == situation.steps.len() && is_named_anew() {
+        offers.unaimed(Purpose::Act, "it is open", Vec::new());
+    }
+    offers.suffice()
 }
 
 /// After a search, "click the message" or "click its title" opens what was sought.
@@ -144,11 +168,21 @@ fn open(offers: &mut Offers, name: &str, purpose: Purpose) -> Result<()> {
         let found = situation.judge(&Query::named(Want::Press, name), entry)?;
         offers.click_at(purpose, found, bounds);
     } else if let [entry] = entries[..] {
-        // The name is plain text, so the way in is the row's first link.
-        let link = situation
-            .screen
-            .of_kind(Kind::Link)
-            .find(|link| link.row == entry.row && !tried.contains(&link.id));
+        // The name is plain text, so the way in is the row's first link, which sight may know only by its colour.
+        let row = || {
+            situation
+                .screen
+                .elements
+                .iter()
+                .filter(|it| it.row == entry.row && it.id != entry.id && !tried.contains(&it.id))
+        };
+        let is_coloured = |words: &&Element| {
+            words.kind == Kind::Text
+                && words.colour.is_some()
+                && words.colour != entry.colour
+                && !door::may_act(words)
+        };
+        let link = row().find(|it| it.kind == Kind::Link).or_else(|| row().find(is_coloured));
         if let Some(link) =
             link.filter(|link| super::offer::risk_of_clicking(link) == crate::domain::Risk::None)
         {

@@ -2,6 +2,7 @@
 
 use super::offer::{Offers, best, settled, trusted};
 use super::{Situation, explore, field};
+use crate::domain::Screen;
 use crate::domain::words::mentions;
 use crate::domain::{Action, Element, Key, Kind, Purpose, Result, Risk, Target, Text, Verb};
 use crate::ground::{Query, Want};
@@ -53,12 +54,27 @@ pub fn for_a_record(offers: &mut Offers, name: &str, anywhere: bool) -> Result<(
             step.screen.of_kind(Kind::Field).any(|old| old.bounds.overlap(search_box.bounds) > 0.6)
         })
     };
-    for found in
-        boxes(situation, false)?.into_iter().filter(|found| anywhere || !is_on_every_page(found.element))
-    {
+    let may_be_used = |found: &Found| {
+        (anywhere || !is_on_every_page(found.element)) && !is_part_of_a_form(situation.screen, found.element)
+    };
+    for found in boxes(situation, false)?.into_iter().filter(may_be_used) {
         send(offers, Purpose::Search, found, &Text::plain(name));
     }
     Ok(())
+}
+
+/// Enter in one of a column of labelled inputs may save them all.
+fn is_part_of_a_form(screen: &Screen, field: &Element) -> bool {
+    let is_its_fellow = |input: &&Element| {
+        let in_line =
+            (input.bounds.left - field.bounds.left).abs() < 6.0 && input.bounds.gap(field.bounds) < 160.0;
+        input.id != field.id
+            && input.kind.is_input()
+            && input.label.is_some()
+            && input.column.is_none() == field.column.is_none()
+            && in_line
+    };
+    !field.state.hint && field.label.is_some() && screen.elements.iter().filter(is_its_fellow).count() > 1
 }
 
 pub fn send(offers: &mut Offers, purpose: Purpose, search_box: Found, words: &Text) {

@@ -11,6 +11,8 @@ use crate::domain::{Element, ElementId, Kind, Purpose, Result, Risk, Step, Targe
 use crate::ground::{Query, Want, kinds_named};
 use crate::verify::Found;
 
+const SEEKING: &str = "search|find|look|filter|narrow|query|keyword|keywords|term|box|bar";
+
 pub fn set(offers: &mut Offers) -> Result<()> {
     let situation = offers.situation;
     let intent = situation.intent();
@@ -80,7 +82,9 @@ pub fn set(offers: &mut Offers) -> Result<()> {
         }
         (Some(_), _) => &[into_named_input, among_toggles, spelt::as_a_box, among_words, into_fitting_input],
         (None, true) => &[into_fitting_input, among_toggles],
-        (None, false) => &[among_toggles, into_placed_input, among_words, into_fitting_input],
+        (None, false) => {
+            &[among_toggles, form::as_its_name, into_placed_input, among_words, into_fitting_input]
+        }
     };
     let last_resorts: [fn(&mut Offers, &Text) -> Result<()>; 4] =
         [into_the_text_area, cascade::choose, form::by_elimination, rummage::open_another];
@@ -113,7 +117,9 @@ fn names_an_input(situation: &Situation) -> bool {
 }
 
 fn begins_on_an_input(step: &&Step) -> bool {
-    step.edited().is_some_and(|input| !input.kind.is_toggle())
+    let repeats_a_password =
+        step.action().is_some_and(|it| it.purpose == Purpose::Adjust && it.types_a_secret());
+    step.edited().is_some_and(|input| !input.kind.is_toggle()) && !repeats_a_password
 }
 
 /// Carries on with the input that `first` began on.
@@ -188,12 +194,17 @@ fn offer_inputs(offers: &mut Offers, query: Query, value: &Text) -> Result<()> {
         Kind::Slider => value.to_string().split(' ').next().and_then(number).is_some(),
         // Its options will tell.
         Kind::Select => !is_a_guess(found) || situation.screen.is_desktop(),
-        _ => {
-            !is_a_guess(found)
-                || !field::searches(situation.screen, found.element)
-                || mentions(&situation.intent().said, "search|find|type|enter")
-        }
+        _ if !field::searches(situation.screen, found.element) => true,
+        _ => match &query.target.name {
+            Some(name) => {
+                caption::bears_the_name(found.element, name)
+                    || mentions(&situation.intent().said, SEEKING)
+                    || situation.screen.is_desktop()
+            }
+            None => !is_a_guess(found) || mentions(&situation.intent().said, "search|find|type|enter"),
+        },
     });
+    doubt::among_namesakes(situation, &mut found);
     if let (Some(name), Some(like)) = (&query.target.name, trusted(&found, Risk::Edits))
         && !caption::bears_the_name(like.element, name)
         && !offers.suffice()

@@ -2,6 +2,7 @@
 
 use super::click::click;
 use super::offer::{Offers, best, trusted};
+use super::scroll;
 use super::{Situation, doubt, explore, field};
 use crate::domain::words::{fold, mentions, same_name};
 use crate::domain::{Element, Kind, Purpose, Result, Risk, Target, Verb, lexicon};
@@ -37,7 +38,8 @@ pub fn submit(offers: &mut Offers) -> Result<()> {
             match button.text.is_empty() {
                 true => names.chain(["check"]).any(|name| button.shows_icon(&fold(name))),
                 false => {
-                    (button.kind == Kind::Button || !doubt::is_unrelated(situation, name, button))
+                    (button.kind == Kind::Button && has_seen_the_end(situation)
+                        || !doubt::is_unrelated(situation, name, button))
                         && last_edit(situation).is_none_or(|edit| button.bounds.bottom > edit.bounds.top)
                         || names.any(|name| mentions(&button.text, &fold(name)))
                 }
@@ -83,6 +85,20 @@ pub fn submit(offers: &mut Offers) -> Result<()> {
     Ok(())
 }
 
+/// A long form may have buttons of other sorts on the way down to its own.
+fn has_seen_the_end(situation: &Situation) -> bool {
+    let screen = situation.screen;
+    let lowest = screen
+        .elements
+        .iter()
+        .filter(|it| it.kind != Kind::Icon)
+        .map(|it| it.bounds.bottom)
+        .fold(0.0, f32::max);
+    screen.is_desktop()
+        || lowest < 0.9 * screen.bounds.bottom
+        || scroll::sweep(situation).iter().any(|turn| turn.scrolled() && !turn.took_effect())
+}
+
 /// A form's title and the page's head may bear the name too, so the first button after the last edit is the one.
 fn own_button<'a>(situation: &Situation<'a>) -> Option<&'a Element> {
     let (intent, edit) = (situation.intent(), last_edit(situation)?);
@@ -123,7 +139,20 @@ fn after_the_form<'a>(situation: &Situation<'a>) -> Vec<&'a Element> {
 pub fn by_usual_names(offers: &mut Offers) -> Result<()> {
     let situation = offers.situation;
     let target = &situation.intent().target;
-    let own = after_the_form(situation);
+    let mut own = after_the_form(situation);
+    // A flat button can pass for words.
+    let ends_the_form = |words: &&Element| {
+        let mut inputs = situation.screen.elements.iter().filter(|it| it.kind.is_input());
+        let follows = |input: &Element| {
+            input.bounds.bottom <= words.bounds.top && input.bounds.gap(words.bounds) < 160.0
+        };
+        words.kind.is_text()
+            && words.words.len() == 1
+            && !words.state.heading
+            && !words.text.ends_with(':')
+            && inputs.any(follows)
+    };
+    own.extend(below_the_last_edit(situation).filter(ends_the_form));
     let opener = situation
         .earlier_intents()
         .find(|intent| intent.verb == Verb::Click)

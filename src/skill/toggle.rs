@@ -1,5 +1,6 @@
 //! Checkboxes, switches and radio buttons: read the state, and click only if it differs.
 
+use super::needless;
 use super::offer::{Offers, best, settled};
 use super::{caption, explore, query, select, yes_or_no};
 use crate::domain::words::{mentions, same_name, stems};
@@ -62,7 +63,7 @@ pub fn toggle(offers: &mut Offers, wanted: bool) -> Result<()> {
         && situation.is_in_words()
         && has_no_box
         && mentions(&situation.intent().said, "need|want|like")
-        && situation.screen.elements.iter().any(is_the_title)
+        && (situation.screen.elements.iter().any(is_the_title) || needless::whole_form_is_at_hand(situation)?)
     {
         offers.unaimed(Purpose::Act, "its form is open", Vec::new());
     }

@@ -148,7 +148,9 @@ pub fn ask(offers: &mut Offers) -> Result<()> {
         .filter(may_be_meant)
         .collect();
     icons.retain(|icon| {
-        pointing_at(situation, icon).is_none() && icon.bounds.left < screen.bounds.right - SCROLL_BAR
+        pointing_at(situation, icon).is_none()
+            && !door::is_a_menu(icon)
+            && icon.bounds.left < screen.bounds.right - SCROLL_BAR
     });
     icons.sort_by_key(|icon| match target.side {
         Some(Side::Right) => -icon.bounds.left as i32 / 40,

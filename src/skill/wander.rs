@@ -3,6 +3,7 @@
 use super::door::{self, Door};
 use super::offer::{Offers, settled};
 use super::{Situation, scroll};
+use crate::domain::Intent;
 use crate::domain::{Action, Author, Expect, Key, Purpose, Result, Screen, Step, Verb};
 use crate::verify;
 
@@ -23,6 +24,8 @@ pub fn trail<'a>(situation: &Situation<'a>) -> Vec<&'a Step> {
                 trail.push(step);
             }
             Some(Purpose::Search) if step.navigated => trail.push(step),
+            // What is sought belongs to the record, and is not on the way to it.
+            Some(Purpose::OpenRecord) if step.navigated && step.took_effect() => trail.clear(),
             Some(Purpose::Retreat) => _ = trail.pop(),
             _ => {}
         }
@@ -50,6 +53,14 @@ fn may_wander(situation: &Situation) -> bool {
         && !situation.has_acted()
         && !own.iter().any(|step| step.edited().is_some())
         && verify::edit_at_stake(situation.plan, situation.steps).is_none()
+        && !is_at_the_form_it_opened(situation)
+}
+
+fn is_at_the_form_it_opened(situation: &Situation) -> bool {
+    let inputs = situation.screen.elements.iter().filter(|it| it.kind.is_input() && it.label.is_some());
+    situation.intent().verb.fills()
+        && situation.earlier_intents().find(|it| !it.verb.fills()).is_some_and(Intent::makes_a_record)
+        && inputs.count() > 2
 }
 
 /// Takes only a door that the task names, or one that has just come up in a menu.

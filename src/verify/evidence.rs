@@ -191,9 +191,15 @@ fn silent_form(plan: &Plan, steps: &[Step], screen: &Screen) -> Option<String> {
     let emptied = |input: &&Element| {
         screen.input_at(input.bounds).is_some_and(|now| now.value().is_empty() && !now.kind.is_toggle())
     };
+    // The edits of a long form may have scrolled away.
+    let in_view: Vec<&Element> = last.screen.elements.iter().filter(|it| it.kind.is_input()).collect();
+    let went_nowhere = !last.sent
+        && !last.navigated
+        && in_view.len() > 2
+        && 5 * in_view.iter().copied().filter(stands).count() >= 4 * in_view.len();
     (quiet
         && !edited.is_empty()
-        && edited.iter().all(stands)
+        && (edited.iter().all(stands) || went_nowhere && !screen.is_desktop())
         && !edited.iter().all(emptied)
         && fresh.len() < 6)
         .then(|| {

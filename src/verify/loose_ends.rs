@@ -2,6 +2,7 @@
 
 use crate::domain::words::{bare, fold, mentions, stems};
 use crate::domain::{Author, Effect, Plan, Risk, Screen, Step};
+use crate::domain::{Intent, Verb};
 
 const SAVING: &str = "save|changes|apply";
 
@@ -10,6 +11,7 @@ pub fn find(plan: &Plan, steps: &[Step], screen: &Screen) -> Option<String> {
     (passed_over(plan, steps))
         .or_else(|| never_came_up(plan, steps, screen))
         .or_else(|| saved_nothing(plan, steps))
+        .or_else(|| did_one_for_all(plan))
         .filter(|_| !plan.has_a_goal())
 }
 
@@ -74,6 +76,23 @@ fn saved_nothing(plan: &Plan, steps: &[Step]) -> Option<String> {
         format!(
             "Nothing was changed before \"{}\". If \"{remark}\" is the change, say how it is made",
             only.said
+        )
+    })
+}
+
+/// "All of Ada's boats should be hauled" is not met by changing the first that bears her name.
+fn did_one_for_all(plan: &Plan) -> Option<String> {
+    let is_about_many = |intent: &&Intent| {
+        let opening = intent.said.split(' ').take(2).collect::<Vec<_>>().join(" ");
+        intent.target.record.is_some()
+            && (intent.verb.fills() || intent.verb == Verb::Click)
+            && mentions(&opening, "all|every")
+    };
+    let intent = plan.intents.iter().filter(|it| plan.parts[it.part].is_in_words).find(is_about_many)?;
+    (!plan.intents.iter().any(|it| it.target.every && it.verb == Verb::Check)).then(|| {
+        format!(
+            "\"{}\" is about several records, and one was changed. Say how they are all selected",
+            intent.said
         )
     })
 }

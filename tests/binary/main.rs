@@ -32,6 +32,7 @@ mod process;
 mod reading;
 #[cfg(target_os = "linux")]
 mod recording;
+mod restraint;
 mod resume;
 mod rig;
 mod rows;

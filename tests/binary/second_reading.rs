@@ -56,3 +56,19 @@ fn a_warning_against_leaving_is_passed_only_while_nothing_has_been_entered() {
     run("click: Tides, wait: { see: High water }").is("done", "");
     run("fill: { Boat: Skua }, click: Tides, wait: { see: High water }").is("blocked", "would lose");
 }
+
+#[test]
+fn a_plus_that_opens_a_menu_leads_on_to_the_thing_that_was_asked_for() {
+    let site = Site::answering(|path, posted| match (path, posted) {
+        (_, Some(_)) => dressed("It was saved."),
+        ("/boat", _) => dressed(
+            "<form method=post><p><label>Length <input name=length></label><p><button>Save</button></form>",
+        ),
+        _ => dressed(
+            "<p><button onclick='made.hidden = false'>Add</button>\
+            <div id=made hidden><p><a href=/berth>New berth</a><p><a href=/boat>New boat</a></div>",
+        ),
+    });
+    Home::new().run("Add a boat, set Length to 9 and save.", &site, &[]).is("done", "saved");
+    assert_eq!(site.posts(), ["length=9"]);
+}
