@@ -168,7 +168,7 @@ impl Run<'_> {
             .map(|address| self.block(step, self.gate.origins.refusal(&address)))
             .transpose()?;
         // The page has stayed, and a search for the target can go on elsewhere.
-        Ok(blocked.filter(|_| !chosen.purpose.searches()))
+        Ok(blocked.filter(|_| !chosen.purpose.searches() && chosen.purpose != Purpose::OpenRecord))
     }
 
     async fn refusal_to_type_a_secret(&mut self, before: &View) -> Result<Option<String>> {

@@ -2,11 +2,8 @@
 //! the very deed that was ordered.
 
 use super::run::Run;
-use crate::domain::words::{mentions, stems};
-use crate::domain::{
-    Author, Intent, IntentId, Kind, Progress, Purpose, Result, Step, Target, Text, Value, Verb, lexicon,
-    on_this_page,
-};
+use crate::domain::words::mentions;
+use crate::domain::{Author, Intent, IntentId, Progress, Purpose, Result, Step, Target, Verb, lexicon};
 use crate::policy;
 use crate::surface::DialogKind;
 use crate::verify;
@@ -36,11 +33,7 @@ impl Run<'_> {
             return Ok(());
         }
         let (at, part) = (next.unwrap_or(self.plan.intents.len()), done.part);
-        if let Some(setting) = next.and_then(|next| {
-            self.entry_for_the_new_record(next)
-                .or_else(|| self.sort_of_the_new_record(next))
-                .or_else(|| self.value_passed_over(next))
-        }) {
+        if let Some(setting) = next.and_then(|next| self.find_what_was_left_out(next)) {
             return self.insert(at, Intent { part, ..setting });
         }
         let (verb, said) = match () {
@@ -53,78 +46,14 @@ impl Run<'_> {
             }
             _ => return Ok(()),
         };
-        self.insert(at, Intent { said: said.into(), part, ..Intent::new(verb, Target::default()) })
+        self.insert(at, Intent { said: said.into(), part, ..Intent::new(verb, Target::default()) })?;
+        let left_out = self.find_what_was_left_out(at).filter(|_| said == SAVING);
+        left_out.map_or(Ok(()), |setting| self.insert(at, Intent { part, ..setting }))
     }
 
     fn insert(&mut self, at: IntentId, implied: Intent) -> Result<()> {
         self.plan.intents.insert(at, implied);
         self.recorder.revision(self.steps.len() + 1, at, &self.plan.intents[at..])
-    }
-
-    /// A plus may only open a menu of all that can be made.
-    fn entry_for_the_new_record(&self, next: IntentId) -> Option<Intent> {
-        let opening = self.steps.last().filter(|step| !step.navigated && !step.sent && step.took_effect())?;
-        let deed = &self.plan.intents[opening.action().filter(|it| it.intent + 1 == next)?.intent];
-
-        let fresh = self.view.screen.new_since(&opening.screen);
-        let entries = || fresh.iter().filter(|it| it.words.len() > 1 && lexicon::same_deed(&it.text, "add"));
-        let is_a_menu = entries().count() > 1 && !fresh.iter().any(|it| it.kind == Kind::Field);
-        let following = &self.plan.intents[next];
-        let said = stems(&format!("{} {}", deed.said, following.said));
-        let mut meant = entries().filter(|it| stems(&it.text).iter().skip(1).all(|stem| said.contains(stem)));
-        let entry = meant.next().filter(|_| meant.next().is_none() && is_a_menu && following.verb.fills())?;
-        deed.makes_a_record().then(|| Intent {
-            said: deed.said.clone(),
-            ..Intent::new(Verb::Click, Target::named(&entry.text))
-        })
-    }
-
-    /// "Add an Urgent ticket" opens the form for any ticket, which then has a list with that value.
-    fn sort_of_the_new_record(&self, next: IntentId) -> Option<Intent> {
-        let deed = self.plan.intents[..next].last().filter(|it| it.states_a_deed())?;
-        let opening =
-            self.steps.last().filter(|step| step.action().is_some_and(|it| it.intent + 1 == next))?;
-        let words: Vec<&str> = deed.target.name.as_deref()?.split(' ').collect();
-        let [_, sort, thing] = words[..] else { return None };
-        let is_unmet = !opening.aimed_at()?.text.to_lowercase().contains(&sort.to_lowercase())
-            && self.view.screen.of_kind(Kind::Select).next().is_some()
-            && !self.view.screen.elements.iter().any(|it| it.state.heading && it.span_of(sort).is_some());
-        let is_a_value = sort.starts_with(char::is_uppercase) && thing.starts_with(char::is_lowercase);
-        let value = Some(Value::Given(Text::plain(sort)));
-        (is_unmet && is_a_value && self.plan.intents[next].verb == Verb::Set).then(|| Intent {
-            said: format!("{sort} {thing}"),
-            value,
-            ..Intent::new(Verb::Set, Target::default())
-        })
-    }
-
-    /// A value that the tagger missed may stand right before its label, as in "a new boat in the North basin". The form
-    /// tells, just before it is sent.
-    fn value_passed_over(&self, next: IntentId) -> Option<Intent> {
-        let sending = Some(&self.plan.intents[next]).filter(|it| it.progress == Progress::Pending)?;
-        let sends = sending.verb == Verb::Submit
-            || sending.verb == Verb::Click && verify::stores(sending.target.name.as_deref()?);
-        verify::edit_at_stake(&self.plan, &self.steps).filter(|_| sends && !sending.logs_in())?;
-        let is_untouched = |label: &str| {
-            !on_this_page(&self.steps).filter_map(Step::aimed_at).any(|it| it.label.as_deref() == Some(label))
-        };
-        let own = || self.plan.intents[..next].iter().filter(|it| it.part == sending.part);
-        let is_taken = |word: &str| own().any(|it| format!("{:?} {:?}", it.value, it.target).contains(word));
-        on_this_page(&self.steps).flat_map(|step| step.screen.of_kind(Kind::Select)).find_map(|select| {
-            let label = select.label.as_deref().filter(|label| is_untouched(label))?;
-            let is_its_value = |pair: &&[&str]| {
-                pair[0].starts_with(char::is_uppercase)
-                    && stems(pair[1]) == stems(label)
-                    && pair[1].starts_with(char::is_lowercase)
-                    && !is_taken(pair[0])
-            };
-            own().filter(|it| it.verb == Verb::Click).find_map(|deed| {
-                let words: Vec<&str> = deed.said.split(' ').skip(1).collect();
-                let pair = words.windows(2).find(is_its_value)?;
-                let value = Some(Value::Given(Text::plain(pair[0])));
-                Some(Intent { said: pair.join(" "), value, ..Intent::new(Verb::Set, Target::named(label)) })
-            })
-        })
     }
 
     fn awaits_a_yes(&self, done: &Intent, next: Option<IntentId>) -> bool {

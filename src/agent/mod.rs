@@ -24,6 +24,7 @@ mod stage;
 mod start;
 mod still;
 mod takeover;
+mod unplaced;
 
 use std::future::pending;
 use std::path::Path;

@@ -90,9 +90,14 @@ impl Run<'_> {
             Some(rest.split_once(&first.said)?.0)
         });
         let is_an_afterthought = between.is_some_and(|words| {
-            words.contains(['.', ';', '(', ':', '?']) && !words.contains('\n') && !mentions(words, IN_TURN)
+            words.contains(['.', ';', '(', ':', '?'])
+                && !words.contains('\n')
+                && !mentions(&words.replace("from now on", ""), IN_TURN)
         });
-        if !is_an_afterthought || leads_on(own) && !own.states_a_deed() {
+        // With its form opened already, Add after the values is what sends them.
+        let sends = intents[start..end].first().is_some_and(Intent::makes_a_record)
+            && intents[..id].iter().any(Intent::makes_a_record);
+        if !is_an_afterthought || sends || leads_on(own) && !own.states_a_deed() {
             return Ok(None);
         }
         let mut way: Vec<Intent> = self.plan.intents.drain(start..end).collect();

@@ -96,7 +96,7 @@ pub fn names_a_change(caption: &str) -> bool {
 
 /// Whether a control by this name leads to a form, and stores nothing by itself.
 pub fn opens_a_form(name: &str) -> bool {
-    ["add", "edit"].iter().any(|verb| same_deed(name, verb))
+    ["add", "edit"].iter().any(|verb| same_deed(name, verb)) || mentions(name, "rename")
 }
 
 /// Whether two phrases open with verbs that mean the same.

@@ -160,6 +160,14 @@ impl Plan {
         own + &" again".repeat(before)
     }
 
+    /// Whether some intent holds the words: as its value, or in its target.
+    pub fn uses(&self, words: &str) -> bool {
+        let unsaid = self.intents.iter().map(|intent| Intent { said: String::new(), ..intent.clone() });
+        unsaid
+            .into_iter()
+            .any(|mut intent| intent.texts_mut().iter().any(|text| fold(text).contains(&fold(words))))
+    }
+
     pub fn has_a_goal(&self) -> bool {
         self.intents.iter().any(|intent| intent.verb == Verb::Goal)
     }

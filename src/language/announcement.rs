@@ -89,9 +89,11 @@ fn spells_out(later: &Intent, goal: &Intent, follows_values: bool) -> bool {
         Verb::Click if is_a_deed(goal) => {
             // "Add a boat. Then add its owner" makes two things, and "Add a boat: click New boat" one.
             let makes = lexicon::same_deed(&name(goal), "add");
+            let is_its_icon =
+                lexicon::same_deed(&name(goal), "delete") && mentions(&name(later), "bin|trash|dustbin");
             later.verb == Verb::Click
                 && !(makes && follows_values)
-                && lexicon::same_deed(&name(goal), &name(later))
+                && (lexicon::same_deed(&name(goal), &name(later)) || is_its_icon)
                 && !(makes && is_a_deed(later))
         }
         Verb::Set => given(goal).is_some_and(|value| {

@@ -10,6 +10,13 @@ pub fn overrule(clauses: &mut [Clause], words: &[Word]) {
     let (mut before, mut free) = (None, 0);
     for clause in clauses {
         leave_out_the_purpose(clause, words);
+        let rest = &words[clause.words.clone()];
+        if clause.act == Act::Note
+            && rest[0].is_any("keep")
+            && !rest.iter().any(|word| word.is_any("mind note handy hand later track record copy safe for"))
+        {
+            clause.act = Act::Keep;
+        }
         if clause.act.is_order() {
             let link = &words[free..clause.words.start];
             let also_forbidden = before == Some(Act::Keep) && link.iter().any(|word| word.is_any("or nor"));

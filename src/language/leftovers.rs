@@ -104,9 +104,15 @@ fn heads_the_route(clauses: &[Clause], index: usize, words: &[Word]) -> bool {
     let has_data = words[clause.words.clone()]
         .iter()
         .any(|word| word.quoted || word.is_opaque() || word.text.contains(char::is_numeric));
-    clause.act == Act::Unclear
+    let rest = &words[clause.words.end..];
+    let after_its_aside = match rest.first() {
+        Some(mark) if mark.is_any("(") => rest.iter().skip_while(|word| !word.is_any(")")).nth(1),
+        next => next,
+    };
+    clause.act != Act::Keep
+        && !clause.has(Role::Value)
         && !has_data
-        && clauses[..index].iter().all(|earlier| !earlier.act.is_order())
-        && words.get(clause.words.end).is_some_and(|next| next.is_any(":"))
+        && clauses[..index].iter().all(|earlier| !earlier.act.is_order() || earlier.act == Act::Login)
+        && after_its_aside.is_some_and(|next| next.is_any(":"))
         && clauses[index + 1..].iter().filter(|later| later.act.is_order()).count() > 1
 }

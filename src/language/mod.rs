@@ -23,6 +23,7 @@ mod source;
 mod spans;
 mod tagger;
 mod terms;
+mod unsaid;
 mod values;
 mod words;
 
@@ -38,6 +39,12 @@ use crate::task::Span;
 const MOST_CHARACTERS: usize = 8000;
 /// How many of the earlier steps' remarks are searched for a record.
 const REMARKS_RECALLED: usize = 4;
+
+/// What stands in quotation marks of any kind, if it is more than a sign or two.
+pub fn quotations(text: &str) -> impl Iterator<Item = &str> {
+    let quoted = words::split(text).into_iter().filter(|word| word.quoted).map(|word| &text[word.inside()]);
+    quoted.filter(|inside| inside.contains(char::is_alphanumeric) && inside.len() > 2)
+}
 
 pub struct Language {
     tagger: Tagger,

@@ -125,7 +125,10 @@ impl Reading<'_> {
     }
 
     fn name(&self, bytes: Range<usize>) -> String {
-        self.source.prose(bytes).trim().to_owned()
+        // A stop of a path may have quotation marks of its own.
+        let name = self.source.prose(bytes);
+        let quoted = name.trim().strip_prefix(['"', '“']).and_then(|rest| rest.strip_suffix(['"', '”']));
+        quoted.filter(|inside| !inside.contains(['"', '“', '”'])).unwrap_or(name.trim()).to_owned()
     }
 
     /// Each value with its role. Conditions on one option come as one value.

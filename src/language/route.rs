@@ -1,5 +1,6 @@
 //! Puts a sentence's intents into the order in which they can be done.
 
+use super::unsaid;
 use super::{announcement, paths};
 use crate::domain::words::{mentions, same_name};
 use crate::domain::{Intent, Plan, Side, Target, Value, Verb, lexicon};
@@ -11,6 +12,20 @@ const WIDGETS: &str = "button|buttons|link|links|tab|tabs|box|boxes|textbox|text
 /// `first` is the first of the intents that the instruction added. `text` has its variables filled in, and `written` not.
 pub fn arrange(plan: &mut Plan, first: usize, text: &str, written: &str) {
     plan.intents[first..].iter_mut().for_each(settle_name);
+    plan.intents[first..].iter_mut().for_each(unsaid::field_by_the_verb);
+    unsaid::thing_to_make(plan, first);
+    // "Enter three lines, with Add for more rows" only announces the items.
+    if let Some(mut at) =
+        plan.intents.iter().position(|it| it.target.place.as_deref() == Some(lexicon::LINE_ITEM))
+    {
+        while at > first
+            && plan.intents[at - 1].verb == Verb::Click
+            && mentions(&plan.intents[at - 1].said, "lines|rows")
+        {
+            at -= 1;
+            plan.intents.remove(at);
+        }
+    }
     let is_preamble = |at: &usize| only_sets_out(&plan.intents[*at]) && at + 1 < plan.intents.len();
     if let Some(at) = (first..plan.intents.len()).find(is_preamble) {
         plan.background.push(plan.intents.remove(at).said);
@@ -33,6 +48,7 @@ pub fn arrange(plan: &mut Plan, first: usize, text: &str, written: &str) {
             plan.intents[at].target = plan.intents[at - 1].target.clone();
         }
     }
+    save_after_the_rest(&mut plan.intents[first..], text);
     paths::unfold(plan, first, written);
     announcement::settle(plan, first, text);
     let is_said_twice = |pair: &[Intent]| {
@@ -44,6 +60,15 @@ pub fn arrange(plan: &mut Plan, first: usize, text: &str, written: &str) {
         plan.intents.remove(first + at);
     }
     plan.intents.extend(implied_sending(&plan.intents[first..]));
+}
+
+/// "Before saving, tick Hauled" saves when its sentence is through.
+fn save_after_the_rest(intents: &mut [Intent], text: &str) -> Option<()> {
+    let at = intents.iter().position(|it| it.verb == Verb::Submit && it.said.starts_with("Before "))?;
+    let sentence = text.split_once(&intents[at].said)?.1.split(". ").next()?;
+    let count = intents[at + 1..].iter().take_while(|it| sentence.contains(&it.said)).count();
+    intents[at..=at + count].rotate_left(1);
+    Some(())
 }
 
 /// "Look through the list" names nothing to click: it says where the next order's target is.

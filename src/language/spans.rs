@@ -13,6 +13,8 @@ pub fn mend(clauses: &mut Vec<Clause>, words: &[Word]) {
         to_the_end_of_the_line(clauses, at, words);
         as_a_listed_box(&mut clauses[at], words);
         as_one_more_value(clauses, at, words);
+        as_a_thing_to_write(&mut clauses[at], words);
+        as_one_more_record(clauses, at, words);
         at += 1;
     }
     for clause in clauses {
@@ -41,6 +43,20 @@ pub fn mend(clauses: &mut Vec<Clause>, words: &[Word]) {
                 && !before.next().is_some_and(|word| word.is_any(", and & plus also as"))
             {
                 part.role = Role::Place;
+            }
+            if let (Role::Record, [_, .., link, article]) = (part.role, &words[part.words.clone()])
+                && link.is_any("in on at from under")
+                && article.text == "the"
+                && let Some(shorter) = Part::new(part.role, part.words.start..part.words.end - 2, words)
+            {
+                *part = shorter;
+            }
+            // A reason's "as" is no part of a name.
+            if let (Role::Record, [first, _, ..]) = (part.role, &words[part.words.clone()])
+                && ["as", "since", "and"].contains(&first.text)
+                && let Some(shorter) = Part::new(part.role, part.words.start + 1..part.words.end, words)
+            {
+                *part = shorter;
             }
             // "Put Ada in as the owner".
             if let (Role::Value, [_, .., last], Some(next)) =
@@ -177,5 +193,36 @@ fn to_the_end_of_the_line(clauses: &mut Vec<Clause>, at: usize, words: &[Word]) 
     clauses[at].parts.retain(|part| part.words.end <= colon);
     clauses[at].parts.push(whole);
     clauses[at].words.end = end;
+    Some(())
+}
+
+/// "Write a short note" says what is to be written, and "short" is not its text.
+fn as_a_thing_to_write(clause: &mut Clause, words: &[Word]) -> Option<()> {
+    let (start, [value, name]) = (clause.words.start, &clause.parts[..]) else { return None };
+    let describes_it = [value.role, name.role] == [Role::Value, Role::Name]
+        && value.words == (start + 2..name.words.start)
+        && !value.quoted;
+    if clause.act == Act::Set
+        && describes_it
+        && words[start].is_any("write compose draft")
+        && words[start + 1].is_any("a an")
+    {
+        (clause.act, clause.parts) =
+            (Act::Click, vec![Part::new(Role::Caption, start..start + 1, words)?, name.clone()]);
+    }
+    Some(())
+}
+
+/// In `tick the box before "Rope", and that before "Cleat"`, the second order is the first again.
+fn as_one_more_record(clauses: &mut [Clause], at: usize, words: &[Word]) -> Option<()> {
+    let [.., before, own] = &mut clauses[..=at] else { return None };
+    let opening = own.words.clone().find(|at| !words[*at].is_any("and , the"))?;
+    let name = own.words.clone().find(|at| words[*at].quoted)?;
+    let repeats = matches!(before.act, Act::On | Act::Off)
+        && before.has(Role::Record)
+        && words[opening].is_any("that one");
+    if repeats && own.act == Act::Unclear {
+        (own.act, own.parts) = (before.act, vec![Part::new(Role::Record, name..name + 1, words)?]);
+    }
     Some(())
 }

@@ -67,6 +67,13 @@ pub fn set(reading: Reading, unnamed: &Target, around: &Around) -> Option<Vec<In
             setting(Target::default(), sort),
         ]);
     }
+    if let ([(_, figure), (_, sort)], [one, other]) =
+        (&values[..], &clause.all(Role::Value).collect::<Vec<_>>()[..])
+        && number(&reading.prose(one)).is_some()
+        && reading.follows(other, "of")
+    {
+        return Some(vec![setting(target, figure.clone()), setting(Target::default(), sort.clone())]);
+    }
     let fields = reading.targets(unnamed, Role::Name);
     let is_list = clause.all(Role::Name).skip(1).any(|name| reading.follows(name, "and ,"));
     if let [(_, value)] = &values[..]

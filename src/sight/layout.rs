@@ -50,6 +50,9 @@ fn continues(elements: &[Element], upper: &Element, lower: &Element) -> bool {
     {
         return false;
     }
+    if upper.kind != lower.kind && upper.colour != lower.colour || are_two_entries(elements, upper, lower) {
+        return false;
+    }
     // Two rows of a table each have their own cell to the left.
     let starts_at = |line: Rect| {
         let before = elements.iter().filter(move |other| {
@@ -87,6 +90,28 @@ fn continues(elements: &[Element], upper: &Element, lower: &Element) -> bool {
     let has_one_line =
         beside().filter(|other| other.bounds.left < nearest.right.max(next + 12.0)).count() == 1;
     has_one_line && last.bounds.right + first.bounds.width() > next - 2.0 * below.height()
+}
+
+/// Two rows each have the same control, and a list's entries follow each other at one pitch.
+fn are_two_entries(elements: &[Element], upper: &Element, lower: &Element) -> bool {
+    let (above, below) = (upper.words.last().map_or(upper.bounds, |word| word.bounds), lower.bounds);
+    let beside = |line: Rect| {
+        elements.iter().filter(move |it| {
+            it.bounds.left > line.right
+                && !it.text.is_empty()
+                && (it.bounds.centre().y - line.centre().y).abs() < 5.0
+        })
+    };
+    let pitch = below.bottom - above.bottom;
+    let has_an_entry = |nth: &f32| {
+        elements.iter().any(|it| {
+            it.kind == lower.kind
+                && (it.bounds.left - below.left).abs() < 3.0
+                && (it.bounds.bottom - below.bottom - nth * pitch).abs() < 2.0
+        })
+    };
+    beside(above).any(|one| beside(below).any(|other| one.text == other.text && one.bounds != other.bounds))
+        || [-3.0, -2.0, 1.0, 2.0, 3.0].iter().filter(|nth| has_an_entry(nth)).count() > 2
 }
 
 fn number_rows(elements: &mut [Element]) {

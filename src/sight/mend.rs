@@ -162,6 +162,14 @@ pub fn lone_radios(image: &RgbImage, controls: &mut Vec<Control>, icons: &mut Ve
     icons.extend(controls.extract_if(.., is_lone).map(|control| control.bounds));
 }
 
+/// A box to tick is about as high as a line. What is far higher is a logo or a portrait.
+pub fn outsize_toggles(controls: &mut Vec<Control>, lines: &[Line]) {
+    let mut heights: Vec<f32> = lines.iter().map(|line| line.bounds.height()).collect();
+    heights.sort_by(f32::total_cmp);
+    let usual = heights.get(heights.len() / 2).map_or(TALLEST_LINE, |middle| middle.max(TALLEST_LINE));
+    controls.retain(|control| !control.kind.is_toggle() || control.bounds.height() < 2.2 * usual);
+}
+
 /// A button has one caption. A box with several that stand apart on one line is a bar, and each of them is a target.
 pub fn bars(controls: &mut Vec<Control>, lines: &[Line]) {
     controls.retain(|control| {

@@ -109,6 +109,7 @@ impl Sight {
         frames::adopt(image, &glimpse.frames, of_frames, &lines, &mut controls);
         mend::around_values(&mut controls, &lines, testimony);
         mend::lone_radios(image, &mut controls, &mut icons);
+        mend::outsize_toggles(&mut controls, &lines);
         mend::bars(&mut controls, &lines);
         let mut icons = self.icons.name(image, &icons)?;
         let guesses = self.icons.name(image, &mend::icons_in_words(image, &lines))?;

@@ -48,11 +48,11 @@ pub fn answer(offers: &mut Offers, dialog: &Dialog) {
 fn has_entered_anything(situation: &Situation) -> bool {
     let document =
         |address: &Option<String>| address.as_ref().map(|it| it.split('#').take(1).collect::<String>());
-    let mut here = situation
-        .steps
-        .iter()
-        .rev()
-        .take_while(|step| document(&step.location) == document(&situation.frame.location) && !step.sent);
+    let mut here = situation.steps.iter().rev().take_while(|step| {
+        document(&step.location) == document(&situation.frame.location)
+            && !verify::was_announced(step)
+            && !(step.sent && step.navigated)
+    });
     here.any(|step| step.action().is_some_and(|taken| taken.risk != Risk::None))
 }
 

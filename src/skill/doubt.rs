@@ -80,6 +80,20 @@ pub fn may_be_no_field(situation: &Situation, input: &Element) -> bool {
         && !name.is_some_and(|name| caption::bears_the_name(input, name))
 }
 
+/// Whether the input has no label, and none of the words near it are the name's.
+pub fn has_no_caption(situation: &Situation, input: &Element) -> bool {
+    let Some(name) = situation.intent().target.name.as_deref() else { return false };
+    let wanted: Vec<String> =
+        lexicon::rewordings(name).iter().map(String::as_str).chain([name]).flat_map(stems).collect();
+    let is_near =
+        |text: &&Element| text.bounds.gap(input.bounds) < 130.0 || text.bounds.level_with(input.bounds);
+    let mut words = situation.screen.elements.iter().filter(is_near).flat_map(|text| stems(&text.text));
+    input.label.is_none()
+        && input.column.is_none()
+        && !input.state.hint
+        && !words.any(|stem| wanted.iter().any(|it| are_kin(it, &stem) && stem.len() > 2 || *it == stem))
+}
+
 /// Where the name is a piece of several labels, the rest of the clause must tell them apart.
 pub fn among_namesakes(situation: &Situation, found: &mut [Found]) {
     let intent = situation.intent();
@@ -130,7 +144,10 @@ fn is_of_another_record(situation: &Situation, control: &Element) -> bool {
 pub fn shares_a_word(target: &Target, element: &Element) -> bool {
     let own = stems(&element.text);
     let is_like = |stem: &String| own.iter().any(|own| are_kin(own, stem));
-    target.name.as_deref().is_none_or(|name| stems(name).iter().any(is_like))
+    target
+        .name
+        .as_deref()
+        .is_none_or(|name| stems(name).iter().filter(|stem| !mentions(stem, "and|or|with")).any(is_like))
 }
 
 /// "Add user" is not the link Users, though that may be the way to it.

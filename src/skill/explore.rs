@@ -237,7 +237,7 @@ pub fn is_folded(situation: &Situation, element: &Element) -> bool {
                         .screen
                         .right_of(element)
                         .is_some_and(|next| !mentions(&next.text, "add|new|create"));
-            leads && branch && element.bounds.width() < 20.0
+            leads && branch && element.bounds.width() < 20.0 && (pointing || element.bounds.top > 60.0)
         }
         _ => false,
     }

@@ -75,6 +75,20 @@ pub fn by_elimination(offers: &mut Offers, value: &Text) -> Result<()> {
     Ok(())
 }
 
+/// Several values with no names are fitted together, since each alone might take another's field.
+pub fn in_turn(offers: &mut Offers, value: &Text) -> Result<()> {
+    match offers.situation.next_intent() {
+        Some(next)
+            if next.verb == Verb::Set
+                && next.target == Target::default()
+                && !offers.situation.has_tried(Purpose::Act) =>
+        {
+            by_elimination(offers, value)
+        }
+        _ => Ok(()),
+    }
+}
+
 /// What follows "add a boat" with no field named is what the boat is called, and a form asks for that first.
 pub fn as_its_name(offers: &mut Offers, value: &Text) -> Result<()> {
     let (situation, screen) = (offers.situation, offers.situation.screen);

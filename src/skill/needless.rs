@@ -1,5 +1,6 @@
 //! Orders that the screen shows to be met already: going where the run is, or opening a form that is open.
 
+use super::caption;
 use super::offer::{Offers, trusted};
 use super::{Situation, by_words, field};
 use crate::domain::words::{mentions, stems};
@@ -19,12 +20,17 @@ fn next_is_at_hand(situation: &Situation) -> Result<bool> {
 }
 
 /// Whether the form for the next value shows down to its button.
-pub fn whole_form_is_at_hand(situation: &Situation) -> Result<bool> {
+pub fn whole_form_is_at_hand(situation: &Situation) -> bool {
     let last = situation.screen.elements.iter().rfind(|it| it.kind.is_input());
     let has_ended = last
         .is_some_and(|last| situation.screen.of_kind(Kind::Button).any(|it| it.bounds.top > last.bounds.top));
     let is_the_first = situation.earlier_intents().all(Intent::logs_in);
-    Ok(is_the_first && has_ended && !values_after(situation).is_empty() && next_is_at_hand(situation)?)
+    let has_its_input = |name: &str| {
+        situation.screen.elements.iter().any(|it| it.kind.is_input() && caption::bears_the_name(it, name))
+    };
+    is_the_first
+        && has_ended
+        && values_after(situation).iter().filter_map(|it| it.target.name.as_deref()).any(has_its_input)
 }
 
 fn values_after<'a>(situation: &Situation<'a>) -> &'a [Intent] {

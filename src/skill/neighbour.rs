@@ -54,7 +54,11 @@ pub fn the_page_s_own_menu(offers: &mut Offers) {
     let (situation, screen) = (offers.situation, offers.situation.screen);
     let target = &situation.intent().target;
     let by_its_dots = |name: &str| {
-        mentions(name, "dot|dots|ellipsis|kebab") || name.contains("...") || name.contains(['…', '⋯', '⋮'])
+        mentions(name, "dot|dots|ellipsis|kebab")
+            || name.split(' ').any(|word| word.starts_with("...") || word.starts_with(['…', '⋯', '⋮']))
+                && name.split(' ').all(|word| {
+                    !word.contains(char::is_alphabetic) || mentions(word, "more|menu|button|icon|actions")
+                })
     };
     if target.name.as_deref().is_some_and(by_its_dots) && !situation.has_tried(Purpose::Act) {
         let menus: Vec<&Element> = screen.elements.iter().filter(|it| door::is_a_menu(it)).collect();

@@ -132,6 +132,10 @@ fn offer_readings(offers: &mut Offers, purpose: Purpose, query: &Query) -> Resul
         true => admitted.iter().filter_map(|element| Some((*element, size_of_the_list(element)?))).collect(),
         false => in_sentences,
     };
+    let wants_a_figure = mentions(&situation.intent().said, "how many|how much");
+    if in_sentences.is_empty() && wants_a_figure && query.target.record.is_some() {
+        in_sentences = before_a_like_unit(situation, &admitted, &key)?;
+    }
     // A list may state its size both above and below.
     in_sentences.dedup_by_key(|(_, words)| words.iter().map(|word| word.text.clone()).collect::<Vec<_>>());
     if let [(element, words)] = in_sentences[..] {
@@ -150,7 +154,9 @@ fn offer_readings(offers: &mut Offers, purpose: Purpose, query: &Query) -> Resul
     let values: Vec<&Element> = admitted
         .into_iter()
         .filter(|element| element.value().contains(char::is_alphanumeric))
-        .filter(|element| !mentions(&key, NUMERIC) || element.value().contains(char::is_numeric))
+        .filter(|element| {
+            !(wants_a_figure || mentions(&key, NUMERIC)) || element.value().contains(char::is_numeric)
+        })
         .filter(|element| {
             !mentions(&key, "email|e mail")
                 || mentions(&key, "subject|date|body|text")
@@ -244,6 +250,25 @@ fn before_the_unit<'a>(element: &'a Element, name: &str) -> Option<&'a [Word]> {
         .windows(2)
         .position(|pair| number(pair[0].text.trim_start_matches('(')).is_some() && is_it(&pair[1]))?;
     element.kind.is_text().then(|| &element.words[at..=at])
+}
+
+/// The figure in "It weighs 40 kg", for "kilograms".
+fn before_a_like_unit<'a>(
+    situation: &Situation,
+    among: &[&'a Element],
+    name: &str,
+) -> Result<Vec<(&'a Element, &'a [Word])>> {
+    let pairs = among
+        .iter()
+        .filter(|it| it.kind.is_text())
+        .flat_map(|text| text.words.windows(2).map(move |pair| (*text, pair)));
+    let figures: Vec<_> = pairs.filter(|(_, pair)| number(&pair[0].text).is_some()).collect();
+    let units: Vec<&str> = figures.iter().map(|(_, pair)| pair[1].text.as_str()).collect();
+    let alike = figures
+        .iter()
+        .zip(situation.finder.closeness(name, &units)?)
+        .filter(|(_, close)| *close > SAME_MEANING);
+    Ok(alike.map(|((text, pair), _)| (*text, &pair[..1])).collect())
 }
 
 /// The last figure in "1 to 20 of 45", or that in "45 items".

@@ -134,7 +134,8 @@ pub fn the_one_sought(offers: &mut Offers) -> Result<()> {
 fn entries<'a>(screen: &'a Screen, name: &str) -> Vec<&'a Element> {
     let echoes = |element: &Element| {
         element.kind.is_input()
-            || !same_name(&element.text, name) && mentions(&element.text, "result|results|search|matches")
+            || !same_name(&element.text, name)
+                && mentions(&element.text, "result|results|search|match|matches|matching")
             || screen.elements.iter().any(|beside| {
                 beside.row == element.row
                     && beside.bounds.gap(element.bounds) < 12.0
@@ -272,7 +273,7 @@ pub fn approach(offers: &mut Offers) -> Result<()> {
         offers.unaimed(scroll::NUDGE, "scroll down a little", vec![wheel]);
     } else if !shown.is_empty() && !in_its_menu(situation) {
         // Many lists show a row's controls only under the pointer.
-        if situation.intent().verb == Verb::Click
+        if matches!(situation.intent().verb, Verb::Click | Verb::Check)
             && record::is_listed(situation.screen, shown[0])
             && !situation.has_tried(Purpose::Unfold)
         {

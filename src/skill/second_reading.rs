@@ -1,6 +1,7 @@
 //! The tagger reads a task before any screen is seen. A form's own labels may show that it took one part for another.
 
 use super::{Situation, caption};
+use crate::domain::words::fold;
 use crate::domain::words::{mentions, same_name, stems};
 use crate::domain::{Element, Intent, Kind, Purpose, Target, Text, Value, Verb};
 
@@ -20,6 +21,9 @@ pub fn by_the_labels(situation: &Situation) -> Option<Reading> {
         swapped(situation)
             .or_else(|| holds_its_label(situation))
             .or_else(|| one_more_option(situation))
+            .or_else(|| chosen_from_a_list(situation))
+            .or_else(|| wished_for(situation))
+            .or_else(|| answered_by_a_button(situation))
             .map(alone)
     })
 }
@@ -103,4 +107,64 @@ fn one_more_option(situation: &Situation) -> Option<Intent> {
     let is_a_box = screen.elements.iter().any(|it| it.kind.is_toggle() && same_name(it.name(), option));
     (screen.of_kind(Kind::List).any(is_listed) && !is_a_box)
         .then(|| Intent { target: last.target.clone(), ..setting(intent, "", option) })
+}
+
+/// "In the Basin list, select North" was read as a click.
+fn chosen_from_a_list(situation: &Situation) -> Option<Intent> {
+    let intent = situation.intent();
+    let (list, option) =
+        (intent.target.place.as_deref()?, intent.target.name.as_ref().xor(intent.target.record.as_ref())?);
+    let is_a_list = situation
+        .screen
+        .of_kind(Kind::Select)
+        .any(|it| it.label.as_deref().is_some_and(|label| same_name(label, list)));
+    (intent.verb == Verb::Click && is_a_list && mentions(&intent.said, "select|choose|pick"))
+        .then(|| Intent { target: Target::named(list), ..setting(intent, list, option) })
+}
+
+/// "Give me the winter tariff" asks no question of a form that has a list Tariff and is to be saved.
+fn wished_for(situation: &Situation) -> Option<Intent> {
+    let intent = situation.intent();
+    let (option, field) = intent.target.name.as_deref()?.rsplit_once(' ')?;
+    let is_its_list = |list: &Element| {
+        list.label
+            .as_deref()
+            .is_some_and(|label| stems(label).ends_with(&stems(field)) && !mentions(label, &fold(option)))
+    };
+    let is_to_be_saved = situation.plan.intents[situation.id..]
+        .iter()
+        .find(|it| !matches!(it.verb, Verb::Read { .. }) && !it.verb.fills())
+        .is_some_and(|it| it.verb == Verb::Submit);
+    let is_a_wish = matches!(intent.verb, Verb::Read { .. })
+        && mentions(&situation.plan.parts[intent.part].orders, "give me")
+        && !mentions(&intent.said, "tell|what|which");
+    (is_a_wish && is_to_be_saved && situation.screen.of_kind(Kind::Select).any(is_its_list))
+        .then(|| setting(intent, field, option))
+}
+
+/// "Confirm with Delete" names a button and no key, and so does "Write the changes" where that is a caption.
+fn answered_by_a_button(situation: &Situation) -> Option<Intent> {
+    let (intent, screen) = (situation.intent(), situation.screen);
+    let said = stems(&intent.said);
+    let is_meant = |control: &&Element| {
+        let caption = stems(&control.text);
+        match &intent.verb {
+            Verb::Press(_) => {
+                control.kind == Kind::Button
+                    && mentions(&intent.said, "confirm|answer")
+                    && said.ends_with(&caption)
+                    && !caption.is_empty()
+            }
+            Verb::Confirm => {
+                !screen.is_dialog()
+                    && !control.kind.is_input()
+                    && caption.len() > 1
+                    && said.starts_with(&caption)
+                    && !mentions(&intent.said, "confirm")
+            }
+            _ => false,
+        }
+    };
+    let control = screen.elements.iter().find(is_meant).filter(|_| situation.frame.dialog.is_none())?;
+    Some(Intent { verb: Verb::Click, target: Target::named(&control.text), ..intent.clone() })
 }

@@ -1,6 +1,7 @@
 //! Drop-down lists, the system's and scripted ones.
 
 use super::offer::{Offers, best, settled};
+use super::second_reading;
 use super::{Situation, field, option, scroll, yes_or_no};
 use crate::domain::words::{fold, mentions, same_name};
 use crate::domain::{
@@ -10,6 +11,7 @@ use crate::ground::{Query, Want};
 use crate::verify::Found;
 
 const MOST_OPENINGS: usize = 3;
+const FEWEST_THAT_SCROLL: usize = 12;
 
 pub fn open(offers: &mut Offers, select: Found) {
     if option::fits(offers.situation, select.element.value()) {
@@ -47,7 +49,16 @@ pub fn choose(offers: &mut Offers, opening: &Step, select: &Element) {
     let worded = options.iter().filter(|option| option.text.len() > 1).count();
     let takes_typing =
         |input: &&Element| worded < 2 && input.state.exact || options.is_empty() && input.kind == Kind::Field;
-    if situation.frame.native_list_open {
+    let is_the_wrong_list = meant.is_none()
+        && intent.verb == Verb::Set
+        && intent.target.name.is_some()
+        && second_reading::is_a_guess(intent, select)
+        && (2..FEWEST_THAT_SCROLL).contains(&worded);
+    if situation.frame.native_list_open && is_the_wrong_list {
+        // The letters would pick whichever option begins like them.
+        offers.unaimed(Purpose::Dismiss, "close the list", vec![Action::press(Key::Escape)]).expect =
+            Expect::Nothing;
+    } else if situation.frame.native_list_open {
         // Such a list takes no clicks, but it follows the letters typed.
         let spelling = meant.as_ref().map(|(_, spelling)| spelling);
         let text = spelling

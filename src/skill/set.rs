@@ -82,9 +82,14 @@ pub fn set(offers: &mut Offers) -> Result<()> {
         }
         (Some(_), _) => &[into_named_input, among_toggles, spelt::as_a_box, among_words, into_fitting_input],
         (None, true) => &[into_fitting_input, among_toggles],
-        (None, false) => {
-            &[among_toggles, form::as_its_name, into_placed_input, among_words, into_fitting_input]
-        }
+        (None, false) => &[
+            among_toggles,
+            form::as_its_name,
+            into_placed_input,
+            among_words,
+            form::in_turn,
+            into_fitting_input,
+        ],
     };
     let last_resorts: [fn(&mut Offers, &Text) -> Result<()>; 4] =
         [into_the_text_area, cascade::choose, form::by_elimination, rummage::open_another];
@@ -205,6 +210,18 @@ fn offer_inputs(offers: &mut Offers, query: Query, value: &Text) -> Result<()> {
         },
     });
     doubt::among_namesakes(situation, &mut found);
+    let has_rivals = situation.screen.elements.iter().any(|it| it.label.is_some());
+    for guess in found
+        .iter_mut()
+        .filter(|_| has_rivals && query.target.ordinal.is_none() && query.target.record.is_none())
+    {
+        if !guess.element.is_a_text_area()
+            && !field::searches(situation.screen, guess.element)
+            && doubt::has_no_caption(situation, guess.element)
+        {
+            guess.trust *= 0.4;
+        }
+    }
     if let (Some(name), Some(like)) = (&query.target.name, trusted(&found, Risk::Edits))
         && !caption::bears_the_name(like.element, name)
         && !offers.suffice()

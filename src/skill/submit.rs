@@ -30,6 +30,8 @@ pub fn submit(offers: &mut Offers) -> Result<()> {
         below.retain(|words| words.kind.is_text() && same_name(&words.text, name) && !words.state.heading);
         let is_on_a_button = buttons.iter().any(|button| mentions(button.name(), &fold(name)));
         let (likelier, other) = if is_on_a_button { (&buttons, &below) } else { (&below, &buttons) };
+        let has_a_form =
+            verify::stores(name) || situation.steps_on_this_page().any(|step| step.edited().is_some());
         // The only button in view looks likely for that alone. One above the form must say that it sends.
         let may_send = |found: &Found| {
             let (button, kin) = (found.element, lexicon::rewordings(name));
@@ -38,7 +40,7 @@ pub fn submit(offers: &mut Offers) -> Result<()> {
             match button.text.is_empty() {
                 true => names.chain(["check"]).any(|name| button.shows_icon(&fold(name))),
                 false => {
-                    (button.kind == Kind::Button && has_seen_the_end(situation)
+                    (button.kind == Kind::Button && has_a_form && has_seen_the_end(situation)
                         || !doubt::is_unrelated(situation, name, button))
                         && last_edit(situation).is_none_or(|edit| button.bounds.bottom > edit.bounds.top)
                         || names.any(|name| mentions(&button.text, &fold(name)))

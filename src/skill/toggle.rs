@@ -1,5 +1,6 @@
 //! Checkboxes, switches and radio buttons: read the state, and click only if it differs.
 
+use super::doubt;
 use super::needless;
 use super::offer::{Offers, best, settled};
 use super::{caption, explore, query, select, yes_or_no};
@@ -31,6 +32,16 @@ pub fn toggle(offers: &mut Offers, wanted: bool) -> Result<()> {
         }
         return Ok(());
     }
+    // A list with no boxes has its entry selected by the click that opened it.
+    if wanted
+        && target.name.is_none()
+        && situation.has_tried(Purpose::OpenRecord)
+        && situation.is_at_its_record()
+        && mentions(&situation.intent().said, "select|highlight")
+    {
+        offers.unaimed(Purpose::Act, "it is selected", Vec::new());
+        return Ok(());
+    }
     yes_or_no::by_a_choice(offers);
     for query in query::all(situation, Want::Toggle) {
         if let (None, Some(name)) = (&target.name, &query.target.record) {
@@ -47,8 +58,21 @@ pub fn toggle(offers: &mut Offers, wanted: bool) -> Result<()> {
             }
         } else if !offers.suffice() {
             let doubt = if fits_several(situation.screen, &query) { 0.3 } else { 1.0 };
-            best(situation.find(&query)?)
-                .for_each(|it| offer(offers, Found { trust: doubt * it.trust, ..it }, wanted));
+            for found in best(situation.find(&query)?) {
+                let is_nameless = target.ordinal.is_none()
+                    && target.record.is_none()
+                    && doubt::has_no_caption(situation, found.element);
+                // With its record open, any box of the page would do for one that has no name.
+                let is_another = target.name.is_none() && target.record.is_some();
+                offer(
+                    offers,
+                    Found {
+                        trust: if is_nameless || is_another { 0.3 } else { doubt } * found.trust,
+                        ..found
+                    },
+                    wanted,
+                );
+            }
         }
     }
     if let Some(found) = caption::input_after(situation, Want::Toggle).filter(|_| !offers.suffice()) {
@@ -63,7 +87,7 @@ pub fn toggle(offers: &mut Offers, wanted: bool) -> Result<()> {
         && situation.is_in_words()
         && has_no_box
         && mentions(&situation.intent().said, "need|want|like")
-        && (situation.screen.elements.iter().any(is_the_title) || needless::whole_form_is_at_hand(situation)?)
+        && (situation.screen.elements.iter().any(is_the_title) || needless::whole_form_is_at_hand(situation))
     {
         offers.unaimed(Purpose::Act, "its form is open", Vec::new());
     }

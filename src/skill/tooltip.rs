@@ -12,6 +12,8 @@ const MOST_POINTED_AT: usize = 16;
 /// After so many icons with no tooltip, the page is taken to have none.
 const SILENT: usize = 5;
 const SCROLL_BAR: f32 = 18.0;
+/// The icons above this are the same on every page.
+const HEAD: f32 = 60.0;
 const SAME_MEANING: f32 = 0.62;
 
 /// Sight may take a picture for a letter or two.
@@ -148,8 +150,14 @@ pub fn ask(offers: &mut Offers) -> Result<()> {
         .filter(may_be_meant)
         .collect();
     icons.retain(|icon| {
+        let is_known = |step: &&Step| {
+            step.aimed_at().is_some_and(|old| {
+                old.icon == icon.icon && old.bounds.overlap(icon.bounds) > 0.8 && old.bounds.top < HEAD
+            })
+        };
         pointing_at(situation, icon).is_none()
             && !door::is_a_menu(icon)
+            && !asked.iter().any(is_known)
             && icon.bounds.left < screen.bounds.right - SCROLL_BAR
     });
     icons.sort_by_key(|icon| match target.side {

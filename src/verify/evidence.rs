@@ -126,7 +126,11 @@ pub fn edit_at_stake<'a>(plan: &Plan, steps: &'a [Step]) -> Option<&'a Step> {
     on_this_page.find(|step| {
         step.edited().zip(step.action()).is_some_and(|(input, taken)| {
             let words = format!("{} {}", input.name(), plan.intents[taken.intent].said);
-            step.acted() && !mentions(&words, "search|filter|find|narrow|show|sort|look up")
+            let came_to_nothing = plan.intents[taken.intent].progress == Progress::Dropped
+                && (taken.purpose == Purpose::OpenInput || !step.took_effect());
+            step.acted()
+                && !came_to_nothing
+                && !mentions(&words, "search|filter|find|narrow|show|sort|look up")
         })
     })
 }

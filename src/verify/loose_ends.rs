@@ -3,6 +3,7 @@
 use crate::domain::words::{bare, fold, mentions, stems};
 use crate::domain::{Author, Effect, Plan, Risk, Screen, Step};
 use crate::domain::{Intent, Verb};
+use crate::language::quotations;
 
 const SAVING: &str = "save|changes|apply";
 
@@ -24,11 +25,17 @@ fn passed_over(plan: &Plan, steps: &[Step]) -> Option<String> {
     let asked_for = |label: &[String]| {
         plan.intents.iter().any(|intent| label.iter().all(|stem| stems(&intent.said).contains(stem)))
     };
+    let is_put_to_use = |remark: &str| {
+        quotations(remark).next().is_some() && quotations(remark).all(|words| plan.uses(words))
+    };
     let edits = steps.iter().any(|step| step.edited().is_some());
     untouched.find_map(|label| {
         let words = stems(label);
-        let clause =
-            plan.background.iter().find(|clause| words.iter().all(|stem| stems(clause).contains(stem)))?;
+        let clause = plan
+            .background
+            .iter()
+            .filter(|remark| !is_put_to_use(remark))
+            .find(|clause| words.iter().all(|stem| stems(clause).contains(stem)))?;
         (edits && !asked_for(&words))
             .then(|| format!("\"{clause}\" was taken as background, but the form has a field \"{label}\""))
     })
@@ -95,11 +102,6 @@ fn did_one_for_all(plan: &Plan) -> Option<String> {
             intent.said
         )
     })
-}
-
-fn quotations(words: &str) -> impl Iterator<Item = &str> {
-    let worded = |quotation: &&str| quotation.contains(char::is_alphanumeric) && quotation.len() > 2;
-    words.split(['"', '“', '”']).skip(1).step_by(2).filter(worded)
 }
 
 /// Addresses, and words of three digits or more.

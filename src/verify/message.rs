@@ -25,6 +25,13 @@ const AGREEMENT: &str = "yes|confirm|proceed";
 fn sentences<'a>(fresh: &[&'a Element]) -> impl Iterator<Item = &'a Element> {
     fresh.iter().copied().filter(|element| match element.kind {
         Kind::Text => element.column.is_none() || element.words.len() > 3,
+        // A coloured notice can pass for a link, which has no full stop.
+        Kind::Link => {
+            element.column.is_none()
+                && element.words.len() > 1
+                && element.text.ends_with(['.', '!'])
+                && !element.text.ends_with("..")
+        }
         // With no witness, a notice in its box can pass for a field.
         Kind::Field => !element.state.exact && element.label.is_none() && element.words.len() > 3,
         // No button is as wide as a banner, or ends in a full stop.

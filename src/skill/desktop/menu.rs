@@ -131,7 +131,7 @@ pub fn choose(offers: &mut Offers) -> Result<bool> {
         return Ok(false);
     }
     let words = sought(situation);
-    if situation.has_tried(Purpose::Act) {
+    if situation.has_acted() {
         return Ok(is_open);
     }
     if let Some(entry) = words.as_deref().and_then(|words| entry_for(situation, words)) {
@@ -188,6 +188,18 @@ fn open_the_one_named(offers: &mut Offers, sought: Option<&str>) -> bool {
         intent.target.noun.as_deref().is_some_and(|noun| mentions(noun, "tab|button|icon|folder"))
             && !intent.said.contains(['>', '›', '→']);
     let place = intent.target.place.as_deref().filter(|_| situation.own_steps().is_empty());
+    // What is followed by a value opens a form, so a toolbar's button of the title's name is meant.
+    let is_a_command =
+        situation.next_intent().is_some_and(|next| next.verb == Verb::Set && next.target.name.is_some())
+            && !mentions(&intent.said, "menu");
+    let is_elsewhere = |words: &str| {
+        situation
+            .screen
+            .elements
+            .iter()
+            .any(|it| same_name(&it.text, words) && !is_a_title(situation, it) && !it.kind.is_input())
+    };
+    let is_a_button = is_a_button || is_a_command && sought.is_some_and(is_elsewhere);
     if let Some(title) = sought.and_then(titled).filter(|_| intent.verb != Verb::Set && !is_a_button) {
         open(offers, Purpose::Act, title);
     } else if let Some(title) = place.and_then(titled).filter(|title| !is_dropped(situation.screen, title.1))

@@ -13,6 +13,7 @@ mod window;
 use super::offer::{Offers, settled};
 use crate::domain::words::{same_name, shape, stems};
 use crate::domain::{Element, Expect, Kind, Purpose, Result, Verb};
+use crate::ground::record;
 pub use caret::check_by_selecting;
 pub use menu::is_a_title;
 
@@ -55,15 +56,38 @@ fn go_to_the_tab(offers: &mut Offers) -> Result<bool> {
     Ok(offers.suffice())
 }
 
+/// A dialog of settings lists its pages at the left, and the task may speak of one anywhere in its clause.
+fn go_to_the_section(offers: &mut Offers) -> Result<()> {
+    let (situation, screen) = (offers.situation, offers.situation.screen);
+    let said = stems(&situation.intent().said);
+    let is_a_page = |entry: &&Element| {
+        let caption = stems(&entry.text);
+        let is_at_the_left = entry.bounds.left < screen.bounds.left + 0.2 * screen.bounds.width();
+        entry.kind.is_text()
+            && is_at_the_left
+            && record::is_listed(screen, entry)
+            && !caption.is_empty()
+            && said.windows(caption.len()).any(|run| run == caption)
+            && !screen.elements.iter().any(|input| input.label.as_ref() == Some(&entry.text))
+    };
+    let may_turn =
+        screen.is_dialog() && situation.intent().verb.fills() && !situation.has_tried(Purpose::Visit);
+    if let Some(page) = screen.elements.iter().find(is_a_page).filter(|_| may_turn) {
+        offers.click(Purpose::Visit, settled(page)).expect = Expect::Nothing;
+    }
+    Ok(())
+}
+
 /// What to try when the target does not show. None of it commits anything.
 pub fn explore(offers: &mut Offers) -> Result<()> {
     let is_a_command = matches!(
         offers.situation.intent().verb,
         Verb::Click | Verb::Submit | Verb::Check | Verb::Uncheck | Verb::Set | Verb::Find
     );
-    let ways: [fn(&mut Offers) -> Result<()>; 6] = [
+    let ways: [fn(&mut Offers) -> Result<()>; 7] = [
         window::go_to_the_one_spoken_of,
         super::explore::visit_place,
+        go_to_the_section,
         if is_a_command { menu::walk } else { |_| Ok(()) },
         super::explore::unfold,
         item::scroll,

@@ -18,8 +18,12 @@
   const begin = (longest, span) => {
     latest = { longest, until: now() + 60, horizon: now() + span, generation: 0 };
   };
-  for (const type of ["pointermove", "pointerdown", "pointerup", "keydown", "keyup", "wheel", "drop"]) {
+  for (const type of ["pointermove", "pointerdown", "pointerup", "wheel", "drop"]) {
     addEventListener(type, () => begin(600, 900), { capture: true, passive: true });
+  }
+  // A field may wait longer, for the typing to end.
+  for (const type of ["keydown", "keyup"]) {
+    addEventListener(type, () => begin(900, 1200), { capture: true, passive: true });
   }
   for (const type of ["DOMContentLoaded", "load"]) addEventListener(type, () => begin(150, 300));
 
