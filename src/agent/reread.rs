@@ -154,6 +154,7 @@ fn leads_on(intent: &Intent) -> bool {
         Verb::Search | Verb::Find | Verb::Open => true,
         Verb::Click => {
             opens_a_form(intent)
+                || mentions(name, "edit")
                 || !verify::stores(name) && !intent.states_a_deed() && !mentions(name, "ok|yes|next|continue")
         }
         _ => false,

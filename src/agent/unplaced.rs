@@ -1,6 +1,7 @@
 //! What a task says and no intent holds, until a screen shows where it belongs.
 
 use super::run::Run;
+use crate::domain::Risk;
 use crate::domain::words::{mentions, stems};
 use crate::domain::{
     Element, Intent, IntentId, Kind, Progress, Step, Target, Text, Value, Verb, lexicon, on_this_page,
@@ -110,8 +111,12 @@ impl Run<'_> {
 
     /// Until a filter is applied, "all the rows" are also those that it was to leave out.
     fn filter_to_apply(&self, next: IntentId) -> Option<Intent> {
-        let choosing =
-            self.steps.last().filter(|step| step.edited().is_some() && !step.navigated && !step.sent)?;
+        let choosing = self.steps.last().filter(|step| {
+            step.action().is_some_and(|it| it.risk == Risk::Edits)
+                && !step.navigated
+                && !step.sent
+                && !step.screen.is_desktop()
+        })?;
         let filter = &self.plan.intents[choosing.action().filter(|it| it.intent + 1 == next)?.intent];
         let following = &self.plan.intents[next];
         let works_on_rows = following.target.every

@@ -11,9 +11,15 @@ pub fn overrule(clauses: &mut [Clause], words: &[Word]) {
     for clause in clauses {
         leave_out_the_purpose(clause, words);
         let rest = &words[clause.words.clone()];
-        if clause.act == Act::Note
-            && rest[0].is_any("keep")
-            && !rest.iter().any(|word| word.is_any("mind note handy hand later track record copy safe for"))
+        if clause.act == Act::Unclear
+            && rest[0].is_any("leave")
+            && rest.get(1).is_some_and(|next| next.is_any("the its their everything all"))
+            && !rest.iter().any(|word| word.is_any("blank empty unticked unchecked ticked off on"))
+            || clause.act == Act::Note
+                && rest[0].is_any("keep")
+                && !rest
+                    .iter()
+                    .any(|word| word.is_any("mind note handy hand later track record copy safe for"))
         {
             clause.act = Act::Keep;
         }

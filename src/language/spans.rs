@@ -29,6 +29,15 @@ pub fn mend(clauses: &mut Vec<Clause>, words: &[Word]) {
                 clause.parts[at - 1].role = Role::Place;
             }
         }
+        // In "back on Boats, select Skua" the first name is only where the other is.
+        if let (Act::Click, [first, next, ..]) = (clause.act, &mut clause.parts[..])
+            && first.role == Role::Name
+            && next.role == Role::Record
+            && words[..first.words.start].last().is_some_and(|word| word.is_any("on in under"))
+            && words[first.words.end].is_any(",")
+        {
+            first.role = Role::Place;
+        }
         let mut names = 0;
         for part in &mut clause.parts {
             names += usize::from(part.role == Role::Name);

@@ -67,13 +67,7 @@ pub fn set(reading: Reading, unnamed: &Target, around: &Around) -> Option<Vec<In
             setting(Target::default(), sort),
         ]);
     }
-    if let ([(_, figure), (_, sort)], [one, other]) =
-        (&values[..], &clause.all(Role::Value).collect::<Vec<_>>()[..])
-        && number(&reading.prose(one)).is_some()
-        && reading.follows(other, "of")
-    {
-        return Some(vec![setting(target, figure.clone()), setting(Target::default(), sort.clone())]);
-    }
+
     let fields = reading.targets(unnamed, Role::Name);
     let is_list = clause.all(Role::Name).skip(1).any(|name| reading.follows(name, "and ,"));
     if let [(_, value)] = &values[..]
@@ -200,7 +194,9 @@ impl Lists {
     pub fn share_targets(&self, intents: &mut [Intent]) {
         for run in &self.runs {
             let list = &mut intents[run.clone()];
-            if list.iter().all(|intent| intent.verb == Verb::Set) {
+            if list.iter().all(|intent| intent.said == list[0].said) {
+                continue;
+            } else if list.iter().all(|intent| intent.verb == Verb::Set) {
                 share(list, |target| &mut target.name);
                 if list.windows(2).any(|pair| pair[0].target.name != pair[1].target.name) {
                     continue;

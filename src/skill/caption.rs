@@ -40,7 +40,12 @@ pub fn input_after<'a>(situation: &Situation<'a>, want: Want) -> Option<Found<'a
     let (_, input) = reached.min_by(|one, other| one.0.total_cmp(&other.0))?;
     // A label that stands apart from the caption is another's.
     let is_of_its_block = |label: &String| {
-        screen.elements.iter().any(|text| text.text == *label && text.bounds.gap(caption.bounds) < 12.0)
+        let is_another_line = caption.text.ends_with(':') && label.contains(':') && *label != caption.text;
+        !is_another_line
+            && screen
+                .elements
+                .iter()
+                .any(|text| text.text == *label && text.bounds.gap(caption.bounds) < 12.0)
     };
     let heads_a_section =
         mentions(&situation.intent().said, &format!("under {}", fold(name))) && !is_a_label(screen, caption);

@@ -2,6 +2,7 @@
 
 use super::offer::{Offers, best, settled, trusted};
 use super::{Situation, click, explore, upload};
+use crate::domain::Key;
 use crate::domain::words::{mentions, same_name};
 use crate::domain::{Action, Element, Expect, Kind, Purpose, Result, Risk, Verb, lexicon};
 use crate::ground::{Query, Want};
@@ -88,9 +89,9 @@ pub fn confirm(offers: &mut Offers) -> Result<()> {
     if situation.has_tried(Purpose::Act) {
         return Ok(());
     }
-    // Only what came up since the question was raised can answer it.
+    // Only a dialog, or what came up since the question was raised, can answer it.
     let raised = situation.steps[..situation.steps.len() - situation.own_steps().len()].last();
-    let mut controls = raised.map_or_else(
+    let mut controls = raised.filter(|_| !situation.screen.is_dialog()).map_or_else(
         || situation.screen.elements.iter().collect(),
         |step| situation.screen.new_since(&step.screen),
     );
@@ -143,6 +144,12 @@ pub fn dismiss(offers: &mut Offers) -> Result<()> {
         let everything: Vec<&Element> =
             situation.screen.elements.iter().filter(|element| !element.kind.is_input()).collect();
         press_first_named(offers, Purpose::Act, &DECLINING, &everything)?;
+        if !offers.suffice()
+            && !situation.intent().optional
+            && mentions(&situation.intent().said, "dialog|pop up|popup|modal|window")
+        {
+            offers.unaimed(Purpose::Act, "close it with Escape", vec![Action::press(Key::Escape)]);
+        }
     }
     Ok(())
 }

@@ -203,7 +203,15 @@ fn as_a_hub(situation: &Situation, element: &Element, task: &str) -> f32 {
     let is_at_it = intent.target.record.is_some() && !seeks_a_record;
     match () {
         _ if is_at_it && intent.verb == Verb::Click && (is_a_menu(element) || is("more|actions")) => 0.92,
-        _ if is(EDIT) && mentions(&element.text, "password") => 0.0,
+        _ if is(EDIT)
+            && (mentions(&element.text, "password")
+                || element.column.is_some()
+                    && intent.target.record.is_none()
+                    && situation.subject().is_none()
+                    && record::is_cell(situation.screen, element)) =>
+        {
+            0.0
+        }
         _ if is(EDIT) && is_at_it => {
             if gives_a_value {
                 0.92
@@ -211,7 +219,10 @@ fn as_a_hub(situation: &Situation, element: &Element, task: &str) -> f32 {
                 0.6
             }
         }
-        _ if is(EDIT) => 0.82 * f32::from(gives_a_value && !seeks_a_record && !intent.logs_in()),
+        _ if is(EDIT) && gives_a_value && !seeks_a_record && !intent.logs_in() => {
+            if situation.earlier_intents().all(Intent::logs_in) { 0.7 } else { 0.82 }
+        }
+        _ if is(EDIT) => 0.0,
         _ if is_a_menu(element) || is("more|actions") => {
             0.55 * f32::from(!seeks_a_record)
                 + spoken_of(MORE).max(0.3 * f32::from(task.contains("...") || task.contains('…')))

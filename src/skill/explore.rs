@@ -257,7 +257,7 @@ pub fn overflow_menu<'a>(situation: &Situation<'a>, record: &str) -> Option<(&'a
             > 1
     };
     match (entry, menus.iter().find(in_line)) {
-        (Some(entry), Some(menu)) => {
+        (Some(entry), Some(menu)) if !menus.iter().any(|it| is_its_own(&it)) => {
             Some((*menu, Rect { top: entry.bounds.top, bottom: entry.bounds.bottom, ..menu.bounds }))
         }
         _ => menus.iter().find(is_its_own).map(|menu| (*menu, menu.bounds)),

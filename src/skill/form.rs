@@ -75,14 +75,10 @@ pub fn by_elimination(offers: &mut Offers, value: &Text) -> Result<()> {
     Ok(())
 }
 
-/// Several values with no names are fitted together, since each alone might take another's field.
+/// A value with no name is fitted together with those that follow, since by itself it might take another's field.
 pub fn in_turn(offers: &mut Offers, value: &Text) -> Result<()> {
     match offers.situation.next_intent() {
-        Some(next)
-            if next.verb == Verb::Set
-                && next.target == Target::default()
-                && !offers.situation.has_tried(Purpose::Act) =>
-        {
+        Some(next) if next.verb == Verb::Set && !offers.situation.has_tried(Purpose::Act) => {
             by_elimination(offers, value)
         }
         _ => Ok(()),

@@ -4,6 +4,10 @@ use super::{Situation, caption};
 use crate::domain::words::fold;
 use crate::domain::words::{mentions, same_name, stems};
 use crate::domain::{Element, Intent, Kind, Purpose, Target, Text, Value, Verb};
+use crate::language::quotations;
+
+const SORTS: &str =
+    "table|page|folder|file|list|account|post|record|entry|group|project|database|category|tag";
 
 /// What stands in place of the present intent and of those after it, `replaces` in all.
 pub struct Reading {
@@ -24,6 +28,8 @@ pub fn by_the_labels(situation: &Situation) -> Option<Reading> {
             .or_else(|| chosen_from_a_list(situation))
             .or_else(|| wished_for(situation))
             .or_else(|| answered_by_a_button(situation))
+            .or_else(|| without_its_sort(situation))
+            .or_else(|| by_its_sign(situation))
             .map(alone)
     })
 }
@@ -167,4 +173,35 @@ fn answered_by_a_button(situation: &Situation) -> Option<Intent> {
     };
     let control = screen.elements.iter().find(is_meant).filter(|_| situation.frame.dialog.is_none())?;
     Some(Intent { verb: Verb::Click, target: Target::named(&control.text), ..intent.clone() })
+}
+
+/// "The moorings table" is the record moorings, where nothing is called all that.
+fn without_its_sort(situation: &Situation) -> Option<Intent> {
+    let (intent, screen) = (situation.intent(), situation.screen);
+    let whole = intent.target.record.as_deref()?;
+    let (name, sort) =
+        whole.rsplit_once(' ').filter(|(_, sort)| SORTS.split('|').any(|known| known == *sort))?;
+    let words = &situation.plan.parts[intent.part].words;
+    let is_unquoted =
+        words.contains(&format!(" {name} {sort}")) && !quotations(words).any(|quoted| quoted == whole);
+    let is_listed =
+        screen.elements.iter().any(|it| !it.kind.is_input() && it.text == name) && !screen.shows(whole);
+    (is_unquoted && is_listed && situation.own_steps().is_empty()).then(|| Intent {
+        target: Target { record: Some(name.into()), ..intent.target.clone() },
+        ..intent.clone()
+    })
+}
+
+/// "The - button" bears a picture of that sign, and no letter.
+fn by_its_sign(situation: &Situation) -> Option<Intent> {
+    let intent = situation.intent();
+    let sign = intent.target.name.as_deref().filter(|_| intent.verb == Verb::Click)?;
+    let (_, name) = [("-", "minus"), ("+", "plus")].into_iter().find(|(known, _)| *known == sign)?;
+    let elements = &situation.screen.elements;
+    (elements.iter().any(|it| it.shows_icon(name)) && !elements.iter().any(|it| it.text == sign)).then(|| {
+        Intent {
+            target: Target { name: Some(name.into()), quoted: false, ..intent.target.clone() },
+            ..intent.clone()
+        }
+    })
 }

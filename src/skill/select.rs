@@ -81,6 +81,8 @@ pub fn choose(offers: &mut Offers, opening: &Step, select: &Element) {
         } else if overshot && situation.steps_to(Purpose::OpenInput).count() < MOST_OPENINGS {
             open(offers, settled(now));
         }
+    } else if situation.has_tried(Purpose::Dismiss) && options.is_empty() {
+        // It was the wrong list, and has been closed.
     } else if let Some(option) = wanted {
         let candidate = offers.click(Purpose::Act, settled(option));
         (candidate.risk, candidate.expect) = (Risk::Edits, reads(&option.text));

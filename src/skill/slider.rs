@@ -1,12 +1,15 @@
 //! Bringing a slider or a stepper to a number, by looking at the number after each move.
 
 use super::offer::{Offers, settled};
+use crate::domain::Step;
 use crate::domain::words::number;
 use crate::domain::{Action, Element, Expect, Key, Point, Purpose, Rect, Risk, Screen, Text};
 use crate::verify::Found;
 
 const MOST_MOVES: usize = 8;
 const LONGEST_MOVE: f64 = 300.0;
+/// The width of a stepper's arrows.
+const ARROWS: f32 = 16.0;
 
 pub fn grasp(offers: &mut Offers, slider: Found) {
     let candidate = offers.click(Purpose::OpenInput, slider);
@@ -41,10 +44,18 @@ pub fn step(offers: &mut Offers, field: &Element, value: &Text) {
         .filter(near)
         .map(|arrows| arrows.bounds.right)
         .reduce(f32::max);
-    let bounds = Rect { right: arrows.unwrap_or(field.bounds.right), ..field.bounds };
+    // Arrows that were not seen stand within the end, or else just beyond it.
+    let mut readings = offers
+        .situation
+        .steps_to(Purpose::Adjust)
+        .filter_map(Step::aimed_at)
+        .chain([field])
+        .map(Element::value);
+    let beyond = if readings.next() == readings.next() { ARROWS } else { 0.0 };
+    let bounds = Rect { right: arrows.unwrap_or(field.bounds.right + beyond), ..field.bounds };
     approach(offers, field, value, |up| {
         Action::click(Point::new(
-            bounds.right - 8.0,
+            bounds.right - ARROWS / 2.0,
             bounds.top + bounds.height() * if up { 0.27 } else { 0.73 },
         ))
     });
@@ -64,6 +75,7 @@ fn approach(offers: &mut Offers, input: &Element, value: &Text, nudge: impl Fn(b
     let stride = moves.last().and_then(|last| {
         Some((now - reading(&last.screen, last.aimed_at()?)?).abs() / last.action()?.actions.len() as f64)
     });
+    let stride = stride.filter(|stride| *stride > 0.0 || moves.len() > 1);
     let count = stride.map_or(1.0, |stride| ((wanted - now).abs() / stride).round().min(LONGEST_MOVE));
     if moves.len() < MOST_MOVES && stride != Some(0.0) && count >= 1.0 {
         let candidate = offers.aimed(

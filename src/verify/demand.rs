@@ -4,8 +4,7 @@ use crate::domain::Part;
 use crate::domain::lexicon::CHANGING;
 use crate::domain::words::mentions;
 
-const STORING: &str =
-    "save|submit|send|create|update|delete|remove|confirm|yes|ok|post|publish|pay|approve|archive";
+const STORING: &str = "save|submit|send|create|update|delete|remove|confirm|yes|ok|post|publish|pay|approve|archive|commit|write changes";
 const ASKING: &str = "what|what's|which|who|whose|whom|how|tell|report|read";
 const ASKING_ANYWHERE: &str = "tell me|let me know|give me|find out|to know|how many|how much";
 const LOOKING: &str =

@@ -56,3 +56,38 @@ fn a_link_in_another_record_s_cell_is_no_option() {
     let home = Home::new();
     home.run(&steps(&home, "fill: { Owner: Noor }"), &site, &[]).is("failed", "Owner");
 }
+
+#[test]
+fn a_quotation_that_no_step_has_used_keeps_the_run_from_done() {
+    let site = Site::new(
+        "<form method=post><p><label>Town <input name=town></label><p><button>Save</button></form>",
+        "It was saved.",
+    );
+    let task = "The club has at last agreed on a motto: 'Fair winds'. Set Town to Leith and save.";
+    Home::new().run(task, &site, &[]).is("unverified", "Fair winds");
+}
+
+#[test]
+fn two_close_rows_are_not_one_name_that_wraps() {
+    let row = |(name, skipper): &(&str, &str)| {
+        format!("<tr><td><a href=#>{name}</a><td>{skipper}<td><button name=boat value={name}>haul</button>")
+    };
+    let boats = [("auk", ""), ("storm-petrel", ""), ("shearwater", "Noor"), ("tern", "Ivo"), ("gull", "Eli")];
+    let rows: String = boats.iter().map(row).collect();
+    let page =
+        format!("<form method=post><table cellspacing=0><col width=130><col width=300>{rows}</table></form>");
+    let (site, home) = (Site::new(&page, "It was saved."), Home::new());
+    home.run(&steps(&home, "click: { name: haul, record: shearwater }"), &site, &[]).is("done", "saved");
+    assert_eq!(site.posts(), ["boat=shearwater"]);
+}
+
+#[test]
+fn a_caption_that_trails_off_is_not_the_menu_of_three_dots() {
+    let site = Site::new(
+        "<form method=post><p>Boat Skua <button name=by value=dots>…</button><p><button name=by value=move>Move to...</button></form>",
+        "It was saved.",
+    );
+    let home = Home::new();
+    home.run(&steps(&home, "click: Move to..."), &site, &[]).is("done", "saved");
+    assert_eq!(site.posts(), ["by=move"]);
+}

@@ -72,3 +72,45 @@ fn a_plus_that_opens_a_menu_leads_on_to_the_thing_that_was_asked_for() {
     Home::new().run("Add a boat, set Length to 9 and save.", &site, &[]).is("done", "saved");
     assert_eq!(site.posts(), ["length=9"]);
 }
+
+#[test]
+fn a_value_that_stands_in_a_remark_goes_to_the_field_that_the_remark_names() {
+    let site = form("<p><label>Motto <input name=motto></label><p><label>Town <input name=town></label>");
+    let task = "The club has at last agreed on a motto: 'Fair winds'. Set Town to Leith and save.";
+    Home::new().run(task, &site, &[]).is("done", "saved");
+    assert_eq!(site.posts(), ["motto=Fair+winds&town=Leith"]);
+}
+
+#[test]
+fn values_with_no_names_keep_their_order() {
+    let site = form(
+        "<p><label>Skipper <input name=skipper></label><p><label>Street <input name=street></label>\
+        <p><label>Town <input name=town></label>",
+    );
+    let home = Home::new();
+    let values =
+        ["Noor Quill", "4 Anchorbury Wynd", "Tarbeth"].map(|value| format!("set: {{ value: {value} }}"));
+    let task = home.file("task.yaml", format!("do: [{}, submit: Save]", values.join(", ")));
+    home.run(&task, &site, &[]).is("done", "saved");
+    assert_eq!(site.posts(), ["skipper=Noor+Quill&street=4+Anchorbury+Wynd&town=Tarbeth"]);
+}
+
+#[test]
+fn a_filter_is_applied_before_all_its_rows_are_ticked() {
+    let site = Site::answering(|path, posted| {
+        let row = |name: &str| format!("<tr><td><input type=checkbox name=boat value={name}><td>{name}");
+        let boats: &[&str] = if path == "/north" { &["Skua", "Auk"] } else { &["Skua", "Tern", "Auk"] };
+        match posted {
+            Some(_) => dressed("It was saved."),
+            None => dressed(&format!(
+                "<p><label>Basin <select><option>Any<option>North</select></label> <a href=/north>Apply</a>\
+                <form method=post><table cellpadding=8>{}</table><p><button>Haul</button></form>",
+                boats.iter().map(|name| row(name)).collect::<String>()
+            )),
+        }
+    });
+    Home::new()
+        .run("Filter by setting Basin to North, tick all the rows and click Haul.", &site, &[])
+        .is("done", "saved");
+    assert_eq!(site.posts(), ["boat=Skua&boat=Auk"]);
+}
