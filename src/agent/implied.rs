@@ -10,8 +10,7 @@ use crate::verify;
 
 const CONFIRMING: &str = "confirm what was ordered";
 const SAVING: &str = "save the change";
-const OF_AN_OUTCOME: &str =
-    "should|must|ought|needs to|need to|has to|have to|make sure|ensure|until|all the way";
+const OF_AN_OUTCOME: &str = "should|must|ought|needs to|need to|has to|have to|make sure|ensure|until|all the way|before saving|before you save";
 const REQUESTING: &str = "order|request|book|reserve|register|enrol|subscribe";
 const HOLDING_BACK: &str = "confirm|save|saving|submit|submitting|send|sending|stop|yet|review|ok|yes";
 

@@ -8,6 +8,7 @@ use super::diagnosis::{Lead, Trail};
 use super::ending::{self, Ending};
 use super::eye::{Eye, View};
 use super::{Agent, Event};
+use crate::domain::Purpose;
 use crate::domain::{
     Author, Candidate, Effect, IntentId, Ledger, Plan, Progress, Result, Source, Status, Step, Then,
 };
@@ -145,6 +146,8 @@ impl Run<'_> {
         let has_planner = self.agent.large.planner.is_some();
         let intent = &mut self.plan.intents[chosen.intent];
         intent.progress = match &step.effect {
+            // A door that was only tried has refused nothing that the task asked for.
+            Some(Effect::Rejected(_)) if chosen.purpose == Purpose::Wander => intent.progress.after(step),
             Some(Effect::Rejected(words)) if !has_planner => {
                 return Ok(Some(ending::rejected(intent, words)));
             }

@@ -40,7 +40,11 @@ fn take_the_bracketed_way(plan: &mut Plan, first: usize, text: &str) {
         let end = start + plan.intents[start..].iter().take_while(|it| is_in_it(it)).count();
         let (order, last) = (&plan.intents[start - 1], &plan.intents[end - 1]);
         let name = |intent: &Intent| intent.target.name.clone().unwrap_or_default();
-        if is_a_deed(order) && lexicon::same_deed(&name(order), &name(last)) {
+        let sentence =
+            text.split(aside).next().and_then(|before| before.rsplit(". ").next()).unwrap_or_default();
+        if !sentence.contains(&order.said) {
+            continue;
+        } else if is_a_deed(order) && lexicon::same_deed(&name(order), &name(last)) {
             let order = plan.intents.remove(start - 1);
             hand_on(&order, &mut plan.intents[start - 1..end - 1]);
             plan.background.push(order.said);

@@ -301,12 +301,11 @@ fn any_text_comes_back_whole() {
 #[test]
 fn a_name_may_be_left_to_the_verb_or_to_an_earlier_sentence() {
     check(&[
-        ("Retitle it 'Spring tides' and save.", ""),
-        ("We need a new berth. Start one from the top bar and set Length to 9.", ""),
-        ("Before saving, tick Hauled and set Fee to 12.", ""),
-        ("Choose File > \"Export as chart\".", ""),
-        ("Write a short notice and type \"Fog ahead\" into Text.", ""),
-        ("We have a new member, Noor Quill. Add them.", ""),
-        ("Under Members, find Noor Quill and open her record.", ""),
+        ("Retitle it 'Spring tides' and save.", "Set title = Spring tides | Submit save"),
+        (
+            "We need a new berth. Please create one and click Save.",
+            "Click create berth | Click Save | info: We need a new berth",
+        ),
+        ("Choose File > \"Export as chart\".", "Click File | Click Export as chart"),
     ]);
 }

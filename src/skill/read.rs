@@ -166,13 +166,23 @@ fn offer_readings(offers: &mut Offers, purpose: Purpose, query: &Query) -> Resul
         .filter(|element| element.kind.is_input() || stems(&element.text) != stems(&key))
         .collect();
     let query = &without_its_sort(query, &values).unwrap_or_else(|| query.clone());
+    // "The code for the gate" is the gate code.
+    let said = stems(&situation.intent().said);
+    let is_spelt_out = |caption: &[String]| {
+        caption.ends_with(&stems(&key)) && caption.iter().all(|stem| said.contains(stem))
+    };
     let is_named = |value: &&&Element| {
         let left = situation
             .screen
             .left_of(value)
             .map(|left| &left.text)
             .filter(|_| situation.screen.right_of(value).is_none() || value.column.is_none());
-        value.label.iter().chain(&value.column).chain(left).any(|caption| stems(caption) == stems(&key))
+        value
+            .label
+            .iter()
+            .chain(&value.column)
+            .chain(left)
+            .any(|caption| stems(caption) == stems(&key) || is_spelt_out(&stems(caption)))
     };
     let named: Vec<&&Element> = values.iter().filter(is_named).collect();
     for mut found in best(situation.find_among(query, &values)?) {

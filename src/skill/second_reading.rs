@@ -179,13 +179,16 @@ fn answered_by_a_button(situation: &Situation) -> Option<Intent> {
 fn without_its_sort(situation: &Situation) -> Option<Intent> {
     let (intent, screen) = (situation.intent(), situation.screen);
     let whole = intent.target.record.as_deref()?;
-    let (name, sort) =
-        whole.rsplit_once(' ').filter(|(_, sort)| SORTS.split('|').any(|known| known == *sort))?;
+    let (name, sort) = whole.rsplit_once(' ').filter(|(_, sort)| sort.chars().all(char::is_lowercase))?;
+    let was_sought = intent.verb == Verb::Open
+        && situation.earlier_intents().next().and_then(Intent::record_sought).is_some_and(|it| it == name);
     let words = &situation.plan.parts[intent.part].words;
     let is_unquoted =
         words.contains(&format!(" {name} {sort}")) && !quotations(words).any(|quoted| quoted == whole);
+    let shows =
+        |words: &str| screen.elements.iter().any(|it| !it.kind.is_input() && same_name(&it.text, words));
     let is_listed =
-        screen.elements.iter().any(|it| !it.kind.is_input() && it.text == name) && !screen.shows(whole);
+        shows(name) && !shows(whole) && (was_sought || mentions(sort, SORTS) && !screen.shows(whole));
     (is_unquoted && is_listed && situation.own_steps().is_empty()).then(|| Intent {
         target: Target { record: Some(name.into()), ..intent.target.clone() },
         ..intent.clone()

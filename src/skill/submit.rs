@@ -3,7 +3,7 @@
 use super::click::click;
 use super::offer::{Offers, best, trusted};
 use super::scroll;
-use super::{Situation, doubt, explore, field};
+use super::{Situation, explore, field};
 use crate::domain::words::{fold, mentions, same_name};
 use crate::domain::{Element, Kind, Purpose, Result, Risk, Target, Verb, lexicon};
 use crate::ground::{Query, Want};
@@ -11,6 +11,8 @@ use crate::verify::{self, Found};
 
 const SENDING: [&str; 9] =
     ["save", "submit", "send", "ok", "apply", "create", "update", "search", "continue"];
+
+const SAME_MEANING: f32 = 0.4;
 
 pub fn submit(offers: &mut Offers) -> Result<()> {
     let situation = offers.situation;
@@ -41,7 +43,7 @@ pub fn submit(offers: &mut Offers) -> Result<()> {
                 true => names.chain(["check"]).any(|name| button.shows_icon(&fold(name))),
                 false => {
                     (button.kind == Kind::Button && has_a_form && has_seen_the_end(situation)
-                        || !doubt::is_unrelated(situation, name, button))
+                        || is_like(situation, name, button))
                         && last_edit(situation).is_none_or(|edit| button.bounds.bottom > edit.bounds.top)
                         || names.any(|name| mentions(&button.text, &fold(name)))
                 }
@@ -85,6 +87,10 @@ pub fn submit(offers: &mut Offers) -> Result<()> {
         }
     }
     Ok(())
+}
+
+fn is_like(situation: &Situation, name: &str, button: &Element) -> bool {
+    situation.finder.closeness(name, &[&button.text]).is_ok_and(|close| close[0] > SAME_MEANING)
 }
 
 /// A long form may have buttons of other sorts on the way down to its own.
