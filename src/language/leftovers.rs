@@ -15,7 +15,10 @@ pub fn file(reading: Reading, clauses: &[Clause], index: usize, plan: &mut Plan)
     let meant = || {
         let going = setting_of_the_scene(clause, words, source)
             .map(|place| Intent { said: reading.said(), ..going_to(place) });
-        going.or_else(|| name_to_save_under(reading, plan.intents.last())).or_else(|| filter_added(reading))
+        going
+            .or_else(|| name_to_save_under(reading, plan.intents.last()))
+            .or_else(|| filter_added(reading))
+            .or_else(|| place_spoken_of(reading))
     };
     match meant() {
         _ if clause.act.governs() => plan.unclear.push(said),
@@ -65,6 +68,24 @@ fn filter_added(reading: Reading) -> Option<Intent> {
     );
     (mentions(opening, "add") && field.split(' ').count() < 4)
         .then(|| Intent { said: said.clone(), ..choosing })
+}
+
+/// "Go back to the list of boats" leads to Boats, and "open the rota" to the one that was named before.
+fn place_spoken_of(reading: Reading) -> Option<Intent> {
+    let said = reading.said();
+    let earlier = &reading.words[..reading.clause.words.start];
+    let intent = match said.to_lowercase().split(' ').collect::<Vec<_>>()[..] {
+        ["go" | "return", .., "list", "of", things] => Intent::new(Verb::Click, Target::named(things)),
+        ["open", "the", sort] => {
+            let name = earlier.windows(3).rfind(|run| run[0].is_any("the") && run[2].is_any(sort))?[1];
+            Intent::new(
+                Verb::Open,
+                Target { record: Some(reading.source.prose(name.start..name.end())), ..Target::default() },
+            )
+        }
+        _ => return None,
+    };
+    Some(Intent { said, ..intent })
 }
 
 /// After Save As, whatever is said to be "as" a quotation is the file's name.

@@ -127,6 +127,7 @@ impl Reading<'_> {
     fn name(&self, bytes: Range<usize>) -> String {
         // A stop of a path may have quotation marks of its own.
         let name = self.source.prose(bytes);
+        let name = name.strip_prefix("> ").unwrap_or(&name);
         let quoted = name.trim().strip_prefix(['"', '“']).and_then(|rest| rest.strip_suffix(['"', '”']));
         quoted.filter(|inside| !inside.contains(['"', '“', '”'])).unwrap_or(name.trim()).to_owned()
     }

@@ -111,6 +111,15 @@ fn settle_name(intent: &mut Intent) {
     if intent.verb == Verb::Click && target.record.is_some() && is_to_go && !target.quoted {
         (target.name, target.noun) = (Some("delete".into()), None);
     }
+    // "The three letters from Ada" are all that bear her name.
+    let counts = |noun: &str| {
+        noun.ends_with('s')
+            && intent.said.split_once(noun).is_some_and(|(lead, _)| mentions(lead, "two|three|four|five|six"))
+    };
+    target.every |= intent.verb == Verb::Check
+        && target.name.is_none()
+        && target.record.is_some()
+        && target.noun.as_deref().is_some_and(|noun| counts(noun) && !mentions(noun, "boxes|checkboxes"));
     // "All" takes in every row, whoever was spoken of last.
     if intent.verb == Verb::Check
         && target.every

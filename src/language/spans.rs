@@ -15,6 +15,8 @@ pub fn mend(clauses: &mut Vec<Clause>, words: &[Word]) {
         as_one_more_value(clauses, at, words);
         as_a_thing_to_write(&mut clauses[at], words);
         as_one_more_record(clauses, at, words);
+        as_one_name(&mut clauses[at], words);
+        to_the_end_of_the_sentence(clauses, at, words);
         at += 1;
     }
     for clause in clauses {
@@ -232,6 +234,38 @@ fn as_one_more_record(clauses: &mut [Clause], at: usize, words: &[Word]) -> Opti
         && words[opening].is_any("that one");
     if repeats && own.act == Act::Unclear {
         (own.act, own.parts) = (before.act, vec![Part::new(Role::Record, name..name + 1, words)?]);
+    }
+    Some(())
+}
+
+/// "Skipper's Log.txt" is one record.
+fn as_one_name(clause: &mut Clause, words: &[Word]) -> Option<()> {
+    let is_owned = |pair: &[Part]| {
+        let by_an_s = matches!(words.get(pair[0].words.end..=pair[1].words.start), Some([mark, s, next]) if mark.is_any("'") && s.is_any("s") && next.text.starts_with(char::is_uppercase));
+        by_an_s && pair.iter().all(|part| part.role == Role::Record)
+    };
+    let at = clause.parts.windows(2).position(is_owned)?;
+    let whole = Part::new(Role::Record, clause.parts[at].words.start..clause.parts[at + 1].words.end, words)?;
+    clause.parts.splice(at..at + 2, [whole]);
+    Some(())
+}
+
+/// In "Notice: We sail at noon from berth 4.", what follows the colon is all one value.
+fn to_the_end_of_the_sentence(clauses: &mut Vec<Clause>, at: usize, words: &[Word]) -> Option<()> {
+    let [own, next, ..] = &clauses[at..] else { return None };
+    let value = own.parts.last().filter(|part| {
+        own.act == Act::Set && part.role == Role::Value && !part.quoted && part.words.len() > 2
+    })?;
+    let runs_on = next.act == Act::Set
+        && next.words.start == value.words.end
+        && words[next.words.start].is_any("in on at for by from to");
+    if runs_on
+        && words[..value.words.start].last()?.is_any(":")
+        && words.get(next.words.end).is_none_or(|stop| stop.is_any("."))
+    {
+        let whole = Part::new(Role::Value, value.words.start..next.words.end, words)?;
+        clauses[at].words.end = clauses.remove(at + 1).words.end;
+        *clauses[at].parts.last_mut()? = whole;
     }
     Some(())
 }

@@ -70,6 +70,25 @@ pub fn elements(
         }
     }
     for control in &mut held {
+        // Words that fill a small box evenly are its caption. A value starts at the left, and leaves room.
+        let margins = control.words.first().zip(control.words.last()).map(|(first, last)| {
+            [first.bounds.left - control.bounds.left, control.bounds.right - last.bounds.right]
+        });
+        let is_filled = margins.is_some_and(|[left, right]| {
+            (left - right).abs() < 4.0 && left > 3.0 && left < control.bounds.height()
+        });
+        let is_a_caption = control.words.len() < 3
+            && control.text.len() > 1
+            && control.text.starts_with(char::is_uppercase)
+            && !control.text.contains(char::is_numeric);
+        if control.kind == Kind::Field
+            && is_filled
+            && is_a_caption
+            && !control.state.exact
+            && control.bounds.width() < 5.0 * control.bounds.height()
+        {
+            control.kind = Kind::Button;
+        }
         // Nothing could be typed into a square that holds a picture.
         let is_square = control.bounds.width() < 1.5 * control.bounds.height();
         let pictured = !control.icon.is_empty()

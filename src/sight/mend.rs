@@ -71,6 +71,15 @@ pub fn outlines(image: &RgbImage, controls: Vec<Control>) -> Vec<Control> {
         };
         *kind != Kind::Select || bounds.width() > 1.3 * bounds.height() || !fields.iter().any(ends)
     });
+    // A form's striped row runs from the label to the end of its field.
+    let fields: Vec<Rect> =
+        kept.iter().filter(|it| it.kind == Kind::Field).map(|field| field.bounds).collect();
+    kept.retain(|Control { kind, bounds, .. }| {
+        let is_its_input = |field: &Rect| {
+            field.share_inside(*bounds) > 0.75 && field.left > bounds.left + 100.0 && field.width() > 100.0
+        };
+        *kind != Kind::Field || bounds.height() > 2.0 * TALLEST_LINE || !fields.iter().any(is_its_input)
+    });
     // A box around other controls is a panel.
     let wide: Vec<Rect> =
         kept.iter().map(|control| control.bounds).filter(|bounds| bounds.width() > 50.0).collect();
@@ -180,7 +189,8 @@ pub fn bars(controls: &mut Vec<Control>, lines: &[Line]) {
         words.sort_by(|one, other| one.left.total_cmp(&other.left));
         let stand_apart =
             |pair: &&[Rect]| pair[0].level_with(pair[1]) && pair[1].left - pair[0].right > pair[0].height();
-        control.kind != Kind::Button || words.windows(2).filter(stand_apart).count() < 2
+        let most_gaps = usize::from(control.bounds.width() < 20.0 * control.bounds.height());
+        control.kind != Kind::Button || words.windows(2).filter(stand_apart).count() <= most_gaps
     });
 }
 

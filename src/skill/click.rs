@@ -61,6 +61,7 @@ pub fn click(offers: &mut Offers) -> Result<()> {
             !record::is_only_a_hit(situation) || neighbour::is_beside_its_record(situation, found.element)
         });
         neighbour::beside_the_last_edit(situation, &mut found);
+        neighbour::among_the_page_s_tabs(situation, &mut found);
         // A guess here is worth less than the place that the task names.
         if !found.first().is_some_and(|best| doubt::shares_a_word(target, best.element))
             && !offers.suffice()

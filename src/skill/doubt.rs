@@ -2,6 +2,7 @@
 
 use std::cmp::Ordering;
 
+use super::scroll;
 use super::{Situation, caption, door};
 use crate::domain::words::{fold, mentions, stems};
 use crate::domain::{Element, Kind, Target, Verb, lexicon};
@@ -42,7 +43,14 @@ pub fn weigh<'a>(situation: &Situation, mut found: Found<'a>) -> Found<'a> {
             .elements
             .iter()
             .any(|it| it.kind.is_input() && it.column.as_ref() == Some(&element.text));
+    let acts_on_no_row = intent.target.record.is_some()
+        && mentions(&element.text, "selected|checked")
+        && !situation
+            .steps_on_this_page()
+            .any(|step| step.edited().is_some_and(|it| it.kind == Kind::Checkbox))
+        && !situation.screen.is_desktop();
     if is_a_guess
+        || acts_on_no_row
         || is_unrelated(situation, name, element)
         || heads_a_column
         || is_of_another_record(situation, element)
@@ -92,6 +100,23 @@ pub fn has_no_caption(situation: &Situation, input: &Element) -> bool {
         && input.column.is_none()
         && !input.state.hint
         && !words.any(|stem| wanted.iter().any(|it| are_kin(it, &stem) && stem.len() > 2 || *it == stem))
+}
+
+/// Whether the input has a label of its own that is not the name, although the page has a caption that is.
+pub fn is_called_otherwise(situation: &Situation, input: &Element) -> bool {
+    let (Some(name), Some(label)) = (situation.intent().target.name.as_deref(), input.label.as_deref())
+    else {
+        return false;
+    };
+    let (wanted, own) = (stems(name), stems(label));
+    let swept = scroll::sweep(situation).into_iter().map(|step| &*step.screen);
+    let spells_it =
+        |text: &Element| text.kind == Kind::Text && !text.state.heading && stems(&text.text) == wanted;
+    let is_elsewhere = swept.flat_map(|screen| &screen.elements).any(spells_it)
+        && !situation.screen.elements.iter().any(spells_it);
+    // So long a name is a label that was copied.
+    let is_copied = wanted.len() > 4 && !own.iter().any(|stem| wanted.contains(stem));
+    own != wanted && wanted.len() > 1 && (is_elsewhere || is_copied)
 }
 
 /// Where the name is a piece of several labels, the rest of the clause must tell them apart.

@@ -89,13 +89,16 @@ pub fn in_turn(offers: &mut Offers, value: &Text) -> Result<()> {
 pub fn as_its_name(offers: &mut Offers, value: &Text) -> Result<()> {
     let (situation, screen) = (offers.situation, offers.situation.screen);
 
-    let is_its_name = situation.intent().target == Target::default()
+    let target = &situation.intent().target;
+    let is_its_name = (*target == Target::default()
+        || ["call", "called", "named"].iter().any(|verb| *target == Target::named(*verb)))
         && situation.earlier_intents().next().is_some_and(Intent::makes_a_record)
         && matches!(sort_of(&value.to_string()), "name" | "description")
         && situation.own_steps().is_empty()
         && !mentions(&situation.intent().said, "choose|select|pick");
-    let mut fields =
-        screen.of_kind(Kind::Field).filter(|it| it.label.is_some() && !field::searches(screen, it));
+    let mut fields = screen
+        .of_kind(Kind::Field)
+        .filter(|it| it.label.is_some() && !field::searches(screen, it) && !mentions(&it.text, "filter"));
     let asks_for_it = |field: &&Element| {
         field.value().is_empty() && mentions(field.name(), "name|title|subject|summary|number|username")
     };

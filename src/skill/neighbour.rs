@@ -105,3 +105,16 @@ pub fn is_beside_its_record(situation: &Situation, control: &Element) -> bool {
         )
     })
 }
+
+/// A site's head and a page's own tabs may have a caption in common.
+pub fn among_the_page_s_tabs(situation: &Situation, found: &mut [Found]) {
+    let is_a_tab = situation.intent().target.noun.as_deref().is_some_and(|noun| mentions(noun, "tab"));
+    if let [best, next, ..] = found
+        && is_a_tab
+        && best.element.text == next.element.text
+        && best.element.bounds.top < 60.0
+        && next.element.bounds.top > 60.0
+    {
+        std::mem::swap(&mut best.element, &mut next.element);
+    }
+}

@@ -32,8 +32,12 @@ fn box_for_the_list_s_button<'a>(situation: &Situation<'a>, entry: &Element) -> 
         lexicon::same_deed(deed, &button.text) && record::twins(screen, button).count() < 2
     };
     let boxes = || screen.of_kind(Kind::Checkbox).filter(|it| it.bounds.right <= entry.bounds.left);
-    let is_offered =
-        situation.intent().verb == Verb::Click && screen.of_kind(Kind::Button).any(acts_on_the_list);
+    let is_offered = situation.intent().verb == Verb::Click
+        && screen
+            .elements
+            .iter()
+            .filter(|it| it.kind == Kind::Button || mentions(&it.text, "selected|checked"))
+            .any(acts_on_the_list);
     boxes().find(|it| it.row == entry.row).filter(|_| is_offered && !boxes().any(|it| it.state.checked))
 }
 

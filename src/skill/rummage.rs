@@ -1,5 +1,6 @@
 //! Looking into drop-down lists: for a value whose list the task does not name, and for a filter that must be added first.
 
+use super::caption;
 use super::offer::{Offers, settled};
 use super::{Situation, option, set};
 use crate::domain::words::mentions;
@@ -7,6 +8,7 @@ use crate::domain::{Action, Element, Expect, Key, Kind, Purpose, Result, Risk, S
 
 const MOST_LISTS: usize = 7;
 const SAME_MEANING: f32 = 0.6;
+const OF_A_SORT: f32 = 0.4;
 
 fn openings<'a>(situation: &Situation<'a>) -> Vec<&'a Step> {
     let on_this_page = situation.own_steps().iter().rev().take_while(|step| !step.navigated);
@@ -98,7 +100,7 @@ pub fn into_the_new_input(offers: &mut Offers, value: &Text) -> Result<()> {
 }
 
 /// Opens the next list that may hold the value or its filter.
-pub fn open_another(offers: &mut Offers, _: &Text) -> Result<()> {
+pub fn open_another(offers: &mut Offers, value: &Text) -> Result<()> {
     let situation = offers.situation;
     let opened = openings(situation);
     let filled = situation.history().filled;
@@ -108,7 +110,7 @@ pub fn open_another(offers: &mut Offers, _: &Text) -> Result<()> {
     };
     let filters = mentions(&situation.plan.parts[situation.intent().part].orders, "filter|filters|narrow");
     let may_hold_it = |select: &&Element| match property(situation) {
-        Some(_) => filters && adds_a_filter(select),
+        Some(name) => filters && adds_a_filter(select) || is_of_its_sort(situation, select, name, value),
         // What stands in the page's head switches between projects or languages.
         None => {
             !adds_a_filter(select) && select.bounds.top > 60.0 && situation.intent().target.name.is_none()
@@ -120,4 +122,19 @@ pub fn open_another(offers: &mut Offers, _: &Text) -> Result<()> {
         offers.click(Purpose::Unfold, settled(select)).expect = Expect::Nothing;
     }
     Ok(())
+}
+
+/// "Moored in Norway" names no input, and Norway is the sort of thing that the list Country holds.
+fn is_of_its_sort(situation: &Situation, select: &Element, name: &str, value: &Text) -> bool {
+    let is_loose = situation.is_in_words()
+        && !situation.intent().target.quoted
+        && !situation
+            .screen
+            .elements
+            .iter()
+            .any(|it| it.kind.is_input() && caption::bears_the_name(it, name));
+    let suits = |label: &str| {
+        situation.finder.closeness(&value.to_string(), &[label]).is_ok_and(|close| close[0] > OF_A_SORT)
+    };
+    is_loose && !value.has_secret() && select.label.as_deref().is_some_and(suits)
 }

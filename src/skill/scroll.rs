@@ -119,7 +119,14 @@ pub fn once_more(offers: &mut Offers) {
 pub fn before_settling(offers: &mut Offers, trust: f32) {
     let (situation, screen) = (offers.situation, offers.situation.screen);
     let has_moved = situation.steps_on_this_page().any(|step| step.scrolled() && step.took_effect());
-    let ends_in_view = screen.of_kind(Kind::Button).any(|button| verify::stores(&button.text));
+    let first_input = screen
+        .elements
+        .iter()
+        .find(|it| it.kind.is_input() && it.label.is_some())
+        .map_or(0.0, |it| it.bounds.top);
+    let ends_in_view = screen
+        .of_kind(Kind::Button)
+        .any(|button| verify::stores(&button.text) && button.bounds.bottom > first_input);
     let is_back = !turns(&sweep(situation), TO_THE_TOP).is_empty();
     let is_the_best = trust + 0.1 > best_passed(situation);
     if screen.is_desktop() || situation.peeks || is_back && is_the_best || ends_in_view && !has_moved {

@@ -30,6 +30,7 @@ pub fn by_the_labels(situation: &Situation) -> Option<Reading> {
             .or_else(|| answered_by_a_button(situation))
             .or_else(|| without_its_sort(situation))
             .or_else(|| by_its_sign(situation))
+            .or_else(|| as_the_command(situation))
             .map(alone)
     })
 }
@@ -207,4 +208,16 @@ fn by_its_sign(situation: &Situation) -> Option<Intent> {
             ..intent.clone()
         }
     })
+}
+
+/// A program's list has no boxes to tick, and a command for "select all the files".
+fn as_the_command(situation: &Situation) -> Option<Intent> {
+    let intent = situation.intent();
+    let takes_all = intent.verb == Verb::Click
+        && intent.target.every
+        && intent.value.is_none()
+        && intent.target.name.is_none()
+        && intent.target.record.is_none();
+    (takes_all && situation.screen.is_desktop() && mentions(&intent.said, "select all"))
+        .then(|| Intent { target: Target::named("select all"), ..intent.clone() })
 }

@@ -80,7 +80,14 @@ pub fn set(offers: &mut Offers) -> Result<()> {
         (Some(_), _) if !names_an_input(situation) => {
             &[among_toggles, among_words, into_named_input, into_fitting_input]
         }
-        (Some(_), _) => &[into_named_input, among_toggles, spelt::as_a_box, among_words, into_fitting_input],
+        (Some(_), _) => &[
+            form::as_its_name,
+            into_named_input,
+            among_toggles,
+            spelt::as_a_box,
+            among_words,
+            into_fitting_input,
+        ],
         (None, true) => &[into_fitting_input, among_toggles],
         (None, false) => &[
             among_toggles,
@@ -210,6 +217,10 @@ fn offer_inputs(offers: &mut Offers, query: Query, value: &Text) -> Result<()> {
         },
     });
     doubt::among_namesakes(situation, &mut found);
+    found
+        .iter_mut()
+        .filter(|it| doubt::is_called_otherwise(situation, it.element))
+        .for_each(|it| it.trust *= 0.4);
     let has_rivals = situation.screen.elements.iter().any(|it| it.label.is_some());
     for guess in found
         .iter_mut()

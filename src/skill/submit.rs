@@ -5,6 +5,7 @@ use super::offer::{Offers, best, trusted};
 use super::scroll;
 use super::{Situation, explore, field};
 use crate::domain::words::{fold, mentions, same_name};
+use crate::domain::{Action, Candidate, Key};
 use crate::domain::{Element, Kind, Purpose, Result, Risk, Target, Verb, lexicon};
 use crate::ground::{Query, Want};
 use crate::verify::{self, Found};
@@ -22,6 +23,9 @@ pub fn submit(offers: &mut Offers) -> Result<()> {
     if let Some(button) = own_button(situation) {
         let found = situation.judge(&Query::named(Want::Press, button.name()), button)?;
         send(offers, found);
+    }
+    if !offers.suffice() {
+        by_enter(offers);
     }
     if let Some(name) = target.name.as_ref().filter(|_| !offers.suffice()) {
         let query =
@@ -87,6 +91,25 @@ pub fn submit(offers: &mut Offers) -> Result<()> {
         }
     }
     Ok(())
+}
+
+/// Where a log-in form's button is not seen, the link of that name in the page's head would only load the form again.
+fn by_enter(offers: &mut Offers) {
+    let situation = offers.situation;
+    let follows_the_password =
+        situation.steps.last().and_then(|step| step.action()).is_some_and(Candidate::types_a_secret);
+    let may_send = |it: &Element| {
+        !it.kind.is_input()
+            && it.words.len() < 4
+            && [lexicon::LOG_IN].into_iter().chain(SENDING).any(|names| mentions(&it.text, names))
+    };
+    if situation.intent().logs_in()
+        && follows_the_password
+        && !situation.screen.is_desktop()
+        && !below_the_last_edit(situation).any(may_send)
+    {
+        offers.unaimed(Purpose::Act, "press Enter", vec![Action::press(Key::Enter)]).risk = Risk::Commits;
+    }
 }
 
 fn is_like(situation: &Situation, name: &str, button: &Element) -> bool {

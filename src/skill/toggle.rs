@@ -3,7 +3,9 @@
 use super::doubt;
 use super::needless;
 use super::offer::{Offers, best, settled};
+use super::option;
 use super::{caption, explore, query, select, yes_or_no};
+use crate::domain::Value;
 use crate::domain::words::{mentions, same_name, stems};
 use crate::domain::{Element, Expect, Kind, Purpose, Result, Risk, Screen};
 use crate::ground::{self, Query, Want, record::Tie};
@@ -144,6 +146,18 @@ fn all(offers: &mut Offers, wanted: bool) {
         if column.iter().any(says) || name.contains(' ') || !name.ends_with('s') {
             column.retain(says);
         }
+    }
+    let situation = offers.situation;
+    let row_of = |toggle: &Element| {
+        let bounds = toggle.bounds;
+        screen.elements.iter().filter(move |cell| cell.kind.is_text() && cell.bounds.level_with(bounds))
+    };
+    if matches!(situation.intent().value, Some(Value::Fitting { .. })) {
+        column.retain(|toggle| row_of(toggle).any(|cell| option::fits(situation, &cell.text)));
+    }
+    if let Some(record) = &situation.intent().target.record {
+        let anchors = ground::record::mentions(screen, record);
+        column.retain(|toggle| row_of(toggle).any(|cell| anchors.iter().any(|anchor| anchor.id == cell.id)));
     }
     let stuck = offers.situation.own_steps().iter().any(|step| !step.took_effect());
     match column.iter().find(|toggle| toggle.state.checked != wanted) {

@@ -54,7 +54,9 @@ pub fn effect(candidate: &Candidate, seen: &Aftermath, secrets: &Secrets) -> Eff
         (_, Expect::Change) if candidate.risk == Risk::Commits || seen.activity.sent => commit(seen),
         (_, Expect::Change) => change(seen).map_or_else(|| Effect::Missing(UNCHANGED.into()), Effect::Seen),
         (_, Expect::Reads { at, value }) => {
-            match read_back(*at, &secrets.reveal(value).unwrap_or_default(), seen) {
+            // Only a choice or Enter loads a page for its value. A click that does so has missed its field.
+            let was_only_typed = candidate.actions.last().is_some_and(|last| last.typed().is_some());
+            match read_back(*at, &secrets.reveal(value).unwrap_or_default(), !was_only_typed, seen) {
                 // A secret that is cut short or misread would pass the scrubbing.
                 Effect::Missing(_) if value.has_secret() => {
                     Effect::Missing("it does not read back as entered".into())
@@ -220,7 +222,7 @@ fn has_the_same_fields(seen: &Aftermath) -> bool {
     seen.before.of_kind(Kind::Field).all(stays)
 }
 
-fn read_back(at: Rect, wanted: &str, seen: &Aftermath) -> Effect {
+fn read_back(at: Rect, wanted: &str, may_load: bool, seen: &Aftermath) -> Effect {
     let over = |element: &&Element| element.bounds.share_inside(at.grown(4.0, 4.0)) > 0.6;
     let input = seen.after.input_at(at);
     let mut shown = input.into_iter().chain(seen.after.elements.iter().filter(over));
@@ -237,7 +239,7 @@ fn read_back(at: Rect, wanted: &str, seen: &Aftermath) -> Effect {
         {
             Effect::Seen("it reads back as entered".into())
         }
-        _ if seen.activity.navigated && seen.after.shows(wanted) => {
+        _ if may_load && seen.activity.navigated && seen.after.shows(wanted) => {
             Effect::Seen("a new page shows the value".into())
         }
         // A list that adds a row for the option chosen goes back to its prompt.

@@ -90,7 +90,14 @@ pub fn bearing<'a>(situation: &Situation<'a>, name: &str) -> Option<Caption<'a>>
         |caption: &Caption| caption.readings().iter().any(|text| looks_the_same(&plain(text), &plain(name)));
     let in_vain = situation.own_steps().iter().filter(|step| !step.took_effect());
     let tried: Vec<Rect> = in_vain.filter_map(|step| Some(step.action()?.aim.as_ref()?.bounds)).collect();
-    let bearers = all(situation.screen).into_iter().filter(bears);
+    // A wide letter can seem to leave a gap within a name.
+    let lines = situation.screen.elements.iter().filter(|line| line.kind.is_text()).map(|line| Caption {
+        line,
+        bounds: line.bounds,
+        text: line.text.clone(),
+    });
+    let is_cut = !all(situation.screen).iter().any(bears);
+    let bearers = all(situation.screen).into_iter().chain(lines.filter(|_| is_cut)).filter(bears);
     let untried = bearers.filter(|caption| tried.iter().all(|bounds| bounds.overlap(caption.bounds) < 0.5));
     untried.min_by_key(|caption| !caption.line.kind.is_text())
 }

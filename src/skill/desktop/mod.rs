@@ -7,6 +7,7 @@ mod grid;
 mod item;
 mod menu;
 mod outcome;
+mod property;
 mod tooltip;
 mod window;
 
@@ -19,7 +20,7 @@ pub use menu::is_a_title;
 
 /// True if the intent is this module's alone, whether or not it found a way.
 pub fn advance(offers: &mut Offers) -> Result<bool> {
-    let ways: [fn(&mut Offers) -> Result<bool>; 12] = [
+    let ways: [fn(&mut Offers) -> Result<bool>; 13] = [
         outcome::recall,
         window::switch,
         menu::choose,
@@ -29,6 +30,7 @@ pub fn advance(offers: &mut Offers) -> Result<bool> {
         cell::work,
         item::pick,
         item::select_before_editing,
+        property::edit,
         caret::enter,
         tooltip::ask,
         menu::instead_of_a_guess,
