@@ -8,9 +8,8 @@ use super::diagnosis::{Lead, Trail};
 use super::ending::{self, Ending};
 use super::eye::{Eye, View};
 use super::{Agent, Event};
-use crate::domain::Purpose;
 use crate::domain::{
-    Author, Candidate, Effect, IntentId, Ledger, Plan, Progress, Result, Source, Status, Step, Then,
+    Author, Candidate, Effect, IntentId, Ledger, Plan, Progress, Purpose, Result, Source, Status, Step, Then,
 };
 use crate::policy::Gate;
 use crate::propose::Proposer;

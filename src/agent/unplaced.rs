@@ -1,10 +1,9 @@
 //! What a task says and no intent holds, until a screen shows where it belongs.
 
 use super::run::Run;
-use crate::domain::Risk;
 use crate::domain::words::{mentions, stems};
 use crate::domain::{
-    Element, Intent, IntentId, Kind, Progress, Step, Target, Text, Value, Verb, lexicon, on_this_page,
+    Element, Intent, IntentId, Kind, Progress, Risk, Step, Target, Text, Value, Verb, lexicon, on_this_page,
 };
 use crate::language::quotations;
 use crate::verify;

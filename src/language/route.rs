@@ -1,7 +1,6 @@
 //! Puts a sentence's intents into the order in which they can be done.
 
-use super::unsaid;
-use super::{announcement, paths};
+use super::{announcement, paths, unsaid};
 use crate::domain::words::{mentions, same_name};
 use crate::domain::{Intent, Plan, Side, Target, Value, Verb, lexicon};
 

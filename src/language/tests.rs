@@ -309,3 +309,12 @@ fn a_name_may_be_left_to_the_verb_or_to_an_earlier_sentence() {
         ("Choose File > \"Export as chart\".", "Click File | Click Export as chart"),
     ]);
 }
+
+#[test]
+fn a_name_or_a_value_is_not_cut_where_it_goes_on() {
+    check(&[
+        ("Select the file Skipper's Log.txt.", "?"),
+        ("Fill in Notice: We sail at noon from berth 4.", "?"),
+        ("Click Save, then go back to the list of boats.", "?"),
+    ]);
+}

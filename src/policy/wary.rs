@@ -2,9 +2,8 @@
 
 use std::collections::HashSet;
 
-use super::Attempt;
 use super::deed::{Deed, Kind, aimed_at, reached};
-use super::grave;
+use super::{Attempt, grave};
 use crate::domain::words::{bare, mentions};
 use crate::domain::{Element, Intent, Kind as Control};
 

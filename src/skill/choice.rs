@@ -2,9 +2,8 @@
 
 use super::offer::{Offers, best, settled, trusted};
 use super::{Situation, option, record, toggle};
-use crate::domain::lexicon;
 use crate::domain::words::stems;
-use crate::domain::{Element, Kind, Purpose, Result, Risk, Target, Text, Value};
+use crate::domain::{Element, Kind, Purpose, Result, Risk, Target, Text, Value, lexicon};
 use crate::ground::{self, Query, Want};
 
 /// The value as the name of a thing to click, in the place that the intent's own name gives.

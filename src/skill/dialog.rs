@@ -2,9 +2,8 @@
 
 use super::offer::{Offers, best, settled, trusted};
 use super::{Situation, click, explore, upload};
-use crate::domain::Key;
 use crate::domain::words::{mentions, same_name};
-use crate::domain::{Action, Element, Expect, Kind, Purpose, Result, Risk, Verb, lexicon};
+use crate::domain::{Action, Element, Expect, Key, Kind, Purpose, Result, Risk, Verb, lexicon};
 use crate::ground::{Query, Want};
 use crate::surface::{Dialog, DialogKind};
 use crate::verify::{self, Found};

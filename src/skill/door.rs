@@ -1,10 +1,9 @@
 //! Which of a screen's links and menus may lead to a target, and are safe to try.
 
 use super::{Situation, tooltip};
-use crate::domain::Word;
 use crate::domain::lexicon::{self, ADMIN, EDIT, LOG_IN, LOG_OUT, MORE, SETTINGS};
 use crate::domain::words::{mentions, same_name, stems};
-use crate::domain::{Element, Intent, Kind, Result, Screen, Value, Verb};
+use crate::domain::{Element, Intent, Kind, Result, Screen, Value, Verb, Word};
 use crate::ground::record;
 
 /// The promise of a door that the task's own words name.

@@ -1,9 +1,6 @@
 //! Matches that the verifier trusts, and that a person would not click.
 
-use std::cmp::Ordering;
-
-use super::scroll;
-use super::{Situation, caption, door};
+use super::{Situation, door};
 use crate::domain::words::{fold, mentions, stems};
 use crate::domain::{Element, Kind, Target, Verb, lexicon};
 use crate::ground::record;
@@ -78,75 +75,7 @@ fn is_unrelated(situation: &Situation, name: &str, element: &Element) -> bool {
         && is_remote()
 }
 
-/// An empty frame, such as a bar of progress, looks like a field. A witness finds no value in it, but neither does it in
-/// a foreign frame's field, so such a box is still taken where it bears the name.
-pub fn may_be_no_field(situation: &Situation, input: &Element) -> bool {
-    let name = situation.intent().target.name.as_deref();
-    matches!(input.kind, Kind::Field | Kind::Select)
-        && !input.state.exact
-        && situation.screen.of_kind(Kind::Field).any(|other| other.state.exact)
-        && !name.is_some_and(|name| caption::bears_the_name(input, name))
-}
-
-/// Whether the input has no label, and none of the words near it are the name's.
-pub fn has_no_caption(situation: &Situation, input: &Element) -> bool {
-    let Some(name) = situation.intent().target.name.as_deref() else { return false };
-    let wanted: Vec<String> =
-        lexicon::rewordings(name).iter().map(String::as_str).chain([name]).flat_map(stems).collect();
-    let is_near =
-        |text: &&Element| text.bounds.gap(input.bounds) < 130.0 || text.bounds.level_with(input.bounds);
-    let mut words = situation.screen.elements.iter().filter(is_near).flat_map(|text| stems(&text.text));
-    input.label.is_none()
-        && input.column.is_none()
-        && !input.state.hint
-        && !words.any(|stem| wanted.iter().any(|it| are_kin(it, &stem) && stem.len() > 2 || *it == stem))
-}
-
-/// Whether the input has a label of its own that is not the name, although the page has a caption that is.
-pub fn is_called_otherwise(situation: &Situation, input: &Element) -> bool {
-    let (Some(name), Some(label)) = (situation.intent().target.name.as_deref(), input.label.as_deref())
-    else {
-        return false;
-    };
-    let (wanted, own) = (stems(name), stems(label));
-    let swept = scroll::sweep(situation).into_iter().map(|step| &*step.screen);
-    let spells_it =
-        |text: &Element| text.kind == Kind::Text && !text.state.heading && stems(&text.text) == wanted;
-    let is_elsewhere = swept.flat_map(|screen| &screen.elements).any(spells_it)
-        && !situation.screen.elements.iter().any(spells_it);
-    // So long a name is a label that was copied.
-    let is_copied = wanted.len() > 4 && !own.iter().any(|stem| wanted.contains(stem));
-    own != wanted && wanted.len() > 1 && (is_elsewhere || is_copied)
-}
-
-/// Where the name is a piece of several labels, the rest of the clause must tell them apart.
-pub fn among_namesakes(situation: &Situation, found: &mut [Found]) {
-    let intent = situation.intent();
-    let target = &intent.target;
-    let Some(name) = target.name.as_deref().filter(|_| target.record.is_none() && target.place.is_none())
-    else {
-        return;
-    };
-    let (wanted, said) = (stems(name), stems(&intent.said));
-    let spoken = |it: &Found| {
-        let label = stems(it.element.name());
-        let holds_it = label.len() > wanted.len() && wanted.iter().all(|stem| label.contains(stem));
-        holds_it.then(|| label.iter().filter(|stem| said.contains(stem)).count())
-    };
-    if let [best, next, ..] = found
-        && let (Some(one), Some(other)) = (spoken(best), spoken(next))
-        && best.element.name() != next.element.name()
-        && best.trust < 0.6
-    {
-        match one.cmp(&other) {
-            Ordering::Less => std::mem::swap(&mut best.element, &mut next.element),
-            Ordering::Equal => [best, next].into_iter().for_each(|it| it.trust *= 0.5),
-            Ordering::Greater => {}
-        }
-    }
-}
-
-fn are_kin(one: &str, other: &str) -> bool {
+pub fn are_kin(one: &str, other: &str) -> bool {
     one.starts_with(other) || other.starts_with(one)
 }
 

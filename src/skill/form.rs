@@ -1,11 +1,9 @@
 //! Fitting a task's values to a form as a whole. A value whose own words find no input may still be the one left for it.
 
-use super::caption;
 use super::offer::{Offers, settled};
-use super::{Situation, field, scroll, set};
-use crate::domain::Target;
+use super::{Situation, caption, field, scroll, set};
 use crate::domain::words::{bare, mentions, stems};
-use crate::domain::{Element, Intent, Kind, Purpose, Result, Text, Value, Verb, lexicon};
+use crate::domain::{Element, Intent, Kind, Purpose, Result, Target, Text, Value, Verb, lexicon};
 use crate::ground::sort_of;
 use crate::verify::Found;
 

@@ -47,6 +47,7 @@ mod tooltip;
 mod upload;
 mod wander;
 mod writing;
+mod wrong_input;
 mod yes_or_no;
 
 use crate::domain::{Action, Branch, Candidate, Point, Purpose, Result, Verb};

@@ -1,8 +1,7 @@
 //! Orders that the screen shows to be met already: going where the run is, or opening a form that is open.
 
-use super::caption;
 use super::offer::{Offers, trusted};
-use super::{Situation, by_words, field};
+use super::{Situation, by_words, caption, field};
 use crate::domain::words::{mentions, stems};
 use crate::domain::{Intent, Kind, Purpose, Result, Risk, Verb, lexicon};
 use crate::ground::{Query, Want};

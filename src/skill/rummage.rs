@@ -1,8 +1,7 @@
 //! Looking into drop-down lists: for a value whose list the task does not name, and for a filter that must be added first.
 
-use super::caption;
 use super::offer::{Offers, settled};
-use super::{Situation, option, set};
+use super::{Situation, caption, option, set};
 use crate::domain::words::mentions;
 use crate::domain::{Action, Element, Expect, Key, Kind, Purpose, Result, Risk, Step, Text, Verb};
 

@@ -2,9 +2,8 @@
 
 use super::offer::{Offers, best, settled, trusted};
 use super::{Situation, explore, field};
-use crate::domain::Screen;
 use crate::domain::words::mentions;
-use crate::domain::{Action, Element, Key, Kind, Purpose, Result, Risk, Target, Text, Verb};
+use crate::domain::{Action, Element, Key, Kind, Purpose, Result, Risk, Screen, Target, Text, Verb};
 use crate::ground::{Query, Want};
 use crate::verify::{Found, least_trust};
 

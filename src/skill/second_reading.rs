@@ -1,8 +1,7 @@
 //! The tagger reads a task before any screen is seen. A form's own labels may show that it took one part for another.
 
 use super::{Situation, caption};
-use crate::domain::words::fold;
-use crate::domain::words::{mentions, same_name, stems};
+use crate::domain::words::{fold, mentions, same_name, stems};
 use crate::domain::{Element, Intent, Kind, Purpose, Target, Text, Value, Verb};
 use crate::language::quotations;
 

@@ -1,8 +1,7 @@
 //! Drop-down lists, the system's and scripted ones.
 
 use super::offer::{Offers, best, settled};
-use super::second_reading;
-use super::{Situation, field, option, scroll, yes_or_no};
+use super::{Situation, field, option, scroll, second_reading, yes_or_no};
 use crate::domain::words::{fold, mentions, same_name};
 use crate::domain::{
     Action, Element, Expect, Key, Kind, Purpose, Rect, Result, Risk, Step, Target, Text, Verb,

@@ -3,8 +3,8 @@
 use super::choice::{among_toggles, among_words};
 use super::offer::{Offers, best, trusted};
 use super::{
-    Situation, caption, cascade, doubt, explore, field, form, line_item, option, query, read, rummage,
-    scroll, select, slider, spelt, upload, writing, yes_or_no,
+    Situation, caption, cascade, explore, field, form, line_item, option, query, read, rummage, scroll,
+    select, slider, spelt, upload, writing, wrong_input, yes_or_no,
 };
 use crate::domain::words::{mentions, number, stems};
 use crate::domain::{Element, ElementId, Kind, Purpose, Result, Risk, Step, Target, Text, Value, Verb};
@@ -165,7 +165,7 @@ fn worked_as(situation: &Situation, input: &Element) -> Kind {
 }
 
 pub fn offer_input(offers: &mut Offers, mut found: Found, value: &Text) {
-    if doubt::may_be_no_field(offers.situation, found.element) {
+    if wrong_input::may_be_no_field(offers.situation, found.element) {
         found.trust *= 0.3;
     }
     // One label may stand for a list and a field, as for a prefix and a name.
@@ -216,10 +216,10 @@ fn offer_inputs(offers: &mut Offers, query: Query, value: &Text) -> Result<()> {
             None => !is_a_guess(found) || mentions(&situation.intent().said, "search|find|type|enter"),
         },
     });
-    doubt::among_namesakes(situation, &mut found);
+    wrong_input::among_namesakes(situation, &mut found);
     found
         .iter_mut()
-        .filter(|it| doubt::is_called_otherwise(situation, it.element))
+        .filter(|it| wrong_input::is_called_otherwise(situation, it.element))
         .for_each(|it| it.trust *= 0.4);
     let has_rivals = situation.screen.elements.iter().any(|it| it.label.is_some());
     for guess in found
@@ -228,7 +228,7 @@ fn offer_inputs(offers: &mut Offers, query: Query, value: &Text) -> Result<()> {
     {
         if !guess.element.is_a_text_area()
             && !field::searches(situation.screen, guess.element)
-            && doubt::has_no_caption(situation, guess.element)
+            && wrong_input::has_no_caption(situation, guess.element)
         {
             guess.trust *= 0.4;
         }

@@ -1,9 +1,8 @@
 //! Bringing a slider or a stepper to a number, by looking at the number after each move.
 
 use super::offer::{Offers, settled};
-use crate::domain::Step;
 use crate::domain::words::number;
-use crate::domain::{Action, Element, Expect, Key, Point, Purpose, Rect, Risk, Screen, Text};
+use crate::domain::{Action, Element, Expect, Key, Point, Purpose, Rect, Risk, Screen, Step, Text};
 use crate::verify::Found;
 
 const MOST_MOVES: usize = 8;

@@ -2,11 +2,9 @@
 
 use super::click::click;
 use super::offer::{Offers, best, trusted};
-use super::scroll;
-use super::{Situation, explore, field};
+use super::{Situation, explore, field, scroll};
 use crate::domain::words::{fold, mentions, same_name};
-use crate::domain::{Action, Candidate, Key};
-use crate::domain::{Element, Kind, Purpose, Result, Risk, Target, Verb, lexicon};
+use crate::domain::{Action, Candidate, Element, Key, Kind, Purpose, Result, Risk, Target, Verb, lexicon};
 use crate::ground::{Query, Want};
 use crate::verify::{self, Found};
 

@@ -1,13 +1,9 @@
 //! Checkboxes, switches and radio buttons: read the state, and click only if it differs.
 
-use super::doubt;
-use super::needless;
 use super::offer::{Offers, best, settled};
-use super::option;
-use super::{caption, explore, query, select, yes_or_no};
-use crate::domain::Value;
+use super::{caption, explore, needless, option, query, select, wrong_input, yes_or_no};
 use crate::domain::words::{mentions, same_name, stems};
-use crate::domain::{Element, Expect, Kind, Purpose, Result, Risk, Screen};
+use crate::domain::{Element, Expect, Kind, Purpose, Result, Risk, Screen, Value};
 use crate::ground::{self, Query, Want, record::Tie};
 use crate::verify::Found;
 
@@ -63,7 +59,7 @@ pub fn toggle(offers: &mut Offers, wanted: bool) -> Result<()> {
             for found in best(situation.find(&query)?) {
                 let is_nameless = target.ordinal.is_none()
                     && target.record.is_none()
-                    && doubt::has_no_caption(situation, found.element);
+                    && wrong_input::has_no_caption(situation, found.element);
                 // With its record open, any box of the page would do for one that has no name.
                 let is_another = target.name.is_none() && target.record.is_some();
                 offer(

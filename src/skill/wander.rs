@@ -3,8 +3,7 @@
 use super::door::{self, Door};
 use super::offer::{Offers, settled};
 use super::{Situation, scroll};
-use crate::domain::Intent;
-use crate::domain::{Action, Author, Expect, Key, Purpose, Result, Screen, Step, Verb};
+use crate::domain::{Action, Author, Expect, Intent, Key, Purpose, Result, Screen, Step, Verb};
 use crate::verify;
 
 const MOST_DOORS: usize = 10;

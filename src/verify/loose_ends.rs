@@ -1,8 +1,7 @@
 //! Signs that a part of the task's words was lost before it became an intent.
 
 use crate::domain::words::{bare, fold, mentions, stems};
-use crate::domain::{Author, Effect, Plan, Risk, Screen, Step};
-use crate::domain::{Intent, Verb};
+use crate::domain::{Author, Effect, Intent, Plan, Risk, Screen, Step, Verb};
 use crate::language::quotations;
 
 const SAVING: &str = "save|changes|apply";

@@ -69,6 +69,14 @@ fn a_double_click_that_only_selects_is_no_success() {
 }
 
 #[test]
+fn a_table_of_properties_is_edited_in_the_cell_beside_the_name() {
+    let (desk, program) = (Desk::new(), Program::new());
+    let task = desk.task(&["fill: { Painter: Noor Aziz }", "press: Enter"]);
+    desk.json(&["run", &task, "--launch", &(program.command_of(STUDIO) + " --properties")]).is("done", "");
+    assert_eq!(program.logged("did"), ["Painter Noor Aziz"]);
+}
+
+#[test]
 fn exploring_takes_a_menu_s_line_for_one_control_whatever_shortcut_it_shows() {
     let (desk, program) = (Desk::new(), Program::new());
     let (command, out) = (program.command_of(STUDIO) + " --shortcuts", desk.home.0.path().join("tasks"));

@@ -91,3 +91,43 @@ fn a_caption_that_trails_off_is_not_the_menu_of_three_dots() {
     home.run(&steps(&home, "click: Move to..."), &site, &[]).is("done", "saved");
     assert_eq!(site.posts(), ["by=move"]);
 }
+
+#[test]
+fn a_field_of_a_like_name_waits_for_the_one_further_down_that_bears_it() {
+    let rules = "<p>Keep to five knots inside the breakwater.".repeat(30);
+    let site = Site::new(
+        &format!(
+            "<p><button>Save view</button><form method=post><p><label>Mooring size <input name=size></label>{rules}\
+            <p><label>Mooring length <input name=length></label><p><button>Save</button></form>"
+        ),
+        "It was saved.",
+    );
+    Home::new().run("Set Mooring length to 12 and click Save.", &site, &[]).is("done", "saved");
+    assert_eq!(site.posts(), ["size=&length=12"]);
+}
+
+#[test]
+fn all_of_one_person_s_rows_are_not_all_the_rows() {
+    let row = |(at, from): (usize, &&str)| {
+        format!("<tr><td><input type=checkbox name=id value={at}><td>{from}<td>Mooring in week {}", at + 11)
+    };
+    let rows: String =
+        ["Noor Aziz", "Ivo Lind", "Noor Aziz", "Eli Roos"].iter().enumerate().map(row).collect();
+    let page = format!(
+        "<form method=post><table cellpadding=8><tr><th><th>From<th>Subject{rows}</table><p><button>Archive</button></form>"
+    );
+    let site = Site::new(&page, "The letters were archived.");
+    Home::new().run("Tick the two messages from Noor Aziz and click Archive.", &site, &[]).is("done", "");
+    assert_eq!(site.posts(), ["id=0&id=2"]);
+}
+
+#[test]
+fn a_page_s_own_tab_comes_before_its_namesake_in_the_site_s_head() {
+    let site = Site::new(
+        "<form method=post><p style='margin-top: -20px'><button name=by value=head>Members</button><h2>Harbour club</h2>\
+        <p><button>Info</button> <button name=by value=tab>Members</button> <button>Fees</button></form>",
+        "It was saved.",
+    );
+    Home::new().run("Click the Members tab.", &site, &[]).is("done", "");
+    assert_eq!(site.posts(), ["by=tab"]);
+}

@@ -114,3 +114,14 @@ fn a_filter_is_applied_before_all_its_rows_are_ticked() {
         .is("done", "saved");
     assert_eq!(site.posts(), ["boat=Skua&boat=Auk"]);
 }
+
+#[test]
+fn a_log_in_form_with_no_button_is_sent_by_enter() {
+    let site = Site::new(
+        "<p><a href=/>Log in</a><form method=post><p><label>Username <input name=user></label>\
+        <p><label>Password <input name=word type=password></label><input type=submit hidden></form>",
+        "<p><a href=/>Log out</a><p>Welcome, noor.",
+    );
+    Home::new().run("Log in as noor with the password tern-42", &site, &[]).is("done", "");
+    assert_eq!(site.posts(), ["user=noor&word=tern-42"]);
+}

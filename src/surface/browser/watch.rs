@@ -4,13 +4,12 @@ use async_trait::async_trait;
 use serde::Deserialize;
 use serde_json::{Value, json};
 
-use super::Browser;
 use super::cdp::{Cdp, Event, Fault};
 use super::events::show;
 use super::look::unless_leaving;
 use super::scale::Scale;
-use super::scripts;
 use super::state::State;
+use super::{Browser, scripts};
 use crate::domain::{Action, Button, Chord, Key, Modifier, Point, Result, Text, Word};
 use crate::surface::{DialogKind, Field, Holds, Input, Transcript, Watched};
 
