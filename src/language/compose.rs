@@ -151,6 +151,8 @@ fn intents(reading: Reading, unnamed: &Target, around: &Around) -> Option<Vec<In
         Act::Confirm => one(Verb::Confirm, target),
         Act::Dismiss => one(Verb::Dismiss, target),
         Act::Key => press(reading),
+        // The tagger takes "return to the list" for a way to move the page.
+        Act::Scroll if !reading.says("scroll scrolling swipe page up down left right top bottom end") => None,
         Act::Scroll => {
             let verb = terms::scroll(&reading.all(Role::Side), reading.says("way"));
             one(verb, Target { side: None, ..target })

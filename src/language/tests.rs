@@ -313,8 +313,15 @@ fn a_name_may_be_left_to_the_verb_or_to_an_earlier_sentence() {
 #[test]
 fn a_name_or_a_value_is_not_cut_where_it_goes_on() {
     check(&[
-        ("Select the file Skipper's Log.txt.", "?"),
-        ("Fill in Notice: We sail at noon from berth 4.", "?"),
-        ("Click Save, then go back to the list of boats.", "?"),
+        ("Select the file Skipper's Log.txt.", "Click of Skipper's Log.txt"),
+        (
+            "In the Notice box, write: We sail at noon from berth 4.",
+            "Set Notice a box = We sail at noon from berth 4",
+        ),
     ]);
+}
+
+#[test]
+fn a_way_back_to_a_list_is_no_scrolling() {
+    check(&[("Return to the list of boats and open Skua", "Click boats | Open of Skua")]);
 }

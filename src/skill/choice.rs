@@ -73,7 +73,7 @@ pub fn among_words(offers: &mut Offers, value: &Text) -> Result<()> {
             let is_data = it.kind.is_text()
                 && ground::record::is_cell(situation.screen, it)
                 && (it.kind == Kind::Text || it.column.as_deref().is_some_and(is_its_property));
-            !is_data && !(it.kind == Kind::Text && it.state.heading)
+            !(is_data || it.kind == Kind::Text && it.state.heading)
         })
         .collect();
     if let Some(found) =

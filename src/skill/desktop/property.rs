@@ -38,10 +38,20 @@ pub fn edit(offers: &mut Offers) -> Result<bool> {
             if let Some([Action::Click { at, count: 2, .. }]) =
                 opening.action().map(|taken| &taken.actions[..]) =>
         {
-            let editor = screen
-                .of_kind(Kind::Field)
-                .find(|it| it.bounds.contains(*at) && opening.aimed_at().is_none());
-            editor.into_iter().for_each(|editor| field::enter(offers, settled(editor), &value));
+            // Sight may take the selected value for text, and only the room beside it for the field.
+            let cell = opening.screen.elements.iter().find(|it| it.kind.is_text() && it.bounds.contains(*at));
+            if let Some(cell) = cell.map(|it| it.bounds).filter(|_| opening.aimed_at().is_none())
+                && let Some(editor) = screen
+                    .of_kind(Kind::Field)
+                    .find(|it| it.bounds.level_with(cell) && it.bounds.gap(cell) < cell.height())
+            {
+                field::enter(offers, settled(editor), &value);
+                offers.amend(|typing| {
+                    if let Expect::Reads { at, .. } = &mut typing.expect {
+                        *at = at.union(cell);
+                    }
+                });
+            }
         }
         _ => {}
     }
