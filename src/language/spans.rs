@@ -2,8 +2,11 @@
 
 use super::clause::{Act, Clause, Part, Role};
 use super::words::Word;
+
 const STATES: &str =
     "yes no on off true false ticked unticked checked unchecked enabled disabled tick untick";
+
+const BEFORE_A_FIELD: &str = "set enter type fill change choose select pick put add edit update make give use write in for under then also and the its new";
 
 pub fn mend(clauses: &mut Vec<Clause>, words: &[Word]) {
     let mut at = 0;
@@ -17,6 +20,7 @@ pub fn mend(clauses: &mut Vec<Clause>, words: &[Word]) {
         as_one_more_record(clauses, at, words);
         as_one_name(&mut clauses[at], words);
         to_the_end_of_the_sentence(clauses, at, words);
+        from_the_start_of_the_sentence(clauses, at, words);
         at += 1;
     }
     for clause in clauses {
@@ -252,20 +256,43 @@ fn as_one_name(clause: &mut Clause, words: &[Word]) -> Option<()> {
 
 /// In "Notice: We sail at noon from berth 4.", what follows the colon is all one value.
 fn to_the_end_of_the_sentence(clauses: &mut Vec<Clause>, at: usize, words: &[Word]) -> Option<()> {
-    let [own, next, ..] = &clauses[at..] else { return None };
-    let value = own.parts.last().filter(|part| {
-        own.act == Act::Set && part.role == Role::Value && !part.quoted && part.words.len() > 2
-    })?;
-    let runs_on = next.act == Act::Set
-        && next.words.start == value.words.end
-        && words[next.words.start].is_any("in on at for by from to");
-    if runs_on
-        && words[..value.words.start].last()?.is_any(":")
-        && words.get(next.words.end).is_none_or(|stop| stop.is_any("."))
+    let is_cut_short = |part: &Part| {
+        part.role == Role::Value
+            && part.words.len() > 2
+            && words[..part.words.start].last().is_some_and(|colon| colon.is_any(":"))
+            && words.get(part.words.end).is_some_and(|next| next.is_any("in on at for by from to"))
+    };
+    let value = clauses[at].parts.iter().position(is_cut_short).filter(|_| clauses[at].act == Act::Set)?;
+    let cut = clauses[at].parts[value].words.clone();
+    let is_a_stop = |word: &Word| word.starts_line || word.quoted || word.is_any(". , ; : and then");
+    let end = (cut.end..words.len()).find(|&at| is_a_stop(&words[at])).unwrap_or(words.len());
+    let taken_in = clauses[at + 1..].iter().take_while(|later| later.words.start < end).count();
+    let only_sets = clauses[at + 1..][..taken_in].iter().all(|later| later.act == Act::Set);
+    let names_its_field = words[cut.end..end].iter().any(|word| word.is_any("field box"));
+    if only_sets && !names_its_field && words.get(end).is_none_or(|stop| stop.is_any(".")) {
+        let whole = Part::new(Role::Value, cut.start..end, words)?;
+        clauses.drain(at + 1..at + 1 + taken_in);
+        clauses[at].words.end = clauses[at].words.end.max(end);
+        clauses[at].parts.splice(value.., [whole]);
+    }
+    Some(())
+}
+
+/// In "Short Name: Skua", the field's name has both words.
+fn from_the_start_of_the_sentence(clauses: &mut [Clause], at: usize, words: &[Word]) -> Option<()> {
+    let (earlier, [own, ..]) = clauses.split_at_mut(at) else { return None };
+    let name = own.parts.first().filter(|part| own.act == Act::Set && part.role == Role::Name)?.words.clone();
+    let first = name.start.checked_sub(1)?;
+    let is_a_title = [first, name.start].iter().all(|&at| words[at].text.starts_with(char::is_uppercase));
+    let opens = words[first].starts_line || words[..first].last().is_none_or(|stop| stop.is_any("."));
+    if is_a_title
+        && opens
+        && words.get(name.end)?.is_any(":")
+        && !words[first].is_any(BEFORE_A_FIELD)
+        && earlier.last().is_none_or(|before| before.words.end <= first)
     {
-        let whole = Part::new(Role::Value, value.words.start..next.words.end, words)?;
-        clauses[at].words.end = clauses.remove(at + 1).words.end;
-        *clauses[at].parts.last_mut()? = whole;
+        own.parts[0] = Part::new(Role::Name, first..name.end, words)?;
+        own.words.start = own.words.start.min(first);
     }
     Some(())
 }

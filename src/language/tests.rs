@@ -313,6 +313,10 @@ fn a_name_may_be_left_to_the_verb_or_to_an_earlier_sentence() {
 #[test]
 fn a_name_or_a_value_is_not_cut_where_it_goes_on() {
     check(&[
+        (
+            "Open Settings. Short Notice: We sail on Fridays from berth 4. Click Save.",
+            "Click Settings | Set Short Notice = We sail on Fridays from berth 4 | Click Save",
+        ),
         ("Select the file Skipper's Log.txt.", "Click of Skipper's Log.txt"),
         (
             "In the Notice box, write: We sail at noon from berth 4.",

@@ -194,6 +194,26 @@ pub fn bars(controls: &mut Vec<Control>, lines: &[Line]) {
     });
 }
 
+/// A form's striped row can pass for one wide input that holds both the label and, far from it, the value.
+pub fn stripes(controls: &mut [Control], lines: &[Line]) {
+    let is_wide = |it: &&mut Control| {
+        matches!(it.kind, Kind::Field | Kind::Select) && it.bounds.width() > 20.0 * it.bounds.height()
+    };
+    for control in controls.iter_mut().filter(is_wide) {
+        let row = control.bounds;
+        let mut held: Vec<Rect> =
+            lines.iter().map(|line| line.bounds).filter(|line| line.share_inside(row) > 0.7).collect();
+        held.sort_by(|one, other| one.left.total_cmp(&other.left));
+        if let [label, value] = held[..]
+            && label.left - row.left < row.height()
+            && value.left - label.right > 4.0 * row.height()
+            && row.right - value.right > 4.0 * row.height()
+        {
+            control.bounds = Rect { left: value.left - 6.0, right: value.right + row.height(), ..row };
+        }
+    }
+}
+
 /// The reader takes the large discs of a toolkit's password box for letters.
 pub fn discs(image: &RgbImage, line: &mut Line) {
     let crop = pixels::grey_crop(image, line.bounds);

@@ -7,6 +7,7 @@ mod icons;
 mod layout;
 mod mend;
 mod outline;
+mod overlooked;
 pub mod picture;
 mod pixels;
 mod reader;
@@ -105,12 +106,14 @@ impl Sight {
             line.confidence *= reading.confidence;
             mend::discs(image, line);
         }
+        lines.extend(overlooked::values(&self.reader, image, &controls, &lines, &icons)?);
         mend::by_testimony(image, &mut controls, &lines);
         frames::adopt(image, &glimpse.frames, of_frames, &lines, &mut controls);
         mend::around_values(&mut controls, &lines, testimony);
         mend::lone_radios(image, &mut controls, &mut icons);
         mend::outsize_toggles(&mut controls, &lines);
         mend::bars(&mut controls, &lines);
+        mend::stripes(&mut controls, &lines);
         let mut icons = self.icons.name(image, &icons)?;
         let guesses = self.icons.name(image, &mend::icons_in_words(image, &lines))?;
         mend::icons_or_words(&mut icons, guesses, &mut lines);

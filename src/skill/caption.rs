@@ -1,7 +1,7 @@
 //! Inputs that go by a caption which sight did not take for their label: one that stands far off, or beyond a hint.
 
-use super::Situation;
 use super::offer::settled;
+use super::{Situation, wrong_input};
 use crate::domain::words::{fold, mentions, stems};
 use crate::domain::{Element, Rect, Screen, lexicon};
 use crate::ground::{Query, Want, sort_of};
@@ -31,7 +31,11 @@ pub fn input_after<'a>(situation: &Situation<'a>, want: Want) -> Option<Found<'a
     let (screen, target) = (situation.screen, &situation.intent().target);
     let name = target.name.as_deref().filter(|_| target.ordinal.is_none() && !target.every)?;
     let inputs = Query::named(want, "").admitted(screen);
-    if !situation.is_at_its_record() || inputs.iter().any(|input| bears_the_name(input, name)) {
+    if !situation.is_at_its_record()
+        || inputs
+            .iter()
+            .any(|input| bears_the_name(input, name) && !wrong_input::is_called_otherwise(situation, input))
+    {
         return None;
     }
     let caption = caption_that_spells(screen, name)?;
@@ -103,7 +107,8 @@ pub fn text_area<'a>(situation: &Situation<'a>, said: &str) -> Option<Found<'a>>
     let captioned = large.clone().find(|field| screen.elements.iter().any(|caption| is_over(caption, field)));
     let by_its_sort = || {
         let is_meant = mentions(said, &format!("big|large|main|{OF_A_TEXT}")) || is_unnamed_prose(situation);
-        large.next().filter(|_| is_meant && large.next().is_none())
+        let only = large.next().filter(|_| is_meant && large.next().is_none());
+        only.filter(|field| !wrong_input::is_called_otherwise(situation, field))
     };
     let field =
         captioned.or_else(by_its_sort).filter(|_| situation.is_at_its_record() && !screen.is_desktop())?;

@@ -165,7 +165,9 @@ fn worked_as(situation: &Situation, input: &Element) -> Kind {
 }
 
 pub fn offer_input(offers: &mut Offers, mut found: Found, value: &Text) {
-    if wrong_input::may_be_no_field(offers.situation, found.element) {
+    if wrong_input::may_be_no_field(offers.situation, found.element)
+        || wrong_input::is_called_otherwise(offers.situation, found.element)
+    {
         found.trust *= 0.3;
     }
     // One label may stand for a list and a field, as for a prefix and a name.
@@ -217,10 +219,7 @@ fn offer_inputs(offers: &mut Offers, query: Query, value: &Text) -> Result<()> {
         },
     });
     wrong_input::among_namesakes(situation, &mut found);
-    found
-        .iter_mut()
-        .filter(|it| wrong_input::is_called_otherwise(situation, it.element))
-        .for_each(|it| it.trust *= 0.4);
+
     let has_rivals = situation.screen.elements.iter().any(|it| it.label.is_some());
     for guess in found
         .iter_mut()

@@ -12,10 +12,14 @@ use crate::verify::Found;
 /// a foreign frame's field, so such a box is still taken where it bears the name.
 pub fn may_be_no_field(situation: &Situation, input: &Element) -> bool {
     let name = situation.intent().target.name.as_deref();
+    let follows_its_caption = |name: &str| {
+        let before = situation.screen.left_of(input);
+        !input.text.is_empty() && before.is_some_and(|caption| stems(&caption.text) == stems(name))
+    };
     matches!(input.kind, Kind::Field | Kind::Select)
         && !input.state.exact
         && situation.screen.of_kind(Kind::Field).any(|other| other.state.exact)
-        && !name.is_some_and(|name| caption::bears_the_name(input, name))
+        && !name.is_some_and(|name| caption::bears_the_name(input, name) || follows_its_caption(name))
 }
 
 /// Whether the input has no label, and none of the words near it are the name's.
@@ -44,9 +48,13 @@ pub fn is_called_otherwise(situation: &Situation, input: &Element) -> bool {
         |text: &Element| text.kind == Kind::Text && !text.state.heading && stems(&text.text) == wanted;
     let is_elsewhere = swept.flat_map(|screen| &screen.elements).any(spells_it)
         && !situation.screen.elements.iter().any(spells_it);
+    let is_another_s = situation.screen.elements.iter().filter(|text| spells_it(text)).any(|caption| {
+        let beside = situation.screen.right_of(caption);
+        beside.is_some_and(|other| other.kind.is_input() && other.label.is_none())
+    });
     // So long a name is a label that was copied.
     let is_copied = wanted.len() > 4 && !own.iter().any(|stem| wanted.contains(stem));
-    own != wanted && wanted.len() > 1 && (is_elsewhere || is_copied)
+    own != wanted && wanted.len() > 1 && (is_elsewhere || is_another_s || is_copied)
 }
 
 /// Where the name is a piece of several labels, the rest of the clause must tell them apart.

@@ -61,3 +61,21 @@ fn a_right_to_left_form_is_filled_and_says_why_pixels_alone_cannot() {
     assert_eq!(site.posts(), ["name=&town=Haifa"]);
     home.run(&task, &site, &["--pixels-only", "--no-memory"]).is("failed", "Only Latin script");
 }
+
+#[test]
+fn a_lone_digit_beside_the_caret_is_read_back_from_pixels() {
+    let row = |name: &str| {
+        format!(
+            "<tr><td width=300>{name}<td><input name={name} value=10 style='width: 400px; padding: 1px; background: #cdf'>"
+        )
+    };
+    let rows = ["Berths", "Cranes", "Pumps"].map(row).concat();
+    let site = Site::new(
+        &format!("<form method=post><table cellpadding=8>{rows}</table><button>Save</button></form>"),
+        "It was saved.",
+    );
+    let home = Home::new();
+    let task = home.file("task.yaml", "do: [fill: { Berths: 5, Cranes: 3, Pumps: 8 }, click: Save]");
+    home.run(&task, &site, &["--pixels-only"]).is("done", "saved");
+    assert_eq!(site.posts(), ["Berths=5&Cranes=3&Pumps=8"]);
+}

@@ -131,3 +131,19 @@ fn a_page_s_own_tab_comes_before_its_namesake_in_the_site_s_head() {
     Home::new().run("Click the Members tab.", &site, &[]).is("done", "");
     assert_eq!(site.posts(), ["by=tab"]);
 }
+
+#[test]
+fn a_long_name_that_speaks_of_posts_is_not_the_form_s_main_text() {
+    let rules = "<p>Keep to five knots inside the breakwater.".repeat(20);
+    let site = Site::new(
+        &format!(
+            "<form method=post><p><label>Aliases<br><textarea name=aliases rows=9 cols=60></textarea></label>{rules}\
+            <p><label>What to do when a guest posts a message <input name=deed></label><p><button>Save</button></form>"
+        ),
+        "It was saved.",
+    );
+    let home = Home::new();
+    let task = steps(&home, "fill: { What to do when a guest posts a message: Hold }, click: Save");
+    home.run(&task, &site, &[]).is("done", "saved");
+    assert_eq!(site.posts(), ["aliases=&deed=Hold"]);
+}
