@@ -24,6 +24,9 @@ pub fn mentions<'a>(screen: &'a Screen, record: &str) -> Vec<&'a Element> {
             in_pieces(screen, record).into_iter().filter(|piece| !found.iter().any(|it| it.id == piece.id));
         found.extend(pieces.collect::<Vec<_>>());
     }
+    if found.is_empty() {
+        found.extend(over_two_lines(screen, record));
+    }
     // In "the Oslo depot", a heading may say "depot" for all the rows.
     if let Some((name, sort)) = record.rsplit_once(' ')
         && found.is_empty()
@@ -59,6 +62,20 @@ fn in_pieces<'a>(screen: &'a Screen, record: &str) -> Vec<&'a Element> {
             .max_by_key(|piece| (piece.kind == Kind::Link, piece.text.len()))
     };
     screen.elements.chunk_by(touch).filter(|pieces| pieces.len() > 1).filter_map(longest).collect()
+}
+
+/// The upper of two lines that spell the name together, as on a narrow card.
+fn over_two_lines<'a>(screen: &'a Screen, record: &str) -> Option<&'a Element> {
+    screen.elements.iter().filter(|upper| upper.kind.is_text() && record.starts_with(&upper.text)).find(
+        |upper| {
+            screen.elements.iter().any(|lower| {
+                let drop = lower.bounds.top - upper.bounds.bottom;
+                (-3.0..0.6 * lower.bounds.height()).contains(&drop)
+                    && lower.bounds.intersection(upper.bounds.grown(0.0, 20.0)).width() > 0.0
+                    && same_name(&format!("{} {}", upper.text, lower.text), record)
+            })
+        },
+    )
 }
 
 fn names(element: &Element, record: &str) -> bool {

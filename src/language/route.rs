@@ -49,6 +49,7 @@ pub fn arrange(plan: &mut Plan, first: usize, text: &str, written: &str) {
     }
     save_after_the_rest(&mut plan.intents[first..], text);
     paths::unfold(plan, first, written);
+    open_what_the_command_is_for(plan, first);
     announcement::settle(plan, first, text);
     let is_said_twice = |pair: &[Intent]| {
         let is_a_scrap = pair[0].target == Target::default()
@@ -59,6 +60,26 @@ pub fn arrange(plan: &mut Plan, first: usize, text: &str, written: &str) {
         plan.intents.remove(first + at);
     }
     plan.intents.extend(implied_sending(&plan.intents[first..]));
+}
+
+/// In "Use File > Open to open notes.txt", the file is chosen after the path, and is no row that the path stands in.
+fn open_what_the_command_is_for(plan: &mut Plan, first: usize) -> Option<()> {
+    let opens_a_record = |pair: &[Intent]| {
+        pair.iter().all(|it| it.verb == Verb::Click && it.said == pair[0].said && it.said.contains('>'))
+            && pair[1].target.record.is_some()
+            && pair[1]
+                .target
+                .name
+                .as_deref()
+                .is_some_and(|name| same_name(name.trim_end_matches(" to"), "open"))
+    };
+    let at = first + plan.intents[first..].windows(2).position(opens_a_record)?;
+    let command = &mut plan.intents[at + 1];
+    let file = Target { name: None, ..std::mem::replace(&mut command.target, Target::named("Open")) };
+    let opening = Intent { said: command.said.clone(), ..Intent::new(Verb::Open, file) };
+    plan.intents[at].target = Target { name: plan.intents[at].target.name.take(), ..Target::default() };
+    plan.intents.insert(at + 2, opening);
+    Some(())
 }
 
 /// "Before saving, tick Hauled" saves when its sentence is through.

@@ -3,7 +3,7 @@
 
 use super::{Attempt, grave};
 use crate::domain::words::mentions;
-use crate::domain::{Action, Author, Element, Key, Kind as Control, Risk, Verb};
+use crate::domain::{Action, Author, Element, Expect, Key, Kind as Control, Risk, Step, Verb};
 use crate::surface::{Dialog, DialogKind};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -180,6 +180,8 @@ enum Focus<'a> {
     Field(&'a Element),
     /// On what was last clicked, which the gate has seen, or on the page.
     Elsewhere,
+    /// Where a desktop program has just shown what was typed, though sight saw no field.
+    Typing,
     /// Tab may have taken it to any control.
     Unknown,
 }
@@ -192,6 +194,16 @@ fn tabs(action: &Action) -> bool {
 }
 
 fn focus<'a>(attempt: &Attempt<'a>) -> Focus<'a> {
+    let has_just_typed =
+        attempt.steps.last().filter(|step| step.took_effect()).and_then(Step::action).is_some_and(|last| {
+            matches!(last.expect, Expect::Reads { .. })
+                && last.actions.last().is_some_and(|it| it.typed().is_some())
+        });
+    let elsewhere = if has_just_typed && attempt.screen.is_desktop() && attempt.candidate.aim.is_none() {
+        Focus::Typing
+    } else {
+        Focus::Elsewhere
+    };
     let earlier = attempt.steps.iter().rev().take_while(|step| !step.navigated);
     let earlier =
         earlier.filter(|step| step.acted()).filter_map(|step| Some((step.action()?, step.aimed_at())));
@@ -199,12 +211,10 @@ fn focus<'a>(attempt: &Attempt<'a>) -> Focus<'a> {
         if taken.actions.iter().any(tabs) {
             return Focus::Unknown;
         } else if taken.aim.is_some() {
-            return target
-                .filter(|target| target.kind == Control::Field)
-                .map_or(Focus::Elsewhere, Focus::Field);
+            return target.filter(|target| target.kind == Control::Field).map_or(elsewhere, Focus::Field);
         }
     }
-    Focus::Elsewhere
+    elsewhere
 }
 
 /// The controls that Enter or Space may press: a form's first button, or any at all where the focus is not known.
@@ -233,6 +243,7 @@ fn reached_by_key<'a>(attempt: &Attempt<'a>) -> Vec<&'a Element> {
             .find(|next| next.kind == Control::Button && next.bounds.bottom > field.bounds.top)
             .into_iter()
             .collect(),
+        Focus::Typing if enter => controls.filter(|it| it.kind == Control::Button).collect(),
         Focus::Elsewhere if enter => controls.collect(),
         Focus::Unknown if enter || space => controls.collect(),
         _ => Vec::new(),

@@ -2,11 +2,11 @@
 
 use std::time::Duration;
 
-use super::offer::{Offers, trusted};
+use super::offer::{Offers, settled, trusted};
 use super::{Situation, explore, query};
 use crate::domain::words::{fold, mentions};
 use crate::domain::{Action, Author, Element, Expect, Key, Purpose, Result, Risk, Target, Verb};
-use crate::ground::{Query, Want};
+use crate::ground::{Query, Want, record};
 
 const BETWEEN_LOOKS: Duration = Duration::from_millis(500);
 const MOST_LOOKS: usize = 40;
@@ -139,7 +139,15 @@ fn drag(offers: &mut Offers, onto: &Target) -> Result<()> {
     let place = Target { name: onto.name.clone().or(onto.record.clone()), record: None, ..onto.clone() };
     let end = trusted(&situation.find(&Query::new(Want::Press, place))?, Risk::Commits);
     let start = trusted(&situation.find(&query::all(situation, Want::Press)[0])?, Risk::Commits);
-    let (Some(start), Some(end)) = (start, end) else { return explore::look_further(offers) };
+    let target = &situation.intent().target;
+    let by_its_name = || {
+        let record = target.record.as_deref().filter(|_| target.name.is_none())?;
+        let [only] = record::mentions(situation.screen, record)[..] else { return None };
+        only.kind.is_text().then(|| settled(only))
+    };
+    let (Some(start), Some(end)) = (start.or_else(by_its_name), end) else {
+        return explore::look_further(offers);
+    };
     let action = Action::Drag { from: start.element.bounds.centre(), to: end.element.bounds.centre() };
     let candidate =
         offers.aimed(Purpose::Act, &format!("drag onto {}:", end.element.description()), start, vec![action]);

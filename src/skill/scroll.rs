@@ -10,6 +10,8 @@ use crate::verify;
 
 /// A turn of the wheel leaves this share of the pane in view, so that no line is skipped.
 const STRIDE: f32 = 0.7;
+/// A desktop's wheel turns by notches, for which some programs move half as far again as others.
+pub const DESKTOP_STRIDE: f32 = 0.45;
 /// On a page that is only tried.
 const MOST_TURNS: usize = 5;
 const INNER_PANES: usize = 2;
@@ -76,11 +78,12 @@ pub fn onwards(offers: &mut Offers) {
             && situation.intent().target.record.is_some();
         if taken.iter().all(|step| step.took_effect()) && !flickers(&taken) && !is_far {
             let (at, height) = panes[pane];
+            let stride = if situation.screen.is_desktop() { DESKTOP_STRIDE } else { STRIDE };
             let (summary, sign) = if down { ("scroll down", 1.0) } else { ("scroll up", -1.0) };
             offers.unaimed(
                 purpose,
                 summary,
-                vec![Action::Scroll { at, right: 0.0, down: sign * STRIDE * height }],
+                vec![Action::Scroll { at, right: 0.0, down: sign * stride * height }],
             );
             return;
         }

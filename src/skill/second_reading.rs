@@ -30,6 +30,7 @@ pub fn by_the_labels(situation: &Situation) -> Option<Reading> {
             .or_else(|| without_its_sort(situation))
             .or_else(|| by_its_sign(situation))
             .or_else(|| as_the_command(situation))
+            .or_else(|| by_its_initials(situation))
             .map(alone)
     })
 }
@@ -219,4 +220,21 @@ fn as_the_command(situation: &Situation) -> Option<Intent> {
         && intent.target.record.is_none();
     (takes_all && situation.screen.is_desktop() && mentions(&intent.said, "select all"))
         .then(|| Intent { target: Target::named("select all"), ..intent.clone() })
+}
+
+/// "The VAT number" may stand on the form as "Value added tax".
+fn by_its_initials(situation: &Situation) -> Option<Intent> {
+    let (intent, screen) = (situation.intent(), situation.screen);
+    let is_short_for_something =
+        |word: &&str| (2..5).contains(&word.len()) && word.chars().all(|letter| letter.is_ascii_uppercase());
+    let short = intent.target.name.as_deref()?.split(' ').find(is_short_for_something)?;
+    let has_them = |label: &&str| {
+        let initials: String = label.split(' ').filter_map(|word| word.chars().next()).collect();
+        initials.eq_ignore_ascii_case(short)
+    };
+    let mut labels = screen.elements.iter().filter_map(|it| it.label.as_deref()).filter(has_them);
+    let label = labels.next().filter(|_| labels.next().is_none() && !intent.target.quoted)?;
+    let target = Target { name: Some(label.trim_end_matches(':').into()), ..intent.target.clone() };
+    (!screen.elements.iter().any(|it| !it.kind.is_input() && mentions(&it.text, &fold(short))))
+        .then(|| Intent { target, ..intent.clone() })
 }

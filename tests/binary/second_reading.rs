@@ -125,3 +125,27 @@ fn a_log_in_form_with_no_button_is_sent_by_enter() {
     Home::new().run("Log in as noor with the password tern-42", &site, &[]).is("done", "");
     assert_eq!(site.posts(), ["user=noor&word=tern-42"]);
 }
+
+#[test]
+fn a_field_may_be_called_by_its_initials() {
+    let site = form(
+        "<p><label>Berth number <input name=berth></label><p><label>Gross tonnage <input name=tons></label>",
+    );
+    Home::new().run("Set the GT figure to 340 and click Save.", &site, &[]).is("done", "saved");
+    assert_eq!(site.posts(), ["berth=&tons=340"]);
+}
+
+#[test]
+fn a_card_is_known_by_a_name_that_wraps() {
+    let site = Site::new(
+        "<div style='display: flex; gap: 80px; line-height: 24px'><div style='width: 150px'><h3>Planned</h3>\
+        <p draggable=true style='border: 1px solid #bbb; padding: 10px'>Paint the hull of Shearwater</p></div>\
+        <div style='width: 150px; height: 200px' ondragover='event.preventDefault()' \
+        ondrop=\"document.forms[0].submit()\"><h3>Finished</h3></div></div><form method=post><input type=hidden name=to value=end></form>",
+        "The card was moved.",
+    );
+    let home = Home::new();
+    let task = home.file("task.yaml", "do: [drag: { record: Paint the hull of Shearwater, onto: Finished }]");
+    home.run(&task, &site, &[]).is("done", "");
+    assert_eq!(site.posts(), ["to=end"]);
+}

@@ -1,5 +1,6 @@
 //! Selecting, filling in and reading a spreadsheet's cells.
 
+use super::super::scroll::DESKTOP_STRIDE;
 use super::caret;
 use super::grid::{Address, Grid, column_lettered};
 use crate::domain::words::{mentions, same_name};
@@ -258,7 +259,7 @@ fn scroll(offers: &mut Offers, grid: &Grid, way: Option<bool>) {
     let down = way.unwrap_or(more_below);
     let at_the_top = grid.row_at(grid.area().top + 4.0).is_none_or(|row| row == 1);
     if turns(down).all(Step::took_effect) && (down || !at_the_top) {
-        let distance = 0.7 * grid.area().height() * if down { 1.0 } else { -1.0 };
+        let distance = DESKTOP_STRIDE * grid.area().height() * if down { 1.0 } else { -1.0 };
         let wheel = Action::Scroll { at: grid.area().centre(), right: 0.0, down: distance };
         offers.unaimed(
             Purpose::Scroll { pane: 0, down },
