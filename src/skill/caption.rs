@@ -107,12 +107,11 @@ pub fn text_area<'a>(situation: &Situation<'a>, said: &str) -> Option<Found<'a>>
     let captioned = large.clone().find(|field| screen.elements.iter().any(|caption| is_over(caption, field)));
     let by_its_sort = || {
         let is_meant = mentions(said, &format!("big|large|main|{OF_A_TEXT}")) || is_unnamed_prose(situation);
-        let only = large.next().filter(|_| is_meant && large.next().is_none());
-        only.filter(|field| !wrong_input::is_called_otherwise(situation, field))
+        large.next().filter(|_| is_meant && large.next().is_none())
     };
     let field =
         captioned.or_else(by_its_sort).filter(|_| situation.is_at_its_record() && !screen.is_desktop())?;
-    Some(Found { trust: TRUST, ..settled(field) })
+    (!wrong_input::is_called_otherwise(situation, field)).then(|| Found { trust: TRUST, ..settled(field) })
 }
 
 fn is_unnamed_prose(situation: &Situation) -> bool {

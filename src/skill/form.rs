@@ -55,13 +55,16 @@ pub fn by_elimination(offers: &mut Offers, value: &Text) -> Result<()> {
         return Ok(());
     }
     let no_fit = NO_FIT[usize::from(inputs.len() <= values.len())];
+    let rows = values.iter().map(|intent| fits(situation, intent, &inputs)).collect::<Result<Vec<_>>>()?;
+    // A value that plainly belongs before its turn shows that the task does not follow the form.
+    let keeps_its_turn = |(nth, row): (usize, &Vec<f32>)| {
+        let best = (0..row.len()).max_by(|&one, &other| row[one].total_cmp(&row[other]));
+        best.is_none_or(|best| best >= nth || row[best] < NO_FIT[0])
+    };
+    let is_in_order = inputs.len() <= values.len() + 1 && rows.iter().enumerate().all(keeps_its_turn);
     let mut weights = Vec::new();
-    for (nth, intent) in values.iter().enumerate() {
-        let mut row = fits(situation, intent, &inputs)?;
-        row.iter_mut()
-            .skip(nth)
-            .take(usize::from(inputs.len() <= values.len() + 1))
-            .for_each(|fit| *fit += IN_ORDER);
+    for (nth, mut row) in rows.into_iter().enumerate() {
+        row.iter_mut().skip(nth).take(usize::from(is_in_order)).for_each(|fit| *fit += IN_ORDER);
         weights.push(row.into_iter().map(|fit| (SHARPNESS * (fit - no_fit)).exp()).collect());
     }
     let chances = first_row_balanced(&weights);
@@ -168,9 +171,11 @@ fn fits(situation: &Situation, intent: &Intent, inputs: &[&Element]) -> Result<V
     let fit = |(at, input): (usize, &&Element)| {
         let label = stems(labels[at]);
         let worth = |stem: &String| match () {
-            _ if spoken
-                .iter()
-                .any(|word| word == stem || stem.len() > 3 && word.starts_with(stem.as_str())) =>
+            _ if spoken.iter().any(|word| {
+                word == stem
+                    || stem.len() > 3 && word.starts_with(stem.as_str())
+                    || word.len() > 4 && stem.starts_with(word.as_str())
+            }) =>
             {
                 1.0
             }

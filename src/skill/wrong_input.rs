@@ -54,7 +54,14 @@ pub fn is_called_otherwise(situation: &Situation, input: &Element) -> bool {
     });
     // So long a name is a label that was copied.
     let is_copied = wanted.len() > 4 && !own.iter().any(|stem| wanted.contains(stem));
-    own != wanted && wanted.len() > 1 && (is_elsewhere || is_another_s || is_copied)
+    // The caption's own input may have no outline.
+    let has_its_own_line =
+        label.contains(':')
+            && !own.iter().any(|stem| wanted.contains(stem))
+            && situation.screen.elements.iter().any(|text| {
+                spells_it(text) && text.text.ends_with(':') && text.bounds.gap(input.bounds) < 60.0
+            });
+    has_its_own_line || own != wanted && wanted.len() > 1 && (is_elsewhere || is_another_s || is_copied)
 }
 
 /// Where the name is a piece of several labels, the rest of the clause must tell them apart.

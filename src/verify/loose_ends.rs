@@ -1,7 +1,7 @@
 //! Signs that a part of the task's words was lost before it became an intent.
 
 use crate::domain::words::{bare, fold, mentions, stems};
-use crate::domain::{Author, Effect, Intent, Plan, Risk, Screen, Step, Verb};
+use crate::domain::{Action, Author, Effect, Intent, Plan, Risk, Screen, Step, Verb};
 use crate::language::quotations;
 
 const SAVING: &str = "save|changes|apply";
@@ -12,6 +12,7 @@ pub fn find(plan: &Plan, steps: &[Step], screen: &Screen) -> Option<String> {
         .or_else(|| never_came_up(plan, steps, screen))
         .or_else(|| saved_nothing(plan, steps))
         .or_else(|| did_one_for_all(plan))
+        .or_else(|| typed_over(plan, steps))
         .filter(|_| !plan.has_a_goal())
 }
 
@@ -100,6 +101,27 @@ fn did_one_for_all(plan: &Plan) -> Option<String> {
             "\"{}\" is about several records, and one was changed. Say how they are all selected",
             intent.said
         )
+    })
+}
+
+/// Of two values with different names that went into one field, one was misplaced and the first is lost.
+fn typed_over(plan: &Plan, steps: &[Step]) -> Option<String> {
+    let entry = |step: &'_ Step| {
+        let taken = step.action().filter(|_| step.took_effect())?;
+        let intent = Some(&plan.intents[taken.intent]).filter(|it| it.verb == Verb::Set)?;
+        let typed = taken.actions.iter().find_map(Action::typed)?.to_string();
+        Some((intent, step.edited()?.clone(), typed))
+    };
+    let forms = steps.split(|step| step.navigated || step.sent || step.committed());
+    forms.map(|form| form.iter().filter_map(entry).collect::<Vec<_>>()).find_map(|entries| {
+        entries.iter().enumerate().find_map(|(at, (first, field, typed))| {
+            let (later, ..) = entries[at + 1..].iter().find(|(later, same, other)| {
+                let is_the_same = field.label.is_some() && same.label == field.label && same.value() == typed;
+                let names_another = later.target.name.is_some() && later.target.name != first.target.name;
+                is_the_same && names_another && other != typed
+            })?;
+            Some(format!("\"{}\" was typed over \"{}\". Name the field of each", later.said, first.said))
+        })
     })
 }
 

@@ -147,3 +147,14 @@ fn a_long_name_that_speaks_of_posts_is_not_the_form_s_main_text() {
     home.run(&task, &site, &[]).is("done", "saved");
     assert_eq!(site.posts(), ["aliases=&deed=Hold"]);
 }
+
+#[test]
+fn a_value_that_another_was_typed_over_keeps_the_run_from_done() {
+    let site = Site::new(
+        "<form method=post><p><label>Home port <input name=port></label><p><button>Save</button></form>",
+        "It was saved.",
+    );
+    let home = Home::new();
+    let task = steps(&home, "fill: { Home port: Leith, Port: Oban }, click: Save");
+    home.run(&task, &site, &[]).is("unverified", "typed over");
+}
