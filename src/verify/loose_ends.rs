@@ -112,12 +112,13 @@ fn typed_over(plan: &Plan, steps: &[Step]) -> Option<String> {
         let typed = taken.actions.iter().find_map(Action::typed)?.to_string();
         Some((intent, step.edited()?.clone(), typed))
     };
+    let name_of = |intent: &Intent| intent.target.name.as_deref().map(fold);
     let forms = steps.split(|step| step.navigated || step.sent || step.committed());
     forms.map(|form| form.iter().filter_map(entry).collect::<Vec<_>>()).find_map(|entries| {
         entries.iter().enumerate().find_map(|(at, (first, field, typed))| {
             let (later, ..) = entries[at + 1..].iter().find(|(later, same, other)| {
                 let is_the_same = field.label.is_some() && same.label == field.label && same.value() == typed;
-                let names_another = later.target.name.is_some() && later.target.name != first.target.name;
+                let names_another = name_of(later).is_some() && name_of(later) != name_of(first);
                 is_the_same && names_another && other != typed
             })?;
             Some(format!("\"{}\" was typed over \"{}\". Name the field of each", later.said, first.said))

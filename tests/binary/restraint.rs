@@ -155,6 +155,6 @@ fn a_value_that_another_was_typed_over_keeps_the_run_from_done() {
         "It was saved.",
     );
     let home = Home::new();
-    let task = steps(&home, "fill: { Home port: Leith, Port: Oban }, click: Save");
+    let task = steps(&home, "fill: { Port: Oban, Home port: Leith }, click: Save");
     home.run(&task, &site, &[]).is("unverified", "typed over");
 }
