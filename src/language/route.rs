@@ -124,10 +124,8 @@ fn settle_name(intent: &mut Intent) {
     if target.record.is_none() {
         target.record = target.place.take_if(beside);
     }
-    let is_to_go = mentions(
-        &intent.said,
-        "no longer exist|no longer exists|not exist|be gone|no longer have an account|no longer be there",
-    );
+    let is_to_go =
+        mentions(&intent.said, "no longer exist|no longer exists|not exist|be gone|no longer be there");
     if intent.verb == Verb::Click && target.record.is_some() && is_to_go && !target.quoted {
         (target.name, target.noun) = (Some("delete".into()), None);
     }
