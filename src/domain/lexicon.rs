@@ -84,6 +84,11 @@ pub fn rewordings(name: &str) -> Vec<String> {
     found
 }
 
+/// The name itself, and then its rewordings.
+pub fn wordings(name: &str) -> Vec<String> {
+    [vec![name.to_owned()], rewordings(name)].concat()
+}
+
 /// Of a phrase such as "start a message", the stem of what it makes, and the verbs that may stand on the button for it.
 pub fn thing_and_verbs(phrase: &str) -> Option<(Vec<String>, Vec<String>)> {
     let thing = stems(phrase.rsplit_once(' ')?.1);

@@ -162,10 +162,9 @@ impl Plan {
 
     /// Whether some intent holds the words: as its value, or in its target.
     pub fn uses(&self, words: &str) -> bool {
-        let unsaid = self.intents.iter().map(|intent| Intent { said: String::new(), ..intent.clone() });
-        unsaid
-            .into_iter()
-            .any(|mut intent| intent.texts_mut().iter().any(|text| fold(text).contains(&fold(words))))
+        let words = fold(words);
+        let mut unsaid = self.intents.iter().map(|intent| Intent { said: String::new(), ..intent.clone() });
+        unsaid.any(|mut intent| intent.texts_mut().iter().any(|text| fold(text).contains(&words)))
     }
 
     pub fn has_a_goal(&self) -> bool {

@@ -26,6 +26,10 @@ pub fn bears_the_name(input: &Element, name: &str) -> bool {
     })
 }
 
+pub fn names_an_input(screen: &Screen, name: &str) -> bool {
+    screen.elements.iter().any(|it| it.kind.is_input() && bears_the_name(it, name))
+}
+
 /// The input that follows the one text which spells the intent's name, where no input has it for a label.
 pub fn input_after<'a>(situation: &Situation<'a>, want: Want) -> Option<Found<'a>> {
     let (screen, target) = (situation.screen, &situation.intent().target);
@@ -91,11 +95,7 @@ fn way_to(caption: Rect, input: Rect) -> Option<f32> {
 pub fn text_area<'a>(situation: &Situation<'a>, said: &str) -> Option<Found<'a>> {
     let (screen, target, filled) = (situation.screen, &situation.intent().target, situation.history().filled);
     let mut large = screen.elements.iter().filter(|it| it.is_a_text_area() && !filled.contains(&it.id));
-    let names: Vec<String> = target
-        .name
-        .iter()
-        .flat_map(|name| [vec![name.clone()], lexicon::rewordings(name)].concat())
-        .collect();
+    let names: Vec<String> = target.name.iter().flat_map(|name| lexicon::wordings(name)).collect();
     let is_over = |caption: &Element, field: &Element| {
         let drop = field.bounds.top - caption.bounds.top;
         (-12.0..130.0).contains(&drop)

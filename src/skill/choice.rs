@@ -60,11 +60,7 @@ pub fn among_words(offers: &mut Offers, value: &Text) -> Result<()> {
     }
     let is_its_property = |column: &str| {
         let name = situation.intent().target.name.as_deref().unwrap_or_default();
-        lexicon::rewordings(name)
-            .iter()
-            .map(String::as_str)
-            .chain([name])
-            .any(|it| stems(it) == stems(column))
+        lexicon::wordings(name).iter().any(|it| stems(it) == stems(column))
     };
     let options: Vec<&Element> = shown
         .into_iter()

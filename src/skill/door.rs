@@ -165,8 +165,8 @@ pub fn doors<'a>(situation: &Situation, screen: &'a Screen) -> Result<Vec<Door<'
             true if lexicon::rewordings(caption).iter().any(|other| spelt_in(&stems(other), &own)) => 0.65,
             true => {
                 let is_said = |word: &&Word| {
-                    let mut ways = lexicon::rewordings(&word.text).into_iter().chain([word.text.clone()]);
-                    word.text.len() > 3 && ways.any(|it| spelt_in(&stems(&it), &all))
+                    word.text.len() > 3
+                        && lexicon::wordings(&word.text).iter().any(|it| spelt_in(&stems(it), &all))
                 };
                 let shared = element.words.iter().filter(is_said).count().min(words.len());
                 (0.7 * shared as f32 / words.len() as f32)

@@ -66,7 +66,7 @@ pub fn weigh<'a>(situation: &Situation, mut found: Found<'a>) -> Found<'a> {
 /// Whether the element's words have nothing to do with the name, in spelling or in meaning.
 fn is_unrelated(situation: &Situation, name: &str, element: &Element) -> bool {
     let own = stems(&format!("{} {} {}", element.text, element.name(), element.icon.join(" ")));
-    let mut wanted = lexicon::rewordings(name).into_iter().chain([name.to_owned()]).flat_map(|it| stems(&it));
+    let mut wanted = lexicon::wordings(name).into_iter().flat_map(|it| stems(&it));
     let is_remote = || situation.finder.closeness(name, &[element.name()]).is_ok_and(|it| it[0] < UNRELATED);
     let is_worded = element.name().len() > 2 && element.icon.is_empty() && !element.state.unwitnessed;
     !name.is_empty()

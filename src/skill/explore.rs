@@ -1,7 +1,7 @@
 //! What to try when the target does not show. None of it commits anything.
 
 use super::offer::{Offers, says_it_commits, settled, trusted};
-use super::{Situation, desktop, dialog, door, login, needless, record, scroll, tooltip, wander};
+use super::{PAGE_HEAD, Situation, desktop, dialog, door, login, needless, record, scroll, tooltip, wander};
 use crate::domain::words::{mentions, stems};
 use crate::domain::{Action, Author, Element, Key, Kind, Purpose, Rect, Result, Risk, Screen, Step, Verb};
 use crate::ground::{self, Query, Want};
@@ -237,7 +237,7 @@ pub fn is_folded(situation: &Situation, element: &Element) -> bool {
                         .screen
                         .right_of(element)
                         .is_some_and(|next| !mentions(&next.text, "add|new|create"));
-            leads && branch && element.bounds.width() < 20.0 && (pointing || element.bounds.top > 60.0)
+            leads && branch && element.bounds.width() < 20.0 && (pointing || element.bounds.top > PAGE_HEAD)
         }
         _ => false,
     }

@@ -120,7 +120,7 @@ fn is_named_later(situation: &Situation, field: &Element) -> bool {
 pub fn name_in_halves(offers: &mut Offers, value: &Text) {
     let (situation, whole) = (offers.situation, value.to_string());
     let field = |name: &str| {
-        let names = [vec![name.to_owned()], lexicon::rewordings(name)].concat();
+        let names = lexicon::wordings(name);
         situation
             .screen
             .of_kind(Kind::Field)

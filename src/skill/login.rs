@@ -1,7 +1,7 @@
 //! Logging in: the form behind its link, its two fields whatever they are called, and a session that is open already.
 
 use super::offer::{Offers, settled};
-use super::{Situation, field};
+use super::{PAGE_HEAD, Situation, field};
 use crate::domain::lexicon::{LOG_IN, LOG_OUT};
 use crate::domain::words::same_name;
 use crate::domain::{Element, Intent, Kind, Purpose, Rect, Result, Screen, Value, Verb};
@@ -15,7 +15,7 @@ pub fn asks_to_log_in(screen: &Screen, frame: &Frame) -> bool {
 fn named<'a>(screen: &'a Screen, names: &str) -> Option<(&'a Element, Rect)> {
     let bears = |door: &'a Element| {
         let in_a_bar =
-            |name: &str| door.bounds.top < 60.0 && door.words.len() < 6 && door.span_of(name).is_some();
+            |name: &str| door.bounds.top < PAGE_HEAD && door.words.len() < 6 && door.span_of(name).is_some();
         let name = names
             .split('|')
             .find(|name| same_name(&door.text, name) || name.contains(' ') && in_a_bar(name))?;

@@ -59,6 +59,9 @@ use pointed::{ON_ITS_WORD, Spot};
 pub use situation::Situation;
 pub use upload::file_name;
 
+/// What stands above this is the same on every page of a site.
+const PAGE_HEAD: f32 = 60.0;
+
 /// The ways to advance the current intent, in the order in which they should be tried.
 pub fn advance(situation: &Situation) -> Result<Vec<Candidate>> {
     let mut offers = Offers::new(situation);

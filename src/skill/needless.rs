@@ -24,9 +24,7 @@ pub fn whole_form_is_at_hand(situation: &Situation) -> bool {
     let has_ended = last
         .is_some_and(|last| situation.screen.of_kind(Kind::Button).any(|it| it.bounds.top > last.bounds.top));
     let is_the_first = situation.earlier_intents().all(Intent::logs_in);
-    let has_its_input = |name: &str| {
-        situation.screen.elements.iter().any(|it| it.kind.is_input() && caption::bears_the_name(it, name))
-    };
+    let has_its_input = |name: &str| caption::names_an_input(situation.screen, name);
     is_the_first
         && has_ended
         && values_after(situation).iter().filter_map(|it| it.target.name.as_deref()).any(has_its_input)

@@ -2,7 +2,7 @@
 
 use super::click::offer;
 use super::offer::{Offers, settled};
-use super::{Situation, door, explore};
+use super::{PAGE_HEAD, Situation, door, explore};
 use crate::domain::words::{mentions, same_name};
 use crate::domain::{Element, Kind, Purpose, Risk, Verb, lexicon};
 use crate::ground::{self, record::Tie};
@@ -112,8 +112,8 @@ pub fn among_the_page_s_tabs(situation: &Situation, found: &mut [Found]) {
     if let [best, next, ..] = found
         && is_a_tab
         && best.element.text == next.element.text
-        && best.element.bounds.top < 60.0
-        && next.element.bounds.top > 60.0
+        && best.element.bounds.top < PAGE_HEAD
+        && next.element.bounds.top > PAGE_HEAD
     {
         std::mem::swap(&mut best.element, &mut next.element);
     }

@@ -124,7 +124,7 @@ pub fn called<'a>(
     among: &[&'a Element],
     least: f32,
 ) -> Result<Option<&'a Element>> {
-    let mut names = [name.to_owned()].into_iter().chain(lexicon::rewordings(name));
+    let mut names = lexicon::wordings(name).into_iter();
     if let Some(spelt) = names.find_map(|name| among.iter().find(|it| stems(&it.text) == stems(&name))) {
         return Ok(Some(spelt));
     }

@@ -220,7 +220,7 @@ fn is_captioned(situation: &Situation, value: &Element, key: &str) -> Result<boo
     let mut captions: Vec<&str> =
         value.label.iter().chain(&value.column).map(String::as_str).chain(beside).collect();
     captions.retain(|caption| caption.contains(char::is_alphabetic));
-    let wanted = stems(&[vec![key.to_owned()], lexicon::rewordings(key)].concat().join(" "));
+    let wanted = stems(&lexicon::wordings(key).join(" "));
     let shares_a_word = |text: &str| stems(text).iter().any(|stem| wanted.contains(stem));
     Ok(screen.is_desktop() && !ground::record::is_cell(screen, value)
         || captions.iter().copied().chain([value.value()]).any(shares_a_word)

@@ -1,7 +1,7 @@
 //! Looking into drop-down lists: for a value whose list the task does not name, and for a filter that must be added first.
 
 use super::offer::{Offers, settled};
-use super::{Situation, caption, option, set};
+use super::{PAGE_HEAD, Situation, caption, option, set};
 use crate::domain::words::mentions;
 use crate::domain::{Action, Element, Expect, Key, Kind, Purpose, Result, Risk, Step, Text, Verb};
 
@@ -112,7 +112,9 @@ pub fn open_another(offers: &mut Offers, value: &Text) -> Result<()> {
         Some(name) => filters && adds_a_filter(select) || is_of_its_sort(situation, select, name, value),
         // What stands in the page's head switches between projects or languages.
         None => {
-            !adds_a_filter(select) && select.bounds.top > 60.0 && situation.intent().target.name.is_none()
+            !adds_a_filter(select)
+                && select.bounds.top > PAGE_HEAD
+                && situation.intent().target.name.is_none()
         }
     };
     let mut selects = situation.screen.of_kind(Kind::Select).filter(is_untried).filter(may_hold_it);
@@ -127,11 +129,7 @@ pub fn open_another(offers: &mut Offers, value: &Text) -> Result<()> {
 fn is_of_its_sort(situation: &Situation, select: &Element, name: &str, value: &Text) -> bool {
     let is_loose = situation.is_in_words()
         && !situation.intent().target.quoted
-        && !situation
-            .screen
-            .elements
-            .iter()
-            .any(|it| it.kind.is_input() && caption::bears_the_name(it, name));
+        && !caption::names_an_input(situation.screen, name);
     let suits = |label: &str| {
         situation.finder.closeness(&value.to_string(), &[label]).is_ok_and(|close| close[0] > OF_A_SORT)
     };

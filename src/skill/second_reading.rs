@@ -78,11 +78,7 @@ fn swapped(situation: &Situation) -> Option<Intent> {
     let is_the_other_way = is_a_label(situation, &value)
         && name.starts_with(char::is_uppercase)
         && mentions(&intent.said, "choose|select|pick")
-        && !situation
-            .screen
-            .elements
-            .iter()
-            .any(|it| it.kind.is_input() && caption::bears_the_name(it, name));
+        && !caption::names_an_input(situation.screen, name);
     is_the_other_way.then(|| setting(intent, &value, name))
 }
 

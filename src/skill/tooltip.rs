@@ -1,7 +1,7 @@
 //! A page's icons go by their tooltips, where their pictures leave a doubt.
 
 use super::offer::{Offers, settled};
-use super::{Situation, door};
+use super::{PAGE_HEAD, Situation, door};
 use crate::domain::words::{mentions, stems};
 use crate::domain::{Action, Aim, Element, Kind, Purpose, Result, Risk, Screen, Side, Step, Verb, lexicon};
 use crate::ground::{Query, Want, record};
@@ -12,8 +12,6 @@ const MOST_POINTED_AT: usize = 16;
 /// After so many icons with no tooltip, the page is taken to have none.
 const SILENT: usize = 5;
 const SCROLL_BAR: f32 = 18.0;
-/// The icons above this are the same on every page.
-const HEAD: f32 = 60.0;
 const SAME_MEANING: f32 = 0.62;
 
 /// Sight may take a picture for a letter or two.
@@ -152,7 +150,7 @@ pub fn ask(offers: &mut Offers) -> Result<()> {
     icons.retain(|icon| {
         let is_known = |step: &&Step| {
             step.aimed_at().is_some_and(|old| {
-                old.icon == icon.icon && old.bounds.overlap(icon.bounds) > 0.8 && old.bounds.top < HEAD
+                old.icon == icon.icon && old.bounds.overlap(icon.bounds) > 0.8 && old.bounds.top < PAGE_HEAD
             })
         };
         pointing_at(situation, icon).is_none()

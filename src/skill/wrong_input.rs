@@ -25,8 +25,7 @@ pub fn may_be_no_field(situation: &Situation, input: &Element) -> bool {
 /// Whether the input has no label, and none of the words near it are the name's.
 pub fn has_no_caption(situation: &Situation, input: &Element) -> bool {
     let Some(name) = situation.intent().target.name.as_deref() else { return false };
-    let wanted: Vec<String> =
-        lexicon::rewordings(name).iter().map(String::as_str).chain([name]).flat_map(stems).collect();
+    let wanted: Vec<String> = lexicon::wordings(name).iter().flat_map(|it| stems(it)).collect();
     let is_near =
         |text: &&Element| text.bounds.gap(input.bounds) < 130.0 || text.bounds.level_with(input.bounds);
     let mut words = situation.screen.elements.iter().filter(is_near).flat_map(|text| stems(&text.text));
@@ -46,22 +45,20 @@ pub fn is_called_otherwise(situation: &Situation, input: &Element) -> bool {
     let swept = scroll::sweep(situation).into_iter().map(|step| &*step.screen);
     let spells_it =
         |text: &Element| text.kind == Kind::Text && !text.state.heading && stems(&text.text) == wanted;
-    let is_elsewhere = swept.flat_map(|screen| &screen.elements).any(spells_it)
-        && !situation.screen.elements.iter().any(spells_it);
-    let is_another_s = situation.screen.elements.iter().filter(|text| spells_it(text)).any(|caption| {
+    let captions: Vec<&Element> = situation.screen.elements.iter().filter(|text| spells_it(text)).collect();
+    let is_elsewhere = || captions.is_empty() && swept.flat_map(|screen| &screen.elements).any(spells_it);
+    let is_another_s = captions.iter().any(|caption| {
         let beside = situation.screen.right_of(caption);
         beside.is_some_and(|other| other.kind.is_input() && other.label.is_none())
     });
+    let shares_no_word = !own.iter().any(|stem| wanted.contains(stem));
     // So long a name is a label that was copied.
-    let is_copied = wanted.len() > 4 && !own.iter().any(|stem| wanted.contains(stem));
+    let is_copied = wanted.len() > 4 && shares_no_word;
     // The caption's own input may have no outline.
-    let has_its_own_line =
-        label.contains(':')
-            && !own.iter().any(|stem| wanted.contains(stem))
-            && situation.screen.elements.iter().any(|text| {
-                spells_it(text) && text.text.ends_with(':') && text.bounds.gap(input.bounds) < 60.0
-            });
-    has_its_own_line || own != wanted && wanted.len() > 1 && (is_elsewhere || is_another_s || is_copied)
+    let has_its_own_line = label.contains(':')
+        && shares_no_word
+        && captions.iter().any(|text| text.text.ends_with(':') && text.bounds.gap(input.bounds) < 60.0);
+    has_its_own_line || own != wanted && wanted.len() > 1 && (is_another_s || is_copied || is_elsewhere())
 }
 
 /// Where the name is a piece of several labels, the rest of the clause must tell them apart.

@@ -96,8 +96,9 @@ pub fn bearing<'a>(situation: &Situation<'a>, name: &str) -> Option<Caption<'a>>
         bounds: line.bounds,
         text: line.text.clone(),
     });
-    let is_cut = !all(situation.screen).iter().any(bears);
-    let bearers = all(situation.screen).into_iter().chain(lines.filter(|_| is_cut)).filter(bears);
+    let captions = all(situation.screen);
+    let is_cut = !captions.iter().any(bears);
+    let bearers = captions.into_iter().chain(lines.filter(|_| is_cut)).filter(bears);
     let untried = bearers.filter(|caption| tried.iter().all(|bounds| bounds.overlap(caption.bounds) < 0.5));
     untried.min_by_key(|caption| !caption.line.kind.is_text())
 }
