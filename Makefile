@@ -1,7 +1,7 @@
 LINTERS := target/linters
 PYTHON_CODE := --config ruff.toml . ../../scripts ../../bench ../../tests/trainers
 
-.PHONY: demo test test-full test-trainers lint setup setup-xcap
+.PHONY: bench demo gpu test test-full test-trainers lint setup setup-xcap
 
 # Builds handeye, runs a task on the demo site and says where its report is.
 demo: setup
@@ -29,6 +29,17 @@ test-trainers: setup
 	cargo build --release --locked
 	tests/trainers/setup.sh
 	target/trainers/bin/python -B -m pytest -q -p no:cacheprovider tests/trainers
+
+# Speed and memory beside the peers', in about 12 minutes on an idle machine. See docs/speed.md.
+bench: setup
+	cargo build --release --locked
+	bench/speed.sh
+
+# Needs an NVIDIA GPU. Compares its outputs with the CPU's, checks that no node fell back, and measures it.
+gpu: setup
+	HANDEYE_NEEDS_GPU=1 cargo test --locked --lib on_the_gpu
+	cargo build --release --locked
+	bench/speed.sh --part gpu
 
 lint: setup $(LINTERS)/ready
 	cargo fmt --check

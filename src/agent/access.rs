@@ -26,8 +26,10 @@ impl Options {
             return Err(Error::new(format!("{flag} does not apply to a running browser"), "Leave out --cdp"));
         }
         self.save_state.iter().try_for_each(|path| StorageState::check_the_place(path))?;
-        let proxy = self.proxy.as_deref().map(proxy_address).transpose()?;
-        if self.proxy_auth.is_some() && !proxy.as_ref().is_some_and(|proxy| proxy.starts_with("http")) {
+        let launching = self.launching()?;
+        if self.proxy_auth.is_some()
+            && !launching.proxy.as_ref().is_some_and(|proxy| proxy.starts_with("http"))
+        {
             return Err(Error::new("--proxy-auth needs an HTTP or HTTPS proxy", "Name one with --proxy"));
         }
         let mut keyring = Keyring::default();
@@ -41,18 +43,25 @@ impl Options {
             keyring.proxy = Some(credentials("proxy-auth", variable, &mut task.secrets)?);
         }
         Ok(BrowserOptions {
+            storage: self.storage_state.as_deref().map(StorageState::read).transpose()?,
+            keyring,
+            downloads: self.downloads.as_deref().map(super::download::prepare_folder).transpose()?,
+            secrets: task.secrets.clone(),
+            ..launching
+        })
+    }
+
+    /// What the browser's process depends on.
+    pub(super) fn launching(&self) -> Result<BrowserOptions> {
+        Ok(BrowserOptions {
             executable: self.browser.clone(),
             args: self.browser_args.clone(),
             headed: self.headed,
             viewport: self.viewport,
             cdp: self.cdp.clone(),
             profile: self.profile.clone(),
-            storage: self.storage_state.as_deref().map(StorageState::read).transpose()?,
-            proxy,
-            keyring,
-            downloads: self.downloads.as_deref().map(super::download::prepare_folder).transpose()?,
-            secrets: task.secrets.clone(),
-            watched: false,
+            proxy: self.proxy.as_deref().map(proxy_address).transpose()?,
+            ..BrowserOptions::default()
         })
     }
 

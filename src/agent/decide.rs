@@ -93,6 +93,7 @@ impl Run<'_> {
     }
 
     /// Asks each proposer that is wanted. The first trusted candidate of the last one to have any is chosen.
+    #[tracing::instrument(name = "propose", skip_all)]
     async fn poll(&mut self, id: IntentId, proposers: &[&dyn Proposer], begun: Option<Step>) -> Result<Step> {
         let masks = self.eye.masks(&self.view);
         let mut step = begun.unwrap_or_else(|| Step::new(self.steps.len() + 1, self.view.screen.clone()));

@@ -1,11 +1,11 @@
 //! Capturing and seeing, with or without a witness.
 
-use std::sync::Arc;
+use std::sync::{Arc, Mutex, PoisonError};
 
 use image::RgbImage;
 
 use crate::domain::{Action, Element, Error, Kind, Rect, Result, Screen};
-use crate::sight::Sight;
+use crate::sight::{Afterimage, Sight};
 use crate::surface::{Frame, Surface};
 use crate::trajectory::Recorder;
 
@@ -20,6 +20,7 @@ pub struct View {
 
 pub struct Eye {
     sight: Arc<Sight>,
+    afterimage: Arc<Mutex<Afterimage>>,
     witnesses: bool,
     /// Fields that a secret was typed into.
     secret_fields: Vec<Element>,
@@ -28,7 +29,13 @@ pub struct Eye {
 
 impl Eye {
     pub fn new(sight: Arc<Sight>, witnesses: bool) -> Self {
-        Self { sight, witnesses, secret_fields: Vec::new(), secret_places: Vec::new() }
+        Self {
+            sight,
+            afterimage: Arc::default(),
+            witnesses,
+            secret_fields: Vec::new(),
+            secret_places: Vec::new(),
+        }
     }
 
     /// A picture that is the same as the `last` is not looked at again.
@@ -41,22 +48,24 @@ impl Eye {
         }
         if frame.is_desktop() {
             let (desktop, last) = (frame.clone(), last.map(|last| last.screen.clone()));
-            let look = move |sight: &Sight, _: &RgbImage| sight.look_at_the_front(&desktop, last.as_deref());
-            return Ok(View { screen: Arc::new(self.off_thread(&frame.image, look).await?), frame });
+            let looking = self.off_thread(move |sight, afterimage| {
+                sight.look_at_the_front(&desktop, last.as_deref(), afterimage)
+            });
+            return Ok(View { screen: Arc::new(looking.await?), frame });
         }
-        let scale = frame.scale;
-        let glimpse = self.off_thread(&frame.image, move |sight, image| sight.glimpse(image, scale)).await?;
+        let (image, scale) = (frame.image.clone(), frame.scale);
+        let glimpse =
+            self.off_thread(move |sight, afterimage| sight.glimpse(&image, scale, afterimage)).await?;
         let testimony = if self.witnesses { surface.witness(&glimpse.boxes()).await? } else { Vec::new() };
-        let screen = self
-            .off_thread(&frame.image, move |sight, image| sight.resolve(image, glimpse, &testimony))
-            .await?;
+        let image = frame.image.clone();
+        let screen = self.off_thread(move |sight, _| sight.resolve(&image, glimpse, &testimony)).await?;
         Ok(View { frame, screen: Arc::new(screen) })
     }
 
     /// Sees an earlier picture of a page, from its pixels alone.
     pub async fn read(&self, image: &Arc<RgbImage>, scale: f32) -> Result<Screen> {
-        self.off_thread(image, move |sight, image| sight.resolve(image, sight.glimpse(image, scale)?, &[]))
-            .await
+        let image = image.clone();
+        self.off_thread(move |sight, afterimage| sight.look_after(afterimage, &image, scale)).await
     }
 
     /// Records the screen that a run has left. An open dialog is declined, since the page can answer nothing behind it.
@@ -72,11 +81,13 @@ impl Eye {
 
     async fn off_thread<T: Send + 'static>(
         &self,
-        image: &Arc<RgbImage>,
-        work: impl FnOnce(&Sight, &RgbImage) -> Result<T> + Send + 'static,
+        work: impl FnOnce(&Sight, &mut Afterimage) -> Result<T> + Send + 'static,
     ) -> Result<T> {
-        let (sight, image) = (self.sight.clone(), image.clone());
-        let done = tokio::task::spawn_blocking(move || work(&sight, &image)).await;
+        let (sight, afterimage) = (self.sight.clone(), self.afterimage.clone());
+        let done = tokio::task::spawn_blocking(move || {
+            work(&sight, &mut afterimage.lock().unwrap_or_else(PoisonError::into_inner))
+        })
+        .await;
         done.map_err(|cause| {
             Error::new(format!("Sight failed: {cause}"), "Please report this, with the run's folder")
         })?

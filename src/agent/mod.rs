@@ -36,7 +36,7 @@ use crate::language::Language;
 use crate::onnx::Runtime;
 use crate::policy::Policy;
 use crate::sight::Sight;
-use crate::surface::{browser_version, find_browser};
+use crate::surface::{HeadStart, browser_version, find_browser};
 use crate::task::{self, Fixture, Task};
 use crate::verify::Finder;
 pub(crate) use eye::{Eye, View, differ};
@@ -55,10 +55,12 @@ pub struct Agent {
     language: Language,
     pub(crate) finder: Finder,
     large: LargeModels,
+    head_start: HeadStart,
 }
 
 impl Agent {
     /// Loads the models, after downloading ONNX Runtime and MiniLM if this is the first use.
+    #[tracing::instrument(name = "load", skip_all)]
     pub async fn new(options: Options) -> Result<Self> {
         let large = LargeModels::new(&options)?;
         Policy::read(options.policy.as_deref())?;
@@ -66,7 +68,24 @@ impl Agent {
             Runtime::start(options.device, options.models.as_deref(), options.on_download.clone()).await?;
         let (sight, language, finder) =
             (Sight::load(&runtime)?, Language::load(&runtime)?, Finder::load(&runtime)?);
-        Ok(Self { options, runtime, sight: Arc::new(sight), language, finder, large })
+        Ok(Self {
+            options,
+            runtime,
+            sight: Arc::new(sight),
+            language,
+            finder,
+            large,
+            head_start: HeadStart::default(),
+        })
+    }
+
+    /// As [`Agent::new`], for a task that is about to be run. Its browser starts while the models load.
+    pub async fn for_task(options: Options, task: &Task) -> Result<Self> {
+        // Nobody must notice it if the task is then refused.
+        let is_unseen = !options.headed && options.profile.is_none() && options.cdp.is_none();
+        let launching = options.launching().ok().filter(|_| is_unseen && task.starts_on_a_page());
+        let head_start = launching.map(HeadStart::begin).unwrap_or_default();
+        Ok(Self { head_start, ..Self::new(options).await? })
     }
 
     /// The ONNX Runtime provider that runs the models: `cpu`, `cuda`, `coreml` or `directml`.

@@ -80,6 +80,7 @@ impl Run<'_> {
         self.conclude().await
     }
 
+    #[tracing::instrument(name = "step", skip_all)]
     async fn step(&mut self, id: IntentId) -> Result<Option<Ending>> {
         self.wait_for_hand_back().await?;
         let (mut step, id) = self.decide(id).await?;

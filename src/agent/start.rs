@@ -170,7 +170,7 @@ impl Agent {
     ) -> Result<Outcome> {
         let Start { task, past, location, desktop, mut browser, mut gate, recorder, memory } = start;
         browser.downloads.get_or_insert_with(|| recorder.dir().join("downloads"));
-        gate.wariness = wariness;
+        (gate.wariness, browser.head_start) = (wariness, self.head_start.clone());
         on_event(Event::Started { run_dir: recorder.dir().to_owned() });
         let (counsel, secrets) = (Counsel::new(&recorder, self.options.max_tokens), recorder.secrets());
         let (clock, out_of_time) = (gate.clock.clone(), gate.out_of_time());

@@ -16,6 +16,7 @@ mod run;
 mod see;
 mod setup;
 mod stats;
+mod trace;
 mod tune;
 
 use std::process::ExitCode;
@@ -70,6 +71,8 @@ enum Command {
         #[arg(long)]
         models: Option<std::path::PathBuf>,
     },
+    #[command(hide = true)]
+    TimeLooks(setup::Models),
 }
 
 pub async fn main() -> ExitCode {
@@ -80,7 +83,7 @@ pub async fn main() -> ExitCode {
         }
         Err(misuse) => misuse.exit(),
     };
-    let output = Output { json };
+    let (output, _trace) = (Output { json }, trace::begin());
     let ended = match command {
         Command::Run(arguments) => run::run(arguments, output).await,
         Command::Resume(arguments) => resume::resume(arguments, output).await,
@@ -96,6 +99,10 @@ pub async fn main() -> ExitCode {
         Command::Locate(arguments) => locate::locate(arguments, output).await,
         Command::Doctor(arguments) => Ok(doctor::doctor(arguments, output).await),
         Command::Demo(arguments) => demo::demo(arguments, output).await,
+        Command::TimeLooks(models) => handeye::Agent::new(models.options()).await.and_then(|agent| {
+            handeye::collect::time_looks(&agent, std::io::stdin().lock(), std::io::stdout())
+                .map(|()| ExitCode::SUCCESS)
+        }),
         Command::Harvest { models } => {
             handeye::collect::harvest(models.as_deref(), std::io::stdin().lock(), std::io::stdout())
                 .await

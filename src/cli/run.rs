@@ -110,7 +110,7 @@ pub async fn run(arguments: Arguments, output: Output) -> Result<ExitCode> {
 }
 
 pub async fn carry_out(task: &Task, options: Options) -> Result<Outcome> {
-    Agent::new(options).await?.run_until(task, show, interrupted()).await
+    Agent::for_task(options, task).await?.run_until(task, show, interrupted()).await
 }
 
 pub fn show(event: Event) {

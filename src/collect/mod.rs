@@ -8,6 +8,7 @@ mod label;
 mod record;
 mod rows;
 mod stats;
+mod stopwatch;
 mod store;
 mod tune;
 
@@ -23,6 +24,7 @@ pub use harvest::harvest;
 pub use record::{Recorded, follow_video, record};
 pub use rows::{Batch, RowNews, RowTally};
 pub use stats::{Comparison, Counts, Estimate, Statistics, compare, statistics, write_junit};
+pub use stopwatch::time_looks;
 pub use store::{Store, Verdict};
 pub use tune::{Answers, Tuned, tune};
 

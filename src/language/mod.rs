@@ -56,6 +56,7 @@ impl Language {
     }
 
     /// Appends what the instruction says to the plan, and gives it back with its passwords as secrets.
+    #[tracing::instrument(name = "understand", skip_all)]
     pub fn understand(&self, spans: &[Span], secrets: &mut Secrets, plan: &mut Plan) -> Result<Vec<Span>> {
         let text = source::flatten(spans);
         if text.chars().nth(MOST_CHARACTERS).is_some() {

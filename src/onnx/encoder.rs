@@ -87,6 +87,7 @@ impl Encoder {
     }
 
     /// The vectors of rows of one length, each between its two marks.
+    #[tracing::instrument(name = "encode", skip_all)]
     fn last_layer(&self, rows: &[&[u32]]) -> Result<Vec<f32>> {
         let [open, close] = &self.0.marks;
         let marked = rows.iter().flat_map(|row| [open].into_iter().chain(*row).chain([close]));

@@ -27,6 +27,7 @@ pub struct Engine {
     pub provider: Device,
     /// Whether a model that fails there may move to the CPU.
     pub falls_back: bool,
+    pub is_accelerated: bool,
     used: Mutex<Vec<Device>>,
 }
 
@@ -40,8 +41,9 @@ impl Engine {
             builder(loaded, device).map_err(|error| unavailable(device, &error.to_string()))?;
             device
         };
-        let falls_back = device == Device::Auto && provider != Device::Cpu;
-        Ok(Self { loaded, provider, falls_back, used: Mutex::default() })
+        let is_accelerated = provider != Device::Cpu;
+        let falls_back = device == Device::Auto && is_accelerated;
+        Ok(Self { loaded, provider, falls_back, is_accelerated, used: Mutex::default() })
     }
 
     pub fn session(&self, provider: Device, model: &[u8]) -> ort::Result<Session> {
@@ -82,7 +84,10 @@ pub fn unavailable(device: Device, why: &str) -> Error {
 fn builder(loaded: &Loaded, provider: Device) -> ort::Result<SessionBuilder> {
     let builder = Session::builder(&loaded.environment)?;
     let (builder, dispatch): (_, ExecutionProviderDispatch) = match provider {
-        Device::Auto | Device::Cpu => return Ok(builder),
+        // An arena for each model would keep the most that each ever needed.
+        Device::Auto | Device::Cpu => {
+            (builder.with_memory_pattern(false)?, ep::CPU::default().with_arena_allocator(false).build())
+        }
         Device::Cuda => {
             // The default search times every algorithm again for each new input shape.
             let search = ep::cuda::ConvAlgorithmSearch::Heuristic;

@@ -1,12 +1,16 @@
 //! Runs ONNX models. Nothing else uses `ort`.
 
+mod batch;
 mod device;
 mod download;
 mod encoder;
 mod engine;
+mod graph;
 mod library;
 mod model;
 mod parameters;
+mod stages;
+mod tensor;
 mod wheel;
 
 use std::borrow::Cow;
@@ -16,8 +20,10 @@ use std::sync::Arc;
 pub use device::Device;
 pub use download::Downloads;
 pub use encoder::Encoder;
-pub use model::{Model, Tensor};
+pub use model::Model;
 pub use parameters::Parameter;
+pub use stages::{COARSEST, Cut, Stage};
+pub use tensor::Tensor;
 
 use crate::domain::{Error, Result};
 use download::{Cache, Pinned};
@@ -41,6 +47,12 @@ pub struct Weights {
     /// The name of the file that replaces it in a models folder, such as `grounder.onnx`.
     pub file: &'static str,
     pub built_in: &'static [u8],
+}
+
+/// One network in two forms. Each is the faster one on its own kind of device.
+pub struct Twins {
+    pub fp16: Weights,
+    pub int8: Weights,
 }
 
 /// ONNX Runtime on one device, with the text encoder that all other models share.
@@ -88,13 +100,28 @@ impl Runtime {
 
     /// Loads the models folder's file of that name, or else the built-in bytes.
     pub fn load(&self, weights: &Weights) -> Result<Model> {
-        let path = supplied(self.models.as_deref(), weights.file);
-        Model::new(&self.engine, Origin { file: weights.file, path }, self.bytes_of(weights)?)
+        Model::new(&self.engine, self.origin_of(weights), self.bytes_of(weights)?)
+    }
+
+    /// The one for this device, unless the models folder replaces only the other.
+    pub fn choose<'a>(&self, Twins { fp16, int8 }: &'a Twins) -> &'a Weights {
+        let preferred = if self.is_accelerated() { [fp16, int8] } else { [int8, fp16] };
+        preferred.into_iter().find(|twin| self.origin_of(twin).path.is_some()).unwrap_or(preferred[0])
+    }
+
+    /// An accelerator wants few shapes and large batches, where a CPU wants no wasted work.
+    pub fn is_accelerated(&self) -> bool {
+        self.engine.is_accelerated
+    }
+
+    fn origin_of(&self, weights: &Weights) -> Origin {
+        Origin { file: weights.file, path: supplied(self.models.as_deref(), weights.file) }
     }
 
     pub fn bytes_of(&self, weights: &Weights) -> Result<Cow<'static, [u8]>> {
-        let path = supplied(self.models.as_deref(), weights.file);
-        path.map_or(Ok(Cow::Borrowed(weights.built_in)), |path| read(&path).map(Cow::Owned))
+        self.origin_of(weights)
+            .path
+            .map_or(Ok(Cow::Borrowed(weights.built_in)), |path| read(&path).map(Cow::Owned))
     }
 
     /// The same, with another models folder.

@@ -1,45 +1,18 @@
-//! One loaded model, and the tensors that go in and out.
+//! One loaded model.
 
 use std::borrow::Cow;
-use std::collections::HashMap;
 use std::fmt::Display;
 use std::path::PathBuf;
 use std::sync::{Arc, Mutex};
 
-use ort::session::{Session, SessionInputValue};
-use ort::value::TensorRef;
+use ort::memory::{AllocationDevice, AllocatorType, MemoryInfo, MemoryType};
+use ort::session::Session;
 
-use super::Device;
+use super::batch::{Named, Queue};
 use super::engine::{Engine, lock};
+use super::tensor::Values;
+use super::{Device, Tensor};
 use crate::domain::{Error, Result};
-
-pub struct Tensor {
-    shape: Vec<usize>,
-    values: Values,
-}
-
-enum Values {
-    Floats(Vec<f32>),
-    Integers(Vec<i64>),
-}
-
-impl Tensor {
-    pub fn floats(shape: &[usize], values: Vec<f32>) -> Self {
-        Self { shape: shape.to_vec(), values: Values::Floats(values) }
-    }
-
-    pub fn integers(shape: &[usize], values: Vec<i64>) -> Self {
-        Self { shape: shape.to_vec(), values: Values::Integers(values) }
-    }
-
-    fn view(&self) -> ort::Result<SessionInputValue<'_>> {
-        let shape = self.shape.clone();
-        Ok(match &self.values {
-            Values::Floats(values) => TensorRef::from_array_view((shape, values.as_slice()))?.into(),
-            Values::Integers(values) => TensorRef::from_array_view((shape, values.as_slice()))?.into(),
-        })
-    }
-}
 
 /// An output, in row-major order.
 #[derive(Debug, Clone, PartialEq)]
@@ -49,6 +22,7 @@ pub struct Array {
 }
 
 /// Where a model came from, so that an error can say what to mend.
+#[derive(Clone)]
 pub struct Origin {
     pub file: &'static str,
     /// None for built-in bytes.
@@ -56,8 +30,8 @@ pub struct Origin {
 }
 
 impl Origin {
-    fn error(&self, fault: impl Display) -> Error {
-        let card = format!("models/{}.md", self.file.trim_end_matches(".onnx").trim_end_matches("-desktop"));
+    pub fn error(&self, fault: impl Display) -> Error {
+        let card = format!("models/{}.md", self.file.split(['-', '.']).next().unwrap_or_default());
         match &self.path {
             Some(path) => Error::new(
                 format!("The model {} {fault}", path.display()),
@@ -75,6 +49,7 @@ pub struct Model {
     engine: Arc<Engine>,
     origin: Arc<Origin>,
     placed: Mutex<Placed>,
+    queue: Queue,
 }
 
 struct Placed {
@@ -89,15 +64,24 @@ impl Placed {
         Ok(Self { session: engine.session(Device::Cpu, bytes)?, provider: Device::Cpu, spare: None })
     }
 
-    fn run(&mut self, inputs: &[(&str, Tensor)]) -> ort::Result<HashMap<String, Array>> {
+    fn run(&mut self, inputs: &[(&str, Tensor)]) -> ort::Result<Named> {
         let views = inputs.iter().map(|(name, tensor)| Ok((*name, tensor.view()?)));
-        let outputs = self.session.run(views.collect::<ort::Result<Vec<_>>>()?)?;
-        let arrays = outputs.iter().filter_map(|(name, value)| {
-            let (shape, values) = value.try_extract_tensor::<f32>().ok()?;
-            let shape = shape.iter().map(|&size| size as usize).collect();
-            Some((name.to_owned(), Array { shape, values: values.to_vec() }))
-        });
-        Ok(arrays.collect())
+        Ok(Tensor::all_of(&self.session.run(views.collect::<ort::Result<Vec<_>>>()?)?))
+    }
+
+    /// Binds the outputs to pinned memory, into which a GPU writes directly.
+    fn run_bound(&mut self, name: &str, input: &Tensor) -> ort::Result<Named> {
+        let host =
+            if self.provider == Device::Cuda { AllocationDevice::CUDA_PINNED } else { AllocationDevice::CPU };
+        let host = MemoryInfo::new(host, 0, AllocatorType::Device, MemoryType::CPUOutput)?;
+        let mut binding = self.session.create_binding()?;
+        binding.bind_input(name, &input.to_value()?)?;
+        for output in self.session.outputs() {
+            binding.bind_output_to_device(output.name(), &host)?;
+        }
+        let outputs = self.session.run_binding(&binding)?;
+        binding.synchronize_outputs()?;
+        Ok(Tensor::all_of(&outputs))
     }
 }
 
@@ -110,26 +94,49 @@ impl Model {
             Err(error) => Err(error),
         };
         let placed = placed.map_err(|error| origin.error(format!("does not load on {provider}: {error}")))?;
-        Ok(Self { engine: engine.clone(), origin: Arc::new(origin), placed: Mutex::new(placed) })
+        Ok(Self {
+            engine: engine.clone(),
+            origin: Arc::new(origin),
+            placed: Mutex::new(placed),
+            queue: Queue::default(),
+        })
     }
 
     /// Blocks until the model has run. Calls on one model take turns.
     pub fn run(&self, inputs: Vec<(&str, Tensor)>) -> Result<Outputs> {
+        self.with_session(|placed| placed.run(&inputs)).map(|tensors| self.outputs(tensors))
+    }
+
+    /// As [`Model::run`], where the first axis of the input and of each output counts items that have no bearing on each other.
+    pub fn run_on_items(&self, name: &str, items: Tensor) -> Result<Outputs> {
+        if !self.engine.is_accelerated {
+            return self.run(vec![(name, items)]);
+        }
+        let shared =
+            self.queue.share(items, |batch| self.with_session(|placed| placed.run_bound(name, &batch)));
+        shared.map(|tensors| self.outputs(tensors))
+    }
+
+    fn with_session(&self, run: impl Fn(&mut Placed) -> ort::Result<Named>) -> Result<Named> {
         let mut placed = lock(&self.placed);
-        let mut arrays = placed.run(&inputs);
+        let mut tensors = run(&mut placed);
         // An accelerator can fail late: cuDNN loads at the first convolution, and memory runs out.
-        if arrays.is_err()
+        if tensors.is_err()
             && let Some(bytes) = placed.spare.take()
         {
-            arrays = Placed::on_cpu(&self.engine, &bytes).and_then(|on_cpu| {
+            tensors = Placed::on_cpu(&self.engine, &bytes).and_then(|on_cpu| {
                 *placed = on_cpu;
-                placed.run(&inputs)
+                run(&mut placed)
             });
         }
         let provider = placed.provider;
-        let arrays = arrays.map_err(|error| self.origin.error(format!("failed on {provider}: {error}")))?;
+        let tensors = tensors.map_err(|error| self.origin.error(format!("failed on {provider}: {error}")))?;
         self.engine.note_run_on(provider);
-        Ok(Outputs { arrays, origin: self.origin.clone() })
+        Ok(tensors)
+    }
+
+    fn outputs(&self, tensors: Named) -> Outputs {
+        Outputs { tensors, origin: self.origin.clone() }
     }
 
     /// An entry of the file's `metadata_props`.
@@ -139,23 +146,38 @@ impl Model {
     }
 }
 
-/// The float outputs of one run.
+/// The outputs of one run.
 pub struct Outputs {
-    arrays: HashMap<String, Array>,
+    tensors: Named,
     origin: Arc<Origin>,
 }
 
 impl Outputs {
-    /// The output of this name, which must have `shape`. `None` stands for any size.
+    /// The floats of this name, which must have `shape`. `None` stands for any size.
     pub fn take(&mut self, name: &str, shape: &[Option<usize>]) -> Result<Array> {
-        let missing = || self.origin.error(format!("has no float output `{name}`"));
-        let array = self.arrays.remove(name).ok_or_else(missing)?;
+        match self.remove(name, shape)? {
+            Some(Tensor { shape, values: Values::Floats(values) }) => Ok(Array { shape, values }),
+            _ => Err(self.origin.error(format!("has no float output `{name}`"))),
+        }
+    }
+
+    pub fn take_bytes(&mut self, name: &str, shape: &[usize]) -> Result<Vec<u8>> {
+        match self.remove(name, &Vec::from_iter(shape.iter().copied().map(Some)))? {
+            Some(Tensor { values: Values::Bytes(values), .. }) => Ok(values),
+            _ => Err(self.origin.error(format!("has no output `{name}` of bytes"))),
+        }
+    }
+
+    fn remove(&mut self, name: &str, shape: &[Option<usize>]) -> Result<Option<Tensor>> {
+        let Some((_, tensor)) = self.tensors.extract_if(.., |(its, _)| its == name).next() else {
+            return Ok(None);
+        };
         let fits = |(size, wanted): (&usize, &Option<usize>)| wanted.is_none_or(|wanted| wanted == *size);
-        if array.shape.len() != shape.len() || !array.shape.iter().zip(shape).all(fits) {
+        if tensor.shape.len() != shape.len() || !tensor.shape.iter().zip(shape).all(fits) {
             let sizes = shape.iter().map(|size| size.map_or("any".to_owned(), |size| size.to_string()));
-            let (found, wanted) = (&array.shape, sizes.collect::<Vec<_>>().join(", "));
+            let (found, wanted) = (&tensor.shape, sizes.collect::<Vec<_>>().join(", "));
             return Err(self.origin.error(format!("gives `{name}` the shape {found:?}, not [{wanted}]")));
         }
-        Ok(array)
+        Ok(Some(tensor))
     }
 }

@@ -37,6 +37,7 @@ fn rules(image: &RgbImage) -> Vec<[u32; 3]> {
 }
 
 /// The closed boxes that hold no other control than pieces of themselves.
+#[tracing::instrument(name = "frames", skip_all)]
 pub fn find(image: &RgbImage, controls: &[Control]) -> Vec<Rect> {
     let rules = rules(image);
     // How far the longest upright edge near the column runs, from a corner's height off the row.

@@ -2,6 +2,7 @@
 
 use image::RgbImage;
 
+use super::known::Known;
 use super::pixels;
 use crate::domain::{Rect, Result};
 use crate::onnx::{Model, Runtime, Tensor, Weights};
@@ -20,6 +21,8 @@ pub struct Icon {
 pub struct IconNamer {
     model: Model,
     meanings: Vec<Vec<String>>,
+    /// The likeliest meaning, and its chance.
+    known: Known<(usize, f32)>,
 }
 
 impl IconNamer {
@@ -27,34 +30,45 @@ impl IconNamer {
         let model = runtime.load(&WEIGHTS)?;
         let words =
             |meaning: &str| meaning.split(',').filter(|word| !word.is_empty()).map(str::to_owned).collect();
-        Ok(Self { meanings: model.metadata("meanings")?.split(';').map(words).collect(), model })
+        Ok(Self {
+            meanings: model.metadata("meanings")?.split(';').map(words).collect(),
+            model,
+            known: Known::default(),
+        })
     }
 
+    #[tracing::instrument(name = "icons", skip_all)]
     pub fn name(&self, image: &RgbImage, boxes: &[Rect]) -> Result<Vec<Icon>> {
-        if boxes.is_empty() {
-            return Ok(Vec::new());
-        }
-        let values = boxes.iter().flat_map(|&bounds| square(image, bounds)).collect();
-        let input = Tensor::floats(&[boxes.len(), 1, SIDE as usize, SIDE as usize], values);
-        let shape = [boxes.len(), self.meanings.len()].map(Some);
-        let scores = self.model.run(vec![("icons", input)])?.take("scores", &shape)?.values;
-        let icons = boxes.iter().zip(scores.chunks(self.meanings.len())).map(|(&bounds, scores)| {
-            let best = self.meanings.iter().zip(scores).max_by(|one, other| one.1.total_cmp(other.1));
-            match best {
-                Some((words, score)) if score.exp() > LEAST_CHANCE => {
-                    Icon { bounds, words: words.clone(), confidence: score.exp() }
-                }
-                _ => Icon { bounds, words: Vec::new(), confidence: LEAST_CHANCE },
-            }
-        });
+        let squares: Vec<Rect> = boxes.iter().copied().map(square).collect();
+        let guesses = self.known.of(image, &squares, |new| self.guess(image, new))?;
+        let icons =
+            boxes.iter().zip(guesses).map(|(&bounds, (meaning, chance))| match chance > LEAST_CHANCE {
+                true => Icon { bounds, words: self.meanings[meaning].clone(), confidence: chance },
+                false => Icon { bounds, words: Vec::new(), confidence: LEAST_CHANCE },
+            });
         Ok(icons.collect())
+    }
+
+    fn guess(&self, image: &RgbImage, squares: &[Rect]) -> Result<Vec<(usize, f32)>> {
+        let values = squares.iter().flat_map(|&area| ink(image, area)).collect();
+        let input = Tensor::floats(&[squares.len(), 1, SIDE as usize, SIDE as usize], values);
+        let shape = [squares.len(), self.meanings.len()].map(Some);
+        let scores = self.model.run_on_items("icons", input)?.take("scores", &shape)?.values;
+        let best = |scores: &[f32]| {
+            let best = scores.iter().enumerate().max_by(|one, other| one.1.total_cmp(other.1));
+            best.map_or((0, 0.0), |(meaning, score)| (meaning, score.exp()))
+        };
+        Ok(scores.chunks(self.meanings.len()).map(best).collect())
     }
 }
 
-fn square(image: &RgbImage, bounds: Rect) -> Vec<f32> {
+fn square(bounds: Rect) -> Rect {
     let (centre, half) = (bounds.centre(), 0.56 * bounds.width().max(bounds.height()));
-    let area = Rect::new(centre.x, centre.y, centre.x, centre.y).grown(half, half);
+    Rect::new(centre.x, centre.y, centre.x, centre.y).grown(half, half)
+}
+
+fn ink(image: &RgbImage, area: Rect) -> Vec<f32> {
     let crop = pixels::resized(&pixels::grey_crop(image, area), SIDE, SIDE);
     let rim = crop.enumerate_pixels().filter(|(x, y, _)| [x, y].iter().any(|at| [0, SIDE - 1].contains(at)));
-    pixels::ink(&crop, pixels::median(rim.map(|(_, _, pixel)| pixel[0]).collect()))
+    pixels::ink(&crop, pixels::median(&Vec::from_iter(rim.map(|(_, _, pixel)| pixel[0]))))
 }

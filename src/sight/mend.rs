@@ -217,7 +217,7 @@ pub fn stripes(controls: &mut [Control], lines: &[Line]) {
 /// The reader takes the large discs of a toolkit's password box for letters.
 pub fn discs(image: &RgbImage, line: &mut Line) {
     let crop = pixels::grey_crop(image, line.bounds);
-    let (width, ink) = (crop.width() as usize, pixels::ink(&crop, pixels::median(crop.to_vec())));
+    let (width, ink) = (crop.width() as usize, pixels::ink(&crop, pixels::median(&crop)));
     // Of each column, how many pixels are inked, and in how many strokes.
     let column = |x: usize| {
         let inked: Vec<bool> = ink[x..].iter().step_by(width).map(|value| *value > 0.5).collect();

@@ -1,15 +1,19 @@
 //! Pixels to a [`Screen`].
 
+mod afterimage;
 mod assemble;
 mod detector;
 mod frames;
 mod icons;
+mod known;
+mod layer;
 mod layout;
 mod mend;
 mod outline;
 mod overlooked;
 pub mod picture;
 mod pixels;
+mod planes;
 mod reader;
 mod window;
 
@@ -20,6 +24,7 @@ use image::RgbImage;
 use crate::domain::{Rect, Result, Screen};
 use crate::onnx::Runtime;
 use crate::surface::Testimony;
+pub use afterimage::Afterimage;
 use detector::{Detections, Detector};
 use icons::IconNamer;
 use reader::Reader;
@@ -40,8 +45,8 @@ pub struct Glimpse {
 }
 
 impl Glimpse {
-    fn through(detector: &Detector, image: &RgbImage, scale: f32) -> Result<Self> {
-        let found = detector.detect(image, scale)?;
+    fn through(detector: &Detector, image: &RgbImage, scale: f32, last: &mut Afterimage) -> Result<Self> {
+        let found = detector.detect(image, scale, last)?;
         Ok(Self {
             found: Detections { controls: mend::outlines(image, found.controls), ..found },
             frames: Vec::new(),
@@ -73,22 +78,28 @@ impl Sight {
     pub fn look(&self, image: &RgbImage) -> Result<Screen> {
         // Screens this wide are nearly always drawn at twice the size.
         let scale = if image.width() > 2500 { 2.0 } else { 1.0 };
-        self.resolve(image, self.glimpse(image, scale)?, &[])
+        self.look_after(&mut Afterimage::default(), image, scale)
+    }
+
+    /// As [`Sight::glimpse`] and [`Sight::resolve`], with no witness.
+    pub fn look_after(&self, last: &mut Afterimage, image: &RgbImage, scale: f32) -> Result<Screen> {
+        self.resolve(image, self.glimpse(image, scale, last)?, &[])
     }
 
     /// `scale` is the image's pixels for each logical pixel.
-    pub fn glimpse(&self, image: &RgbImage, scale: f32) -> Result<Glimpse> {
-        let glimpse = Glimpse::through(&self.detector, image, scale)?;
+    pub fn glimpse(&self, image: &RgbImage, scale: f32, last: &mut Afterimage) -> Result<Glimpse> {
+        let glimpse = Glimpse::through(&self.detector, image, scale, last)?;
         Ok(Glimpse { frames: frames::find(image, &glimpse.found.controls), ..glimpse })
     }
 
-    fn glimpse_of_a_window(&self, image: &RgbImage, scale: f32) -> Result<Glimpse> {
+    fn glimpse_of_a_window(&self, image: &RgbImage, scale: f32, last: &mut Afterimage) -> Result<Glimpse> {
         let detector =
             self.desktop_detector.get_or_init(|| Detector::load(&self.runtime, &detector::FOR_WINDOWS));
-        Glimpse::through(detector.as_ref().map_err(Clone::clone)?, image, scale)
+        Glimpse::through(detector.as_ref().map_err(Clone::clone)?, image, scale, last)
     }
 
     /// `testimony` answers [`Glimpse::boxes`], or is empty. The reader takes the lines that it leaves.
+    #[tracing::instrument(name = "resolve", skip_all)]
     pub fn resolve(&self, image: &RgbImage, glimpse: Glimpse, testimony: &[Testimony]) -> Result<Screen> {
         let Detections { mut lines, mut controls, mut icons } = glimpse.found;
         let of_frames = testimony.get(lines.len() + controls.len()..).unwrap_or_default();

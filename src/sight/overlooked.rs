@@ -48,7 +48,7 @@ fn first_ink(image: &RgbImage, field: Rect) -> Option<Rect> {
     let inside = field.grown(-INSET, -INSET);
     let start = Rect { right: inside.right.min(inside.left + 2.0 * field.height()), ..inside };
     let (area, crop) = (pixels::within(image, start), pixels::grey_crop(image, start));
-    let (width, ink) = (crop.width() as usize, pixels::ink(&crop, pixels::median(crop.to_vec())));
+    let (width, ink) = (crop.width() as usize, pixels::ink(&crop, pixels::median(&crop)));
     let rows_at =
         |x: usize| ink.chunks(width).enumerate().filter(move |(_, row)| row[x] > 0.4).map(|(y, _)| y);
     let mut columns: Vec<usize> = (0..width).filter(|&x| rows_at(x).next().is_some()).collect();

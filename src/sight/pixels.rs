@@ -1,7 +1,9 @@
 //! Crops as the models take them, and the colour of a box.
 
-use image::imageops::{self, FilterType};
-use image::{GrayImage, Luma, RgbImage};
+use fast_image_resize::images::{TypedImage, TypedImageRef};
+use fast_image_resize::pixels::{U8, U8x3};
+use fast_image_resize::{FilterType, PixelTrait, ResizeAlg, ResizeOptions, Resizer};
+use image::{GrayImage, RgbImage};
 
 use crate::domain::{Colour, Rect};
 
@@ -20,38 +22,77 @@ pub fn within(image: &RgbImage, area: Rect) -> Rect {
     Rect::new(left, top, right, bottom)
 }
 
+/// The rows of the area's pixels.
+pub fn lines(image: &RgbImage, area: Rect) -> impl Iterator<Item = &[[u8; 3]]> {
+    let [left, top, right, bottom] = within(image, area).rounded().map(|edge| edge as usize);
+    let rows = image.as_raw().as_chunks().0.chunks(image.width() as usize);
+    rows.skip(top).take(bottom - top).map(move |row| &row[left..right])
+}
+
 pub fn grey_crop(image: &RgbImage, area: Rect) -> GrayImage {
-    let area = within(image, area);
-    GrayImage::from_fn(area.width() as u32, area.height() as u32, |x, y| {
-        let [red, green, blue] = image.get_pixel(area.left as u32 + x, area.top as u32 + y).0.map(u32::from);
-        Luma([((299 * red + 587 * green + 114 * blue + 500) / 1000) as u8])
-    })
+    let whole = within(image, area);
+    let mut crop = GrayImage::new(whole.width() as u32, whole.height() as u32);
+    for (greys, colours) in crop.chunks_mut(whole.width() as usize).zip(lines(image, area)) {
+        for (grey, colour) in greys.iter_mut().zip(colours) {
+            let [red, green, blue] = colour.map(u32::from);
+            *grey = ((299 * red + 587 * green + 114 * blue + 500) / 1000) as u8;
+        }
+    }
+    crop
 }
 
 pub fn resized(crop: &GrayImage, width: u32, height: u32) -> GrayImage {
-    imageops::resize(crop, width, height, FilterType::Triangle)
+    let mut resized = GrayImage::new(width, height);
+    resize::<U8>((crop, crop.dimensions()), (&mut resized, (width, height)));
+    resized
 }
 
-pub fn median(mut values: Vec<u8>) -> u8 {
-    let middle = values.len() / 2;
-    *values.select_nth_unstable(middle).1
+pub fn scaled(image: &RgbImage, factor: f32) -> RgbImage {
+    let [width, height] =
+        [image.width(), image.height()].map(|side| (side as f32 * factor - 0.01).ceil().max(1.0) as u32);
+    let mut scaled = RgbImage::new(width, height);
+    resize::<U8x3>((image, image.dimensions()), (&mut scaled, (width, height)));
+    scaled
+}
+
+/// Each is the bytes of a picture, with its size. The filter is the one that training uses.
+fn resize<P: PixelTrait>((from, size): (&[u8], (u32, u32)), (into, new_size): (&mut [u8], (u32, u32))) {
+    let from =
+        TypedImageRef::<P>::from_buffer(size.0, size.1, from).expect("a picture has bytes for its size");
+    let mut into =
+        TypedImage::from_buffer(new_size.0, new_size.1, into).expect("a picture has bytes for its size");
+    let bilinear = ResizeOptions::new().resize_alg(ResizeAlg::Convolution(FilterType::Bilinear));
+    Resizer::new().resize_typed(&from, &mut into, &bilinear).expect("only cropping can fail");
+}
+
+pub fn median(values: &[u8]) -> u8 {
+    let (mut counts, mut seen) = ([0; 256], 0);
+    values.iter().for_each(|&value| counts[usize::from(value)] += 1);
+    let passes_the_middle = |count: &usize| {
+        seen += count;
+        seen > values.len() / 2
+    };
+    counts.iter().position(passes_the_middle).unwrap_or(0) as u8
 }
 
 /// The ground becomes 0 and the strongest ink 1, whether the theme is light or dark.
 pub fn ink(crop: &GrayImage, ground: u8) -> Vec<f32> {
-    let values: Vec<f32> = crop.iter().map(|&value| f32::from(value) - f32::from(ground)).collect();
-    let strongest = values.iter().fold(16f32, |most, value| most.max(value.abs()));
-    let gain = if values.iter().sum::<f32>() >= 0.0 { 1.0 } else { -1.0 } / strongest;
-    values.into_iter().map(|value| value * gain).collect()
+    let strongest = crop.iter().fold(16, |most, value| most.max(value.abs_diff(ground)));
+    let is_lighter =
+        crop.iter().map(|&value| u64::from(value)).sum::<u64>() >= u64::from(ground) * crop.len() as u64;
+    let gain = if is_lighter { 1.0 } else { -1.0 } / f32::from(strongest);
+    crop.iter().map(|&value| (f32::from(value) - f32::from(ground)) * gain).collect()
 }
 
 fn mean(image: &RgbImage, area: Rect) -> [f32; 3] {
-    let [left, top, right, bottom] = within(image, area).rounded().map(|edge| edge as u32);
-    let mut sum = [0f32; 3];
-    for (x, y) in (top..bottom).flat_map(|y| (left..right).map(move |x| (x, y))) {
-        (0..3).for_each(|channel| sum[channel] += f32::from(image.get_pixel(x, y)[channel]));
+    let mut sum = [0u64; 3];
+    for line in lines(image, area) {
+        let of_line = line
+            .iter()
+            .fold([0u32; 3], |sum, pixel| std::array::from_fn(|at| sum[at] + u32::from(pixel[at])));
+        sum = std::array::from_fn(|at| sum[at] + u64::from(of_line[at]));
     }
-    sum.map(|total| total / ((right - left) * (bottom - top)) as f32)
+    sum.map(|total| total as f32 / within(image, area).area())
 }
 
 /// Whether two neighbouring words are written in different hues. The space between them shows the ground.

@@ -1,21 +1,20 @@
 //! Reads lines of text. `models/reader.md` describes the tensors.
 
-use std::collections::HashMap;
-use std::hash::{DefaultHasher, Hash, Hasher};
-use std::sync::{Mutex, PoisonError};
+use std::sync::Arc;
 
 use image::{GrayImage, RgbImage};
 
+use super::known::Known;
 use super::pixels;
 use crate::domain::{Rect, Result, Word};
-use crate::onnx::{Model, Runtime, Tensor, Weights};
+use crate::onnx::{Model, Runtime, Tensor, Twins, Weights};
 
-const WEIGHTS: Weights =
-    Weights { file: "reader.onnx", built_in: include_bytes!("../../models/reader.onnx") };
+pub const TWINS: Twins = Twins {
+    fp16: Weights { file: "reader.onnx", built_in: include_bytes!("../../models/reader.onnx") },
+    int8: Weights { file: "reader-int8.onnx", built_in: include_bytes!("../../models/reader-int8.onnx") },
+};
 const HEIGHT: usize = 24;
 const WIDEST: usize = 8192;
-const COLUMNS_A_BATCH: usize = 3000;
-const REMEMBERED_LINES: usize = 4000;
 
 pub struct Reading {
     pub words: Vec<Word>,
@@ -33,82 +32,83 @@ struct Letter {
 pub struct Reader {
     model: Model,
     alphabet: Vec<char>,
-    /// By the hash of a crop. Most lines stay the same from one step to the next.
-    known: Mutex<HashMap<u64, Vec<Letter>>>,
+    is_accelerated: bool,
+    known: Known<Arc<[Letter]>>,
 }
 
 impl Reader {
     pub fn load(runtime: &Runtime) -> Result<Self> {
-        let model = runtime.load(&WEIGHTS)?;
-        Ok(Self { alphabet: model.metadata("alphabet")?.chars().collect(), model, known: Mutex::default() })
+        let model = runtime.load(runtime.choose(&TWINS))?;
+        let alphabet = model.metadata("alphabet")?.chars().collect();
+        Ok(Self { model, alphabet, is_accelerated: runtime.is_accelerated(), known: Known::default() })
     }
 
+    #[tracing::instrument(name = "read", skip_all)]
     pub fn read(&self, image: &RgbImage, lines: &[Rect]) -> Result<Vec<Reading>> {
-        let mut known = self.known.lock().unwrap_or_else(PoisonError::into_inner);
-        if known.len() > REMEMBERED_LINES {
-            known.clear();
-        }
-        let mut unread: HashMap<u64, GrayImage> = HashMap::new();
-        let crops: Vec<(u64, Rect)> = (lines.iter())
-            .map(|line| {
-                let area = pixels::within(image, line.grown(0.23 * line.height(), 0.08 * line.height()));
-                let crop = pixels::grey_crop(image, area);
-                let mut hasher = DefaultHasher::new();
-                crop.hash(&mut hasher);
-                let key = hasher.finish();
-                if !known.contains_key(&key) {
-                    let width = (area.width() * HEIGHT as f32 / area.height()).round() as usize;
-                    unread.insert(key, pixels::resized(&crop, width.clamp(8, WIDEST) as u32, HEIGHT as u32));
-                }
-                (key, area)
-            })
-            .collect();
-        let mut unread: Vec<(u64, GrayImage)> = unread.into_iter().collect();
-        unread.sort_by_key(|(key, crop)| (std::cmp::Reverse(crop.width()), *key));
-        let mut rest = &unread[..];
-        while let Some((_, widest)) = rest.first() {
-            let width = (widest.width() as usize).next_multiple_of(32);
-            let (batch, later) = rest.split_at((COLUMNS_A_BATCH / width).clamp(1, rest.len()));
-            known.extend(batch.iter().map(|(key, _)| *key).zip(self.read_batch(batch, width)?));
-            rest = later;
-        }
-        Ok(crops.iter().zip(lines).map(|((key, area), line)| reading(&known[key], *area, *line)).collect())
+        let loosely =
+            |line: &Rect| pixels::within(image, line.grown(0.23 * line.height(), 0.08 * line.height()));
+        let areas: Vec<Rect> = lines.iter().map(loosely).collect();
+        let letters = self.known.of(image, &areas, |unread| self.read_all(image, unread))?;
+        Ok(letters
+            .iter()
+            .zip(areas)
+            .zip(lines)
+            .map(|((letters, area), line)| reading(letters, area, *line))
+            .collect())
     }
 
-    fn read_batch(&self, batch: &[(u64, GrayImage)], width: usize) -> Result<Vec<Vec<Letter>>> {
-        let mut values = Vec::with_capacity(batch.len() * HEIGHT * width);
-        for (_, crop) in batch {
-            for line in pixels::ink(crop, pixels::median(crop.to_vec())).chunks(crop.width() as usize) {
+    /// A line's padding depends on its own width alone, so that its reading does not depend on its companions.
+    fn read_all(&self, image: &RgbImage, areas: &[Rect]) -> Result<Vec<Arc<[Letter]>>> {
+        let width = |at: usize| {
+            ((areas[at].width() * HEIGHT as f32 / areas[at].height()).round() as usize).clamp(8, WIDEST)
+        };
+        let padded = |at: usize| match self.is_accelerated {
+            true => width(at).next_power_of_two().max(128),
+            false => width(at).next_multiple_of(32),
+        };
+        let columns_a_batch = if self.is_accelerated { 1 << 16 } else { 3000 };
+        let (mut order, mut letters) = (Vec::from_iter(0..areas.len()), vec![Arc::default(); areas.len()]);
+        order.sort_by_key(|&at| padded(at));
+        for alike in order.chunk_by(|&one, &other| padded(one) == padded(other)) {
+            for batch in alike.chunks((columns_a_batch / padded(alike[0])).max(1)) {
+                let crop = |&at: &usize| {
+                    pixels::resized(&pixels::grey_crop(image, areas[at]), width(at) as u32, HEIGHT as u32)
+                };
+                let read = self.read_batch(&Vec::from_iter(batch.iter().map(crop)), padded(alike[0]))?;
+                batch.iter().zip(read).for_each(|(&at, line)| letters[at] = line.into());
+            }
+        }
+        Ok(letters)
+    }
+
+    fn read_batch(&self, crops: &[GrayImage], width: usize) -> Result<Vec<Vec<Letter>>> {
+        let mut values = Vec::with_capacity(crops.len() * HEIGHT * width);
+        for crop in crops {
+            for line in pixels::ink(crop, pixels::median(crop)).chunks(crop.width() as usize) {
                 values.extend_from_slice(line);
                 values.resize(values.len().next_multiple_of(width), 0.0);
             }
         }
-        let input = Tensor::floats(&[batch.len(), 1, HEIGHT, width], values);
-        let (frames, classes) = (width / 2, self.alphabet.len() + 1);
-        let scores = self
+        let input = Tensor::floats(&[crops.len(), 1, HEIGHT, width], values);
+        let frames = self
             .model
-            .run(vec![("lines", input)])?
-            .take("scores", &[batch.len(), frames, classes].map(Some))?;
-        let lines = scores.values.chunks(frames * classes).zip(batch);
-        Ok(lines
-            .map(|(line, (_, crop))| self.letters(&line[..crop.width() as usize / 2 * classes]))
-            .collect())
+            .run_on_items("lines", input)?
+            .take("frames", &[crops.len(), width / 2, 2].map(Some))?;
+        let lines = frames.values.as_chunks().0.chunks(width / 2).zip(crops);
+        Ok(lines.map(|(line, crop)| self.letters(&line[..crop.width() as usize / 2])).collect())
     }
 
-    /// Greedy CTC: the best class of each frame, without repeats and blanks.
-    fn letters(&self, scores: &[f32]) -> Vec<Letter> {
-        let frames = scores.chunks(self.alphabet.len() + 1);
-        let count = frames.len() as f32;
+    /// Greedy CTC: each frame's class, without repeats and blanks.
+    fn letters(&self, frames: &[[f32; 2]]) -> Vec<Letter> {
         let (mut letters, mut previous) = (Vec::<Letter>::new(), 0);
-        for (frame, classes) in frames.enumerate() {
-            let (class, score) =
-                classes.iter().enumerate().max_by(|a, b| a.1.total_cmp(b.1)).unwrap_or((0, &0.0));
-            match letters.last_mut() {
-                _ if class == 0 => {}
-                Some(last) if class == previous => last.chance = last.chance.max(score.exp()),
-                _ => letters.push(Letter {
-                    character: self.alphabet[class - 1],
-                    position: (frame as f32 + 0.5) / count,
+        for (frame, &[class, score]) in frames.iter().enumerate() {
+            let class = class as usize;
+            match (class.checked_sub(1).and_then(|at| self.alphabet.get(at)), letters.last_mut()) {
+                (None, _) => {}
+                (_, Some(last)) if class == previous => last.chance = last.chance.max(score.exp()),
+                (Some(&character), _) => letters.push(Letter {
+                    character,
+                    position: (frame as f32 + 0.5) / frames.len() as f32,
                     chance: score.exp(),
                 }),
             }

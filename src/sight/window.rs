@@ -2,14 +2,19 @@
 
 use image::imageops;
 
-use super::{Sight, pixels};
+use super::{Afterimage, Sight, pixels};
 use crate::domain::{Element, Front, Kind, Rect, Result, Screen};
 use crate::surface::{Frame, Role};
 
 impl Sight {
     /// Each part is seen by itself, so that no line or row runs from a menu into what lies behind it. A menu leaves its
     /// window as it was, so the `last` look at that still holds.
-    pub fn look_at_the_front(&self, frame: &Frame, last: Option<&Screen>) -> Result<Screen> {
+    pub fn look_at_the_front(
+        &self,
+        frame: &Frame,
+        last: Option<&Screen>,
+        afterimage: &mut Afterimage,
+    ) -> Result<Screen> {
         let whole = pixels::bounds(&frame.image);
         let active = frame.active_window();
         let popups = frame.windows.iter().filter(|window| window.role == Role::Popup);
@@ -27,7 +32,7 @@ impl Sight {
                     |it: &Element| last.menus().iter().any(|menu| menu.contains(it.bounds.centre()));
                 last.elements.iter().filter(|element| !in_a_menu(element)).cloned().collect()
             }
-            _ => self.look_within(frame, bounds)?,
+            _ => self.look_within(frame, bounds, afterimage)?,
         };
         // A dialog can stay above the window that it belongs to.
         let above = frame.windows.iter().skip_while(|window| !window.active).skip(1);
@@ -37,7 +42,7 @@ impl Sight {
         for menu in &front.menus {
             elements.retain(|element| !menu.contains(element.bounds.centre()));
             let rows = elements.iter().map(|element| element.row).max().unwrap_or(0);
-            let entries = self.look_within(frame, *menu)?;
+            let entries = self.look_within(frame, *menu, &mut Afterimage::default())?;
             // A menu of one entry looks like a field.
             let kind = |entry: &Element| match entry.kind {
                 Kind::Field if entry.bounds.height() > 0.7 * menu.height() => Kind::Text,
@@ -53,13 +58,14 @@ impl Sight {
         Ok(Screen { bounds, elements, front: Some(front) })
     }
 
-    fn look_within(&self, frame: &Frame, area: Rect) -> Result<Vec<Element>> {
+    fn look_within(&self, frame: &Frame, area: Rect, last: &mut Afterimage) -> Result<Vec<Element>> {
         if area.width() < 8.0 || area.height() < 8.0 {
             return Ok(Vec::new());
         }
         let [left, top, right, bottom] = area.rounded().map(|edge| edge as u32);
         let part = imageops::crop_imm(&*frame.image, left, top, right - left, bottom - top).to_image();
-        let mut elements = self.resolve(&part, self.glimpse_of_a_window(&part, frame.scale)?, &[])?.elements;
+        let mut elements =
+            self.resolve(&part, self.glimpse_of_a_window(&part, frame.scale, last)?, &[])?.elements;
         for element in &mut elements {
             let boxes = element.words.iter_mut().map(|word| &mut word.bounds).chain([&mut element.bounds]);
             boxes.for_each(|bounds| *bounds = bounds.moved(left as f32, top as f32));

@@ -14,7 +14,7 @@ use image::RgbImage;
 use tokio::sync::watch::Receiver;
 
 pub use self::browser::{
-    Browser, BrowserOptions, Credentials, Keyring, StorageState, browser_version, find_browser,
+    Browser, BrowserOptions, Credentials, HeadStart, Keyring, StorageState, browser_version, find_browser,
 };
 pub use self::desktop::{Desktop, DesktopOptions, STOP_KEY};
 pub use self::watch::{Field, Holds, Input, Transcript, Watched};

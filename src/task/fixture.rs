@@ -51,6 +51,10 @@ impl Task {
         !self.draws.is_empty()
     }
 
+    pub(crate) fn starts_on_a_page(&self) -> bool {
+        self.url.is_some() && !self.desktop && self.launch.is_none()
+    }
+
     pub(crate) fn needs_a_fixture(&self) -> bool {
         self.draws_values() || self.has_commands() || self.starts_with_any(&[DIR, PORT])
     }

@@ -166,6 +166,7 @@ impl Recorder {
     }
 
     /// Call it before the action, so that no action is ever taken and not on record.
+    #[tracing::instrument(name = "record", skip_all)]
     pub fn step(
         &self,
         step: &Step,

@@ -18,6 +18,11 @@ DISTANCE_UNIT = 6
 """A distance of d pixels is stored as asinh(d / DISTANCE_UNIT): exact nearby, and still reaching far."""
 
 
+LOGIT_CODE, DISTANCE_CODE = (10, 128), (36, 48)
+"""A plane's value v is given as the byte gain * v + offset."""
+GAINS, OFFSETS = torch.tensor([DISTANCE_CODE if plane < FIRST_KIND and plane % 5 else LOGIT_CODE for plane in range(PLANES)]).T
+
+
 def doubled(features: torch.Tensor) -> torch.Tensor:
     return interpolate(features, scale_factor=2.0)
 
@@ -48,3 +53,13 @@ class Detector(nn.Module):
         by4 = self.up4(by4 + doubled(self.from8(by8)))
         planes: torch.Tensor = self.head4(by4) + doubled(self.head8(by8))
         return planes
+
+
+class InBytes(Detector):
+    """As it is exported: bytes go in and come out, with the channels last."""
+
+    def forward(self, image: torch.Tensor) -> torch.Tensor:
+        kind = self.head4.weight.dtype
+        planes = super().forward(image.permute(0, 3, 1, 2).to(kind) / 255).permute(0, 2, 3, 1)
+        # A cast to bytes drops the fraction.
+        return (planes * GAINS.to(kind) + (OFFSETS + 0.5).to(kind)).clamp(0, 255).to(torch.uint8)

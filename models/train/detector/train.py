@@ -9,7 +9,7 @@ from torch.nn.functional import binary_cross_entropy_with_logits as cross_entrop
 
 from common import checkpoint, loop
 from detector import data
-from detector.model import FIRST_KIND, FIRST_STATE, KINDS, Detector
+from detector.model import FIRST_KIND, FIRST_STATE, KINDS, Detector, InBytes
 
 BATCH = 8
 SHARES = {"train": 0.65, "real": 0.35}
@@ -20,8 +20,10 @@ SIDES = [plane for plane in range(FIRST_KIND) if plane not in SCORES]
 
 
 def export(model: Detector, path: Path) -> None:
-    axes = {"image": {2: "height", 3: "width"}, "planes": {2: "rows", 3: "columns"}}
-    checkpoint.export(model, path, {"image": torch.zeros(1, 3, 64, 64)}, ["planes"], axes, {"kinds": " ".join(KINDS)})
+    exported, image = InBytes(), torch.zeros(2, 64, 64, 3, dtype=torch.uint8)
+    exported.load_state_dict(model.state_dict())
+    axes = {"image": {0: "count", 1: "height", 2: "width"}, "planes": {0: "count", 1: "rows", 2: "columns"}}
+    checkpoint.export(exported.half(), path, {"image": image}, ["planes"], axes, {"kinds": " ".join(KINDS)})
 
 
 def train(chosen: argparse.Namespace, shares: dict[str, float]) -> None:

@@ -48,3 +48,11 @@ class Reader(nn.Module):
         frames = features.permute(0, 2, 3, 1).reshape(lines.shape[0], -1, WIDTH // 2)
         scores: torch.Tensor = self.head(frames).log_softmax(2)
         return scores
+
+
+class Greedy(Reader):
+    """As it is exported: only the best class of each frame comes out, with the log of its chance."""
+
+    def forward(self, lines: torch.Tensor) -> torch.Tensor:
+        scores, classes = super().forward(lines.to(self.head.weight.dtype)).max(2)
+        return torch.stack([classes.float(), scores.float()], 2)

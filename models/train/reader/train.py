@@ -1,13 +1,22 @@
 """Trains the reader."""
 
+from pathlib import Path
+
 import torch
 from torch.nn.functional import ctc_loss
 
 from common import checkpoint, loop
 from reader import data
-from reader.model import ALPHABET, HEIGHT, Reader
+from reader.model import ALPHABET, HEIGHT, Greedy, Reader
 
 CLASS_OF = {letter: index for index, letter in enumerate(ALPHABET, 1)}
+
+
+def export(model: Reader, path: Path) -> None:
+    exported = Greedy()
+    exported.load_state_dict(model.state_dict())
+    axes = {"lines": {0: "count", 3: "width"}, "frames": {0: "count", 1: "frames"}}
+    checkpoint.export(exported.half(), path, {"lines": torch.zeros(2, 1, HEIGHT, 64)}, ["frames"], axes, {"alphabet": ALPHABET})
 
 
 def main() -> None:
@@ -23,12 +32,7 @@ def main() -> None:
         frames, lengths = torch.tensor(widths) // 2, torch.tensor([len(text) for text in texts])
         return {"ctc": ctc_loss(scores, classes, frames, lengths, reduction="sum", zero_infinity=True) / len(classes)}
 
-    def save() -> None:
-        axes = {"lines": {0: "count", 3: "width"}, "scores": {0: "count", 1: "frames"}}
-        example = {"lines": torch.zeros(2, 1, HEIGHT, 64)}
-        checkpoint.export(model, chosen.out, example, ["scores"], axes, {"alphabet": ALPHABET})
-
-    loop.fit(model, losses, save, chosen)
+    loop.fit(model, losses, lambda: export(model, chosen.out), chosen)
 
 
 if __name__ == "__main__":

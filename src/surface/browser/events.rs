@@ -19,6 +19,7 @@ pub struct Listener {
 
 impl Listener {
     pub fn hear(&self, state: &mut State, event: &Event) {
+        state.events_heard += 1;
         match &*event.method {
             "Target.attachedToTarget" => self.attached(state, event),
             "Target.detachedFromTarget" => self.detached(state, event.text("/sessionId")),

@@ -16,6 +16,8 @@ pub enum Stroke {
         down: Value,
         up: Value,
     },
+    /// A key that goes down and up at once.
+    Tap([Value; 2]),
     /// Lets go of what was held last.
     Release,
 }
@@ -44,12 +46,16 @@ impl Drop for Held<'_> {
     }
 }
 
-/// Each event is taken by the page before the next is sent. A dialog or a closing tab ends the input early.
+/// Each stroke is taken by the page before the next is sent. A dialog or a closing tab ends the input early.
 pub async fn deliver(page: &Page, strokes: Vec<Stroke>) -> Result<(), Fault> {
     let mut held = Held { cdp: &page.cdp, session: &page.tab.session, releases: Vec::new() };
     for stroke in strokes {
         let (method, event) = match stroke {
             Stroke::Move(event) => (MOUSE, event),
+            Stroke::Tap([down, up]) => {
+                page.cdp.send(&page.tab.session, KEY, down);
+                (KEY, up)
+            }
             Stroke::Hold { method, down, up } => {
                 held.releases.push((method, up));
                 (method, down)

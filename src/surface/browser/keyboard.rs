@@ -126,7 +126,7 @@ pub fn press(Chord { holding, key }: &Chord) -> Vec<Stroke> {
     if holding.contains(&Modifier::Meta) {
         down["commands"] = json!(menu_command(&cap.key).as_slice());
     }
-    while_holding(holding, vec![Stroke::key(down, cap.event("keyUp", modifiers)), Stroke::Release])
+    while_holding(holding, vec![Stroke::Tap([down, cap.event("keyUp", modifiers)])])
 }
 
 /// On macOS these shortcuts belong to the menu bar, which DevTools' keys do not reach.

@@ -2,10 +2,13 @@
 
 use std::io;
 use std::process::Stdio;
+use std::sync::Arc;
 use std::time::Duration;
 
 use tokio::io::{AsyncBufReadExt, BufReader};
 use tokio::process::{Child, ChildStderr, Command};
+use tokio::sync::Mutex;
+use tokio::task::JoinSet;
 use tokio::time::timeout;
 
 use super::BrowserOptions;
@@ -70,13 +73,37 @@ const DISABLED_FEATURES: &[&str] = &[
     "PaintHolding",
     "Prerender2",
     "Translate",
+    // The address bar's unseen pop-ups are pages of their own, whose loading doubles the CPU time of a start.
+    "WebUIOmniboxAimPopup",
+    "WebUIOmniboxPopup",
 ];
+/// A screenshot then waits for one frame, and not for a forced redrawing.
+const ENABLED_FEATURES: &[&str] = &["CDPScreenshotNewSurface"];
+
+/// A browser that starts before it is wanted. Whoever asks first has it.
+#[derive(Clone, Default)]
+pub struct HeadStart(Arc<Mutex<JoinSet<Result<(Process, String)>>>>);
+
+impl HeadStart {
+    pub fn begin(options: BrowserOptions) -> Self {
+        Self(Arc::new(Mutex::new(JoinSet::from_iter([async move { Process::start(&options).await }]))))
+    }
+
+    /// As [`Process::start`].
+    pub(super) async fn or_start(&self, options: &BrowserOptions) -> Result<(Process, String)> {
+        let begun = self.0.lock().await.join_next().await;
+        match begun {
+            Some(Ok(started)) => started,
+            _ => Process::start(options).await,
+        }
+    }
+}
 
 /// A running browser. Dropping it kills the browser and then removes a temporary profile.
 pub struct Process {
     child: Child,
     _lifeline: Lifeline,
-    _profile: Profile,
+    profile: Profile,
 }
 
 impl Process {
@@ -106,16 +133,18 @@ impl Process {
         let mut child = command.spawn().map_err(|error| failed(error.to_string()))?;
 
         let log = child.stderr.take().expect("stderr is piped");
-        let process = Self { child, _lifeline: lifeline, _profile: profile };
+        let process = Self { child, _lifeline: lifeline, profile };
         let announced = timeout(START_LIMIT, announced_address(log)).await;
         let address =
             announced.unwrap_or_else(|_| Err("it opened no DevTools port".into())).map_err(failed)?;
         Ok((process, address))
     }
 
-    /// Gives a browser that was told to close the time to save its profile.
+    /// Gives a browser that was told to close the time to save its profile, if that is kept.
     pub async fn end(mut self) {
-        if timeout(EXIT_LIMIT, self.child.wait()).await.is_err() {
+        if matches!(self.profile, Profile::Temporary { .. })
+            || timeout(EXIT_LIMIT, self.child.wait()).await.is_err()
+        {
             self.kill();
             timeout(EXIT_LIMIT, self.child.wait()).await.ok();
         }
@@ -185,14 +214,14 @@ fn arguments(options: &BrowserOptions) -> Vec<String> {
         arguments.push("--no-sandbox".into());
     }
     // Of a repeated switch the last counts, so the user's come last, and the lists of features are joined.
-    let mut features = DISABLED_FEATURES.to_vec();
-    for arg in &options.args {
-        match arg.strip_prefix("--disable-features=") {
-            Some(more) => features.push(more),
-            None => arguments.push(arg.clone()),
-        }
+    let lists = [("--disable-features=", DISABLED_FEATURES), ("--enable-features=", ENABLED_FEATURES)];
+    arguments.extend(
+        options.args.iter().filter(|arg| lists.iter().all(|(switch, _)| !arg.starts_with(switch))).cloned(),
+    );
+    for (switch, ours) in lists {
+        let theirs = options.args.iter().filter_map(|arg| arg.strip_prefix(switch));
+        arguments.push(format!("{switch}{}", Vec::from_iter(ours.iter().copied().chain(theirs)).join(",")));
     }
-    arguments.push(format!("--disable-features={}", features.join(",")));
     arguments
 }
 

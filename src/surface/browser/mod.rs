@@ -47,6 +47,7 @@ use self::cdp::{Cdp, Fault, ROOT, Wire};
 use self::endpoint::Endpoint;
 use self::events::Listener;
 pub use self::find::{browser_version, find_browser};
+pub use self::launch::HeadStart;
 use self::launch::Process;
 use self::look::Picture;
 use self::origin::MayLoad;
@@ -79,6 +80,7 @@ pub struct BrowserOptions {
     pub secrets: Secrets,
     /// A person drives it, and their input is overheard.
     pub watched: bool,
+    pub head_start: HeadStart,
 }
 
 impl Default for BrowserOptions {
@@ -96,6 +98,7 @@ impl Default for BrowserOptions {
             downloads: None,
             secrets: Secrets::default(),
             watched: false,
+            head_start: HeadStart::default(),
         }
     }
 }
@@ -123,6 +126,7 @@ pub struct Browser {
 
 impl Browser {
     /// Launches or attaches. Tabs load only those documents whose address `may_load` accepts.
+    #[tracing::instrument(name = "launch", skip_all)]
     pub async fn open(options: &BrowserOptions, may_load: MayLoad) -> Result<Self> {
         let mut browser = match &options.cdp {
             Some(endpoint) => Self::attach(&Endpoint::parse(endpoint)?, may_load).await?,
@@ -169,7 +173,7 @@ impl Browser {
     }
 
     async fn launch(options: &BrowserOptions, may_load: MayLoad) -> Result<Self> {
-        let (process, socket) = Process::start(options).await?;
+        let (process, socket) = options.head_start.or_start(options).await?;
         let (cdp, wire) = Cdp::connect(&socket).await.map_err(|why| {
             Error::new(format!("The browser started but cannot be reached: {why}"), find::INSTALL)
         })?;
@@ -224,8 +228,10 @@ impl Browser {
         self.state.borrow().auth.refusal.clone().map_or(Ok(()), Err)
     }
 
+    #[tracing::instrument(name = "input", skip_all)]
     async fn carry_out(&mut self, action: &Action, secrets: &Secrets) -> Result<()> {
         let page = self.page()?;
+        self.picture.sameness = None;
         let waits = matches!(action, Action::Wait { .. });
         if page.tab.dialog.is_some()
             && !waits
@@ -346,6 +352,7 @@ impl Surface for Browser {
         self.state.borrow().log.troubles.clone()
     }
 
+    #[tracing::instrument(name = "close", skip_all)]
     async fn close(&mut self) {
         if let Some(profile) = self.profile.take() {
             timeout(Duration::from_secs(2), self.keep_session(&profile)).await.ok();

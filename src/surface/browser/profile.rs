@@ -9,6 +9,7 @@ use tempfile::TempDir;
 
 const PREFIX: &str = "handeye-profile-";
 const LOCK: &str = "handeye.lock";
+const SOCKET: &str = "SingletonSocket";
 
 pub enum Profile {
     Kept(PathBuf),
@@ -45,6 +46,23 @@ impl Profile {
             Self::Kept(folder) => folder,
             Self::Temporary { folder, .. } => folder.path(),
         }
+    }
+}
+
+impl Drop for Profile {
+    fn drop(&mut self) {
+        if let Self::Temporary { folder, .. } = self {
+            remove_the_socket(folder.path());
+        }
+    }
+}
+
+/// A browser that is killed leaves the socket by which it would be found, in a folder of its own.
+fn remove_the_socket(profile: &Path) {
+    let socket = fs::read_link(profile.join(SOCKET)).ok().filter(|socket| socket.ends_with(SOCKET));
+    if let Some(folder) = socket.as_deref().and_then(Path::parent) {
+        [SOCKET, "SingletonCookie"].into_iter().for_each(|name| _ = fs::remove_file(folder.join(name)));
+        fs::remove_dir(folder).ok();
     }
 }
 

@@ -1,5 +1,6 @@
 //! Waits until a page has done what an action set off.
 
+use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use serde::Deserialize;
@@ -7,6 +8,7 @@ use tokio::time::{sleep, timeout};
 
 use super::Browser;
 use super::cdp::Fault;
+use super::look::unless_leaving;
 use super::page::Page;
 use crate::domain::Result;
 use crate::surface::Activity;
@@ -31,6 +33,7 @@ enum Pulse {
 }
 
 impl Browser {
+    #[tracing::instrument(name = "settle", skip_all)]
     pub(super) async fn await_rest(&mut self, limit: Duration) -> Result<Activity> {
         let mut idle_at = Some(Instant::now());
         let rested = timeout(limit, self.watch_until_calm(&mut idle_at)).await.ok().transpose()?.is_some();
@@ -66,6 +69,10 @@ impl Browser {
             }
             if pulse == Pulse::Calm || last_work.elapsed() > MOTION_PATIENCE {
                 calm_frames += 1;
+                // The calm must last a while anyway, so the screenshot is taken meanwhile.
+                if calm_frames == 1 && pulse == Pulse::Calm {
+                    calm_frames += u32::from(self.photograph_early(&page).await);
+                }
             } else {
                 if let Some(reel) = self.reel.as_mut().filter(|_| !self.state.borrow().activity.navigated) {
                     reel.advance(&page).await;
@@ -74,6 +81,13 @@ impl Browser {
             }
         }
         Ok(())
+    }
+
+    /// True if a picture was taken, for which the page drew a frame.
+    async fn photograph_early(&mut self, page: &Page) -> bool {
+        let before = self.picture.image.clone();
+        timeout(SILENCE, unless_leaving(page, self.renew_picture(page, false))).await.ok();
+        !Arc::ptr_eq(&before, &self.picture.image)
     }
 
     pub(super) fn has_work(&self) -> bool {

@@ -40,6 +40,7 @@ pub struct State {
     /// None unless a person is being watched.
     pub overheard: Option<Overheard>,
     pub disconnected: bool,
+    pub events_heard: u64,
 }
 
 /// Which of the browser's tabs are ours.

@@ -55,6 +55,7 @@ handeye.survey = () => ({
   pixelRatio: devicePixelRatio,
   listOpen: handeye.listOpen(),
   tooltip: tooltip(),
+  epoch: epoch(),
   passwords: passwordBoxes(new View(document), document),
 });
 

@@ -41,10 +41,8 @@ function inReadingOrder(words) {
   return lines.flatMap((line) => line.sort((a, b) => (a.box[0] - b.box[0]) * (line[0].backwards ? -1 : 1)));
 }
 
-handeye.witness = (boxes) => {
-  if (handeye.listOpen() || !document.documentElement) return boxes.map(() => ({ words: [], value: null }));
-  const view = new View(document);
-  const { words, untouchable } = new WordFinder(view, boxes.map(centreOf));
+// A hit test is the dearest step, so none is made where the layout already gives the answer.
+function testify(boxes, view, { words, untouchable, holders }) {
   // Hit tests tell what covers what, but pass through tooltips and floating labels. An animation makes
   // those solid for the length of this call, and changes nothing in the DOM.
   const solid = { pointerEvents: ["auto", "auto"] };
@@ -54,12 +52,25 @@ handeye.witness = (boxes) => {
     const shows = (word) => (word.shows ??= hasArea(word.box) && word.view.shows(word.element, word.point));
     return boxes.map((box) => {
       const seen = words.filter((word, index) => holds(box, centres[index]) && word.text && shows(word));
+      const mayHaveValue = holders.some((holder) => holds(holder, centreOf(box)));
       return {
         words: inReadingOrder(seen).map((word) => [word.text.toWellFormed(), word.box]),
-        value: valueAt(centreOf(box), view)?.toWellFormed() ?? null,
+        value: (mayHaveValue ? valueAt(centreOf(box), view)?.toWellFormed() : null) ?? null,
       };
     });
   } finally {
     animations.forEach((animation) => animation.cancel());
+  }
+}
+
+handeye.witness = (boxes) => {
+  if (handeye.listOpen() || !document.documentElement) return boxes.map(() => ({ words: [], value: null }));
+  const view = new View(document);
+  for (let finder = new WordFinder(view); ; ) {
+    const statements = testify(boxes, view, finder);
+    const silent = boxes.filter((_, index) => !statements[index].words.length && statements[index].value === null);
+    const overlooked = finder.overlookedAt(silent.map(centreOf));
+    if (!overlooked) return statements;
+    finder = new WordFinder(view, overlooked);
   }
 };

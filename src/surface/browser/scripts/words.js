@@ -4,6 +4,7 @@ const ICON_FONT = /^[^,]*(icons|material symbols|awesome)/i;
 // Without spaces, and without the private characters that icon fonts draw.
 const WORD = /[^\s\u200b\p{Co}]+/gu;
 const BUTTON_TYPES = ["button", "submit", "reset"];
+const HOLDERS = ["input", "textarea", "select", "iframe", "frame"];
 
 function asDrawn(text, style, continuesWord) {
   text = text.replaceAll("\u00ad", "");
@@ -24,34 +25,46 @@ class WordFinder {
   words = [];
   // Elements that are drawn, but that hit tests would pass through.
   untouchable = [];
+  // The boxes of what may have a value.
+  holders = [];
   // The word that the next text may continue, as in <b>Ash</b>grove.
   #open = null;
   #pen = null;
+  #skipped = new Set();
+  #views = [];
 
-  // `points` are where something was seen.
-  constructor(view, points) {
-    this.points = points;
+  // A branch that lies off the screen is skipped, unless it is among `wanted`.
+  constructor(view, wanted = new Set()) {
+    this.wanted = wanted;
     this.#document(view);
   }
 
-  #document(view) {
-    // A branch that lies off the screen is skipped, unless it holds something that is placed on it.
+  // The elements at the points, with their ancestors. Null unless a branch that was skipped has placed one there.
+  overlookedAt(points) {
     const branches = new Set();
-    for (const point of this.points) {
-      let node = view.document.elementFromPoint(...view.local(point));
-      node = node?.shadowRoot?.elementFromPoint(...view.local(point)) ?? node;
-      for (; node && !branches.has(node); node = node.assignedSlot ?? node.parentNode ?? node.host) branches.add(node);
+    for (const view of this.#skipped.size ? this.#views : []) {
+      for (const point of points) {
+        let node = view.document.elementFromPoint(...view.local(point));
+        node = node?.shadowRoot?.elementFromPoint(...view.local(point)) ?? node;
+        for (; node && !branches.has(node); node = node.assignedSlot ?? node.parentNode ?? node.host) branches.add(node);
+      }
     }
-    this.#element(view.document.documentElement, view, branches);
+    return [...branches].some((node) => this.#skipped.has(node)) ? new Set([...branches, ...this.wanted]) : null;
   }
 
-  #element(element, view, branches) {
+  #document(view) {
+    this.#views.push(view);
+    this.#element(view.document.documentElement, view);
+  }
+
+  #element(element, view) {
     const box = view.boxOf(element);
-    if (hasArea(box) && !touches(box, view.bounds) && !branches.has(element)) return;
+    if (hasArea(box) && !touches(box, view.bounds) && !this.wanted.has(element)) return void this.#skipped.add(element);
     const style = styleOf(element);
     if (style.display === "none" || Number(style.opacity) < 0.05) return;
     if (style.pointerEvents === "none") this.untouchable.push(element);
     const name = element.localName;
+    if (HOLDERS.includes(name) || element.isContentEditable) this.holders.push(box);
     const breaksWord = name === "br" || !["inline", "contents"].includes(style.display);
     if (breaksWord) this.#open = null;
 
@@ -65,7 +78,7 @@ class WordFinder {
     } else if (name !== "textarea") {
       const slotted = name === "slot" ? element.assignedNodes() : [];
       for (const child of slotted.length ? slotted : (element.shadowRoot ?? element).childNodes) {
-        if (child.nodeType === Node.ELEMENT_NODE) this.#element(child, view, branches);
+        if (child.nodeType === Node.ELEMENT_NODE) this.#element(child, view);
         else if (child.nodeType === Node.TEXT_NODE) this.#text(child, style, view);
       }
     }
