@@ -55,7 +55,7 @@ struct Scores {
 
 impl Tagger {
     pub fn load(runtime: &Runtime) -> Result<Self> {
-        let model = runtime.load(&WEIGHTS)?;
+        let model = runtime.load_for_rare_use(&WEIGHTS)?;
         Ok(Self {
             acts: labels(&model, "acts")?,
             roles: labels(&model, "roles")?,

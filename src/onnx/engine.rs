@@ -8,13 +8,20 @@ use ort::environment::{Environment, GlobalThreadPoolOptions};
 use ort::ep::{self, ExecutionProviderDispatch};
 use ort::logging::LogLevel;
 use ort::session::Session;
-use ort::session::builder::SessionBuilder;
+use ort::session::builder::{GraphOptimizationLevel, SessionBuilder};
 
 use super::{Device, setting};
 use crate::domain::{Error, Result};
 
 /// These models are small: more threads than this only wait for each other.
 const USUAL_THREADS: usize = 8;
+
+#[derive(Clone, Copy)]
+pub enum Use {
+    Often,
+    /// Optimising it would take longer than its runs do, and would keep its weights widened in memory.
+    Rarely,
+}
 
 struct Loaded {
     environment: Environment,
@@ -46,8 +53,14 @@ impl Engine {
         Ok(Self { loaded, provider, falls_back, is_accelerated, used: Mutex::default() })
     }
 
-    pub fn session(&self, provider: Device, model: &[u8]) -> ort::Result<Session> {
-        builder(self.loaded, provider)?.commit_from_memory(model)
+    pub fn builder(&self, provider: Device, usage: Use) -> ort::Result<SessionBuilder> {
+        let builder = builder(self.loaded, provider)?;
+        match usage {
+            Use::Often => Ok(builder),
+            Use::Rarely => Ok(builder
+                .with_optimization_level(GraphOptimizationLevel::Disable)?
+                .with_prepacking(false)?),
+        }
     }
 
     pub fn note_run_on(&self, provider: Device) {

@@ -98,7 +98,7 @@ fn build_for(os: &str, arch: &str, device: Device, nvidia: bool) -> Result<&'sta
     })
 }
 
-fn has_nvidia_gpu() -> bool {
+pub fn has_nvidia_gpu() -> bool {
     let on_windows = setting("SystemRoot").map(|root| Path::new(&root).join("System32/nvcuda.dll"));
     let on_linux_or_wsl = ["/dev/nvidiactl", "/usr/lib/wsl/lib/libcuda.so.1"].map(PathBuf::from);
     on_linux_or_wsl.into_iter().chain(on_windows).any(|path| path.exists())

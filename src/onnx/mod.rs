@@ -5,6 +5,8 @@ mod device;
 mod download;
 mod encoder;
 mod engine;
+#[cfg(test)]
+mod for_tests;
 mod graph;
 mod library;
 mod model;
@@ -27,7 +29,7 @@ pub use tensor::Tensor;
 
 use crate::domain::{Error, Result};
 use download::{Cache, Pinned};
-use engine::Engine;
+use engine::{Engine, Use};
 use model::Origin;
 
 const MINILM: &str = "Xenova/all-MiniLM-L6-v2/resolve/751bff37182d3f1213fa05d7196b954e230abad9";
@@ -71,14 +73,23 @@ impl Runtime {
             return Err(Error::new(problem, "Give --models a folder of model files"));
         }
         let cache = Cache::of_user(progress);
-        let library = library::find(device, models, &cache).await?;
-        let weights = hub_file(&MINILM_MODEL, "onnx/model_quantized.onnx", models, &cache).await?;
-        let tokenizer = hub_file(&MINILM_TOKENIZER, "tokenizer.json", models, &cache).await?;
+        Self::start_with(library::find(device, models, &cache).await?, device, models, &cache).await
+    }
+
+    async fn start_with(
+        library: PathBuf,
+        device: Device,
+        models: Option<&Path>,
+        cache: &Cache,
+    ) -> Result<Self> {
+        let weights = hub_file(&MINILM_MODEL, "onnx/model_quantized.onnx", models, cache).await?;
+        let tokenizer = hub_file(&MINILM_TOKENIZER, "tokenizer.json", models, cache).await?;
         let models = models.map(Arc::from);
         let load = move || {
             let engine = Arc::new(Engine::new(&library, device)?);
             let origin = Origin { file: MINILM_MODEL.file, path: Some(weights.clone()) };
-            let encoder = Encoder::new(Model::new(&engine, origin, read(&weights)?.into())?, &tokenizer)?;
+            let encoder =
+                Encoder::new(Model::new(&engine, origin, read(&weights)?.into(), Use::Often)?, &tokenizer)?;
             Ok(Self { engine, models, encoder })
         };
         tokio::task::spawn_blocking(load).await.map_err(|error| {
@@ -86,21 +97,14 @@ impl Runtime {
         })?
     }
 
-    /// One CPU runtime for all tests, inside or outside tokio.
-    #[cfg(test)]
-    pub fn for_tests() -> Self {
-        static SHARED: std::sync::OnceLock<Result<Runtime>> = std::sync::OnceLock::new();
-        let start = || {
-            let tokio = tokio::runtime::Builder::new_current_thread().enable_all().build().unwrap();
-            tokio.block_on(Self::start(Device::Cpu, None, Arc::new(|_, _, _| ())))
-        };
-        let shared = SHARED.get_or_init(|| std::thread::spawn(start).join().unwrap());
-        shared.clone().unwrap_or_else(|error| panic!("{error}"))
-    }
-
     /// Loads the models folder's file of that name, or else the built-in bytes.
     pub fn load(&self, weights: &Weights) -> Result<Model> {
-        Model::new(&self.engine, self.origin_of(weights), self.bytes_of(weights)?)
+        Model::new(&self.engine, self.origin_of(weights), self.bytes_of(weights)?, Use::Often)
+    }
+
+    /// As [`Runtime::load`], for a model that runs only a few times in a task.
+    pub fn load_for_rare_use(&self, weights: &Weights) -> Result<Model> {
+        Model::new(&self.engine, self.origin_of(weights), self.bytes_of(weights)?, Use::Rarely)
     }
 
     /// The one for this device, unless the models folder replaces only the other.

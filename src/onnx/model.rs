@@ -9,7 +9,7 @@ use ort::memory::{AllocationDevice, AllocatorType, MemoryInfo, MemoryType};
 use ort::session::Session;
 
 use super::batch::{Named, Queue};
-use super::engine::{Engine, lock};
+use super::engine::{Engine, Use, lock};
 use super::tensor::Values;
 use super::{Device, Tensor};
 use crate::domain::{Error, Result};
@@ -61,7 +61,11 @@ struct Placed {
 
 impl Placed {
     fn on_cpu(engine: &Engine, bytes: &[u8]) -> ort::Result<Self> {
-        Ok(Self { session: engine.session(Device::Cpu, bytes)?, provider: Device::Cpu, spare: None })
+        Ok(Self {
+            session: engine.builder(Device::Cpu, Use::Often)?.commit_from_memory(bytes)?,
+            provider: Device::Cpu,
+            spare: None,
+        })
     }
 
     fn run(&mut self, inputs: &[(&str, Tensor)]) -> ort::Result<Named> {
@@ -86,9 +90,17 @@ impl Placed {
 }
 
 impl Model {
-    pub(super) fn new(engine: &Arc<Engine>, origin: Origin, bytes: Cow<'static, [u8]>) -> Result<Self> {
+    pub(super) fn new(
+        engine: &Arc<Engine>,
+        origin: Origin,
+        bytes: Cow<'static, [u8]>,
+        usage: Use,
+    ) -> Result<Self> {
         let provider = engine.provider;
-        let placed = match engine.session(provider, &bytes) {
+        let placed = match engine
+            .builder(provider, usage)
+            .and_then(|mut builder| builder.commit_from_memory(&bytes))
+        {
             Ok(session) => Ok(Placed { session, provider, spare: engine.falls_back.then_some(bytes) }),
             Err(_) if engine.falls_back => Placed::on_cpu(engine, &bytes),
             Err(error) => Err(error),

@@ -2,6 +2,7 @@
 
 use serde::Deserialize;
 
+use super::engine::Use;
 use super::graph::Graph;
 use super::{Model, Runtime, Weights};
 use crate::domain::Result;
@@ -43,7 +44,7 @@ impl Runtime {
             serde_json::from_str(listed).ok().filter(|cuts: &Vec<_>| lead(cuts, &whole)).ok_or_else(unfit)?;
         let load = |cut: Cut| {
             let part = graph.part(&cut.inputs, &cut.output).ok_or_else(unfit)?;
-            Ok(Stage { model: Model::new(&self.engine, origin.clone(), part.into())?, cut })
+            Ok(Stage { model: Model::new(&self.engine, origin.clone(), part.into(), Use::Often)?, cut })
         };
         cuts.into_iter().map(load).collect()
     }

@@ -73,7 +73,7 @@ fn auto_moves_a_model_to_the_cpu_and_says_so() {
     engine.provider = if cfg!(windows) { Device::CoreMl } else { Device::DirectMl };
     engine.falls_back = true;
     let (engine, origin) = (Arc::new(engine), Origin { file: "sign.onnx", path: None });
-    let model = Model::new(&engine, origin, one_operator("Neg", "y").into()).unwrap();
+    let model = Model::new(&engine, origin, one_operator("Neg", "y").into(), Use::Often).unwrap();
     assert_eq!(run(&model, "x", &[None, None]).unwrap(), [-1.0, 2.0]);
     assert_eq!(engine.providers_used(), "cpu");
 }

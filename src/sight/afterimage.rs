@@ -3,6 +3,7 @@
 //! A stage's cell depends on nothing beyond its reach, and the arithmetic is on integers. So the result is exactly that of
 //! a full look.
 
+use std::borrow::Cow;
 use std::collections::HashMap;
 
 use xxhash_rust::xxh3::xxh3_64;
@@ -23,14 +24,14 @@ const MOST_PARTS: usize = 200;
 #[derive(Default)]
 pub struct Afterimage {
     /// The picture, and each stage's output.
-    layers: HashMap<String, Layer>,
+    pub(super) layers: HashMap<String, Layer>,
     /// How many pixels the stages ran on for the last picture, all together.
-    pub effort: usize,
+    pub(super) effort: usize,
 }
 
 impl Afterimage {
     /// Gives the last stage's output.
-    pub fn follow(&mut self, stages: &[Stage], picture: Layer) -> Result<&Layer> {
+    pub fn follow(&mut self, stages: &[Stage], picture: Layer<Cow<[u8]>>) -> Result<&Layer> {
         // A failure leaves nothing behind that is half done.
         let (mut layers, whole) = (std::mem::take(&mut self.layers), picture.area);
         layers.retain(|_, layer| layer.area == whole);
@@ -38,7 +39,7 @@ impl Afterimage {
             Some(last) => take_over(last, &picture),
             None => (0, vec![whole]),
         };
-        layers.entry(PICTURE.to_owned()).or_insert(picture);
+        layers.entry(PICTURE.to_owned()).or_insert_with(|| picture.into_owned());
         let (mut changes, mut last) = (HashMap::from([(PICTURE, changed)]), PICTURE);
         self.effort = 0;
         for stage in stages {
@@ -68,7 +69,7 @@ impl Afterimage {
 }
 
 /// Makes `last` into `picture`. Gives how far the page has scrolled down, and what has changed besides.
-fn take_over(last: &mut Layer, picture: &Layer) -> (isize, Vec<Area>) {
+fn take_over(last: &mut Layer, picture: &Layer<Cow<[u8]>>) -> (isize, Vec<Area>) {
     let down = scrolled(last, picture);
     if down != 0 {
         last.scroll(down);
@@ -77,12 +78,12 @@ fn take_over(last: &mut Layer, picture: &Layer) -> (isize, Vec<Area>) {
 }
 
 /// The distance by which most lines have moved. Only their middles count, since a side bar or a scroll bar stays.
-fn scrolled(before: &Layer, after: &Layer) -> isize {
+fn scrolled(before: &Layer, after: &Layer<Cow<[u8]>>) -> isize {
     let length = before.line_length();
-    let [before, after] = [before, after]
-        .map(|layer| layer.values.chunks(length).map(|line| &line[length / 3..length * 3 / 4]));
-    let changed = before.clone().zip(after.clone()).filter(|(old, new)| old != new).count();
-    if 4 * changed < before.len() {
+    let [before, after] = [&before.values[..], &after.values]
+        .map(|values| values.chunks(length).map(|line| &line[length / 3..length * 3 / 4]));
+    let changed = before.clone().zip(after.clone()).step_by(5).filter(|(old, new)| old != new).count();
+    if 20 * changed < before.len() {
         return 0;
     }
     // A line that repeats, as a blank one does, could have come from anywhere.

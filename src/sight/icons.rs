@@ -7,7 +7,8 @@ use super::pixels;
 use crate::domain::{Rect, Result};
 use crate::onnx::{Model, Runtime, Tensor, Weights};
 
-const WEIGHTS: Weights = Weights { file: "icons.onnx", built_in: include_bytes!("../../models/icons.onnx") };
+pub const WEIGHTS: Weights =
+    Weights { file: "icons.onnx", built_in: include_bytes!("../../models/icons.onnx") };
 const SIDE: u32 = 24;
 const LEAST_CHANCE: f32 = 0.35;
 

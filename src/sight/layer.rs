@@ -1,5 +1,6 @@
 //! A picture, or what a network makes of it, as a grid of cells of bytes.
 
+use std::borrow::Cow;
 use std::ops::Range;
 
 use image::RgbImage;
@@ -47,8 +48,9 @@ impl Area {
     }
 }
 
-pub struct Layer {
-    pub values: Vec<u8>,
+#[derive(PartialEq)]
+pub struct Layer<Values = Vec<u8>> {
+    pub values: Values,
     /// The pixels that it covers.
     pub area: Area,
     /// The side of a cell, in pixels.
@@ -56,22 +58,7 @@ pub struct Layer {
     pub channels: usize,
 }
 
-impl Layer {
-    pub fn blank(area: Area, stride: usize, channels: usize) -> Self {
-        Self { values: vec![0; area.pixels() / stride / stride * channels], area, stride, channels }
-    }
-
-    /// Pads to `size` by repeating the last row and column, which draws no new edge.
-    pub fn of(image: &RgbImage, size: [usize; 2]) -> Self {
-        let (mut values, lines) =
-            (Vec::with_capacity(3 * size[0] * size[1]), image.chunks(3 * image.width() as usize));
-        for line in lines.clone().chain(lines.last().into_iter().cycle()).take(size[1]) {
-            values.extend_from_slice(line);
-            (line.len() / 3..size[0]).for_each(|_| values.extend_from_slice(&line[line.len() - 3..]));
-        }
-        Self { values, area: Area::of(size), stride: 1, channels: 3 }
-    }
-
+impl<Values> Layer<Values> {
     /// Of a tensor that holds `part`.
     pub fn shape(&self, part: Area) -> [usize; 4] {
         [1, (part.bottom - part.top) / self.stride, (part.right - part.left) / self.stride, self.channels]
@@ -82,12 +69,43 @@ impl Layer {
     }
 
     /// Where each of the part's lines of cells lies among the values.
-    fn lines(&self, part: Area) -> impl Iterator<Item = Range<usize>> + use<> {
+    fn lines(&self, part: Area) -> impl Iterator<Item = Range<usize>> + use<Values> {
         let [left, right] =
             [part.left, part.right].map(|x| (x - self.area.left) / self.stride * self.channels);
         let [top, bottom] = [part.top, part.bottom].map(|y| (y - self.area.top) / self.stride);
         let length = self.line_length();
         (top..bottom).map(move |row| row * length + left..row * length + right)
+    }
+}
+
+impl<'a> Layer<Cow<'a, [u8]>> {
+    /// Pads to `size` by repeating the last row and column, which draws no new edge.
+    pub fn of(image: &'a RgbImage, size: [usize; 2]) -> Self {
+        let (lines, mut values) = (image.chunks(3 * image.width() as usize), Cow::Borrowed(&**image));
+        if values.len() < 3 * size[0] * size[1] {
+            let mut padded = Vec::with_capacity(3 * size[0] * size[1]);
+            for line in lines.clone().chain(lines.last().into_iter().cycle()).take(size[1]) {
+                padded.extend_from_slice(line);
+                (line.len() / 3..size[0]).for_each(|_| padded.extend_from_slice(&line[line.len() - 3..]));
+            }
+            values = padded.into();
+        }
+        Self { values, area: Area::of(size), stride: 1, channels: 3 }
+    }
+
+    pub fn into_owned(self) -> Layer {
+        Layer {
+            values: self.values.into_owned(),
+            area: self.area,
+            stride: self.stride,
+            channels: self.channels,
+        }
+    }
+}
+
+impl Layer {
+    pub fn blank(area: Area, stride: usize, channels: usize) -> Self {
+        Self { values: vec![0; area.pixels() / stride / stride * channels], area, stride, channels }
     }
 
     pub fn crop(&self, part: Area) -> Vec<u8> {
@@ -97,11 +115,11 @@ impl Layer {
     }
 
     /// Takes over the other's cells within `part`, and gives the areas in which that changed anything.
-    pub fn paste(&mut self, other: &Self, part: Area) -> Vec<Area> {
+    pub fn paste(&mut self, other: &Layer<impl AsRef<[u8]>>, part: Area) -> Vec<Area> {
         let changed_in = |band: Area| {
             let (mut first, mut last) = (usize::MAX, 0);
             for (ours, theirs) in self.lines(band).zip(other.lines(band)) {
-                let (ours, theirs) = (&mut self.values[ours], &other.values[theirs]);
+                let (ours, theirs) = (&mut self.values[ours], &other.values.as_ref()[theirs]);
                 if ours != theirs {
                     let cells = || ours.chunks(self.channels).zip(theirs.chunks(self.channels));
                     first = cells().take(first).position(|(old, new)| old != new).unwrap_or(first);

@@ -131,3 +131,6 @@ impl Sight {
         Ok(layout::arrange(assemble::elements(image, lines, controls, icons), pixels::bounds(image)))
     }
 }
+
+#[cfg(test)]
+mod tests;

@@ -68,8 +68,9 @@ handeye.witness = (boxes) => {
   const view = new View(document);
   for (let finder = new WordFinder(view); ; ) {
     const statements = testify(boxes, view, finder);
-    const silent = boxes.filter((_, index) => !statements[index].words.length && statements[index].value === null);
-    const overlooked = finder.overlookedAt(silent.map(centreOf));
+    const isExplained = ([x, y], { words, value }) =>
+      value !== null || words.some(([, box]) => touches(box, [x - 8, y, x + 8, y]));
+    const overlooked = finder.overlookedAt(boxes.map(centreOf).filter((centre, at) => !isExplained(centre, statements[at])));
     if (!overlooked) return statements;
     finder = new WordFinder(view, overlooked);
   }
