@@ -27,7 +27,9 @@ Timer = Callable[[list[list[Path]], float], list[list[float]]]
 def stopwatch(warming: Path, device: str, env: dict[str, str]) -> Iterator[Timer]:
     """Times runs of looks at a scale. Each time is the least of a few."""
     command = [BINARY, "time-looks", "--device", device]
-    with kit.process(command, env={**os.environ, **env}, text=True, stdin=subprocess.PIPE, stdout=subprocess.PIPE, stderr=None) as child:
+    with kit.process(
+        command, env={**os.environ, **env}, text=True, stdin=subprocess.PIPE, stdout=subprocess.PIPE, stderr=None
+    ) as child:
 
         def once(runs: list[list[Path]], scale: float) -> Any:
             assert child.stdin and child.stdout

@@ -39,7 +39,9 @@ def of_races(races: list[Race], way: str) -> dict[str, Any]:
 
 
 def lines(figures: dict[str, Any], within: str = "") -> list[str]:
-    nested = (lines(it, f"{within}{name}.") if isinstance(it, dict) else [f"{it:10.4g}  {within}{name}"] for name, it in figures.items())
+    nested = (
+        lines(it, f"{within}{name}.") if isinstance(it, dict) else [f"{it:10.4g}  {within}{name}"] for name, it in figures.items()
+    )
     return [line for group in nested for line in group]
 
 

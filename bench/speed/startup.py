@@ -32,7 +32,9 @@ def peer_binary() -> Path:
     """Its native program, without the Node.js wrapper."""
     folder = kit.CACHE / "agent-browser"
     subprocess.run(["npm", "install", "--silent", "--ignore-scripts", "--prefix", folder, PEER], check=True)
-    binary = folder / "node_modules/agent-browser/bin" / f"agent-browser-linux-{'x64' if os.uname().machine == 'x86_64' else 'arm64'}"
+    binary = (
+        folder / "node_modules/agent-browser/bin" / f"agent-browser-linux-{'x64' if os.uname().machine == 'x86_64' else 'arm64'}"
+    )
     binary.chmod(0o755)
     return binary
 

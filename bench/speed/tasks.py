@@ -9,6 +9,7 @@ from random import Random
 
 import kit
 import runner
+
 from speed import watch
 
 SUITES = ["django_admin", "dokuwiki", "redmine"]
@@ -35,7 +36,9 @@ def by_script(trial: kit.Trial) -> float:
 
 
 def by_handeye(trial: kit.Trial, home: Path) -> watch.Watched | None:
-    run = watch.handeye(["run", trial.steps, "--url", trial.url, "--home", home, "--timeout", str(TIMEOUT_SECONDS), *trial.args], trial.env)
+    run = watch.handeye(
+        ["run", trial.steps, "--url", trial.url, "--home", home, "--timeout", str(TIMEOUT_SECONDS), *trial.args], trial.env
+    )
     return run if runner.judge(trial, run.result) == "pass" else None
 
 
@@ -58,6 +61,8 @@ def races(scratch: Path, seed: int, only: list[str]) -> Iterator[Race]:
         with runner.load(suite).start(scratch / suite) as tasks:
             for name, draw in tasks.items():
                 if (not only or name in only or suite in only) and (run := race(name, draw, seed, scratch / "homes" / name)):
-                    ours = (f"{it.seconds:5.2f} s, {it.result['steps']:2} steps" if it else "-" for it in (run.first, run.recalled))
+                    ours = (
+                        f"{it.seconds:5.2f} s, {it.result['steps']:2} steps" if it else "-" for it in (run.first, run.recalled)
+                    )
                     print(f"{name:22} script {run.script_seconds:5.2f} s", *ours, sep=" | ", file=sys.stderr)
                     yield run

@@ -12,6 +12,7 @@ mod eye;
 mod hand_over;
 mod implied;
 mod large;
+mod locate;
 mod manner;
 mod options;
 mod outcome;

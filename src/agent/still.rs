@@ -1,22 +1,26 @@
 //! Seeing and locating on a screenshot, with no browser.
 
 use std::path::Path;
+use std::sync::OnceLock;
 
 use image::RgbImage;
 use serde::Serialize;
 
 use super::Agent;
-use crate::domain::words::mentions;
-use crate::domain::{Element, Intent, Plan, Rect, Result, Risk, Screen, Secrets, Target, Value, Verb};
-use crate::ground::{Query, Want, record};
+use super::locate::{Aim, Seeker};
+use crate::domain::{Element, Plan, Rect, Result, Screen, Secrets};
 use crate::sight::picture;
 use crate::task::Span;
-use crate::verify::{Found, History, least_trust};
+
+/// Below this trust, a large screen gets a closer look.
+const SURE_AT_FIRST: f32 = 0.9;
 
 /// A screenshot, and what is on it.
 pub struct Picture {
     image: RgbImage,
     screen: Screen,
+    /// Made when some words first find nothing sure on the first look.
+    closer: OnceLock<Result<Option<Screen>>>,
 }
 
 /// One element of a [`Picture`].
@@ -101,86 +105,38 @@ impl Agent {
     /// Finds the text and the controls on a PNG, JPEG or WebP file.
     pub fn see(&self, image: impl AsRef<Path>) -> Result<Picture> {
         let image = picture::open(image.as_ref())?;
-        Ok(Picture { screen: self.sight.look(&image)?, image })
+        Ok(Picture { screen: self.sight.look(&image)?, image, closer: OnceLock::new() })
     }
 
     /// Finds what the words name ("Save", "the search box") or ask to act on ("Tick Remember me").
     pub fn locate(&self, picture: &Picture, words: &str) -> Result<Located> {
         let mut plan = Plan::default();
         self.language.understand(&[Span::Words(words.to_owned())], &mut Secrets::default(), &mut plan)?;
-        let mut queries: Vec<Query> =
-            plan.intents.first().map(|intent| queries(intent, &picture.screen)).unwrap_or_default();
-        queries.push(Query::named(Want::Press, words.trim().trim_end_matches('.')));
-        let (mut found, mut name) = (Vec::<Found>::new(), None);
-        let trust = |found: &[Found]| found.first().map_or(0.0, |best| best.trust);
-        for query in queries {
-            let these = self.finder.find(&query, &picture.screen, &History::default())?;
-            if trust(&found) < least_trust(Risk::Commits) && trust(&these) > trust(&found) {
-                (found, name) = (these, query.target.name);
-            }
+        let seeker = Seeker { finder: &self.finder, words, intent: plan.intents.first() };
+        let mut aim = seeker.aim(&picture.screen)?;
+        if aim.trust < SURE_AT_FIRST
+            && let Some(closer) = picture
+                .closer
+                .get_or_init(|| self.sight.look_closer(&picture.image))
+                .as_ref()
+                .map_err(Clone::clone)?
+            && let Aim { bounds: bounds @ Some(_), trust, .. } = seeker.aim(closer)?
+            && trust > aim.trust
+        {
+            // The runners-up keep the ids that `see` gave them.
+            aim = Aim { bounds, trust, ..aim };
         }
-        let best =
-            found.first().filter(|best| best.trust >= least_trust(Risk::None)).map(|best| match name {
-                Some(name) if best.element.kind.is_text() => best.element.bounds_of(&name),
-                _ => best.element.bounds,
-            });
-        let others = found.iter().skip(usize::from(best.is_some()));
         Ok(Located {
-            point: best.map(|bounds| [bounds.centre().x, bounds.centre().y].map(|at| at.round() as i32)),
-            bounds: best.map(Rect::rounded),
-            confidence: trust(&found),
-            runners_up: others
+            point: aim
+                .bounds
+                .map(|bounds| [bounds.centre().x, bounds.centre().y].map(|at| at.round() as i32)),
+            bounds: aim.bounds.map(Rect::rounded),
+            confidence: aim.trust,
+            runners_up: aim
+                .others
+                .iter()
                 .map(|other| Match { element: Seen::of(other.element), confidence: other.trust })
                 .collect(),
         })
     }
-}
-
-/// The readings of an intent as one target, the most literal first.
-fn queries(intent: &Intent, screen: &Screen) -> Vec<Query> {
-    let record = intent.target.record.clone().filter(|name| !record::mentions(screen, name).is_empty());
-    let target = Target { record, ..intent.target.clone() };
-    let called = |name: &str| Target { name: Some(name.to_owned()), record: None, ..target.clone() };
-    let value = match &intent.value {
-        Some(Value::Given(text)) => Some(text.to_string()),
-        _ => None,
-    };
-    let own = match intent.verb {
-        Verb::Set | Verb::Search => Want::Enter,
-        Verb::Check | Verb::Uncheck => Want::Toggle,
-        _ if target
-            .noun
-            .as_deref()
-            .is_some_and(|noun| mentions(noun, "field|input|text box|search bar|search box")) =>
-        {
-            Want::Enter
-        }
-        _ => Want::Press,
-    };
-    // What the skills would look for, where the words name the deed and not its control.
-    let (want, usual): (_, &[&str]) = match intent.verb {
-        Verb::Dismiss if !target.quoted || mentions(&intent.said, "dialog|window|box") => {
-            (Want::Press, &["close", "cancel"])
-        }
-        Verb::Confirm => (Want::Press, &["ok", "yes", "confirm"]),
-        Verb::Submit => (Want::Press, &["save", "submit", "ok", "finish"]),
-        Verb::Visit { .. } => (Want::Enter, &["address", "search"]),
-        Verb::Search => (Want::Enter, &["search"]),
-        Verb::Set if target.name.is_none() && mentions(&intent.said, "type|enter|input") => {
-            (Want::Enter, &["search"])
-        }
-        _ if mentions(&intent.said, "search bar|search box|search field") => (Want::Enter, &["search"]),
-        _ => (own, &[]),
-    };
-    let comes_first = matches!(intent.verb, Verb::Dismiss | Verb::Set);
-    let mut usual = usual.iter().map(|name| Query::named(want, name));
-    let mut queries: Vec<Query> = usual.by_ref().take(if comes_first { 2 } else { 0 }).collect();
-    if target.name.is_some() || target.noun.is_some() {
-        queries.push(Query { value: value.clone(), ..Query::new(own, target.clone()) });
-    }
-    let names =
-        [&target.name, &value, &intent.target.record, &target.noun.clone().filter(|_| target.name.is_none())];
-    queries.extend(names.into_iter().flatten().map(|name| Query::new(Want::Press, called(name))));
-    queries.extend(usual);
-    queries
 }

@@ -1,5 +1,6 @@
 //! Words to ranked targets on a [`Screen`]. `models/grounder.md` describes the tensors.
 
+pub mod custom;
 mod features;
 mod likeness;
 mod noun;
@@ -12,6 +13,7 @@ use crate::domain::{Element, ElementId, Kind, Result, Screen, Target};
 use crate::onnx::{Encoder, Model, Runtime, Tensor, Weights};
 use features::{Described, Describer};
 pub use features::{FEATURES, cosine, sort_of};
+pub use likeness::Phrase;
 pub use noun::{colour_named, kinds_named};
 
 pub const WEIGHTS: Weights =

@@ -29,6 +29,9 @@ use detector::{Detections, Detector};
 use icons::IconNamer;
 use reader::Reader;
 
+/// A 6K screen fits.
+const MOST_PIXELS_UP_CLOSE: f32 = 21e6;
+
 pub struct Sight {
     runtime: Runtime,
     detector: Detector,
@@ -76,9 +79,14 @@ impl Sight {
 
     /// Looks at a picture that has no witness and no known scale.
     pub fn look(&self, image: &RgbImage) -> Result<Screen> {
-        // Screens this wide are nearly always drawn at twice the size.
-        let scale = if image.width() > 2500 { 2.0 } else { 1.0 };
-        self.look_after(&mut Afterimage::default(), image, scale)
+        self.look_after(&mut Afterimage::default(), image, likely_scale(image))
+    }
+
+    /// A second look at a large screen, at its full resolution, for what is too small for the first. None where the first
+    /// shrank nothing: enlarging a picture finds no more.
+    pub fn look_closer(&self, image: &RgbImage) -> Result<Option<Screen>> {
+        let has_more = likely_scale(image) > 1.0 && pixels::bounds(image).area() <= MOST_PIXELS_UP_CLOSE;
+        has_more.then(|| self.look_after(&mut Afterimage::default(), image, 1.0)).transpose()
     }
 
     /// As [`Sight::glimpse`] and [`Sight::resolve`], with no witness.
@@ -130,6 +138,11 @@ impl Sight {
         mend::icons_or_words(&mut icons, guesses, &mut lines);
         Ok(layout::arrange(assemble::elements(image, lines, controls, icons), pixels::bounds(image)))
     }
+}
+
+/// Screens this wide are nearly always drawn at twice the size.
+fn likely_scale(image: &RgbImage) -> f32 {
+    if image.width() > 2500 { 2.0 } else { 1.0 }
 }
 
 #[cfg(test)]

@@ -20,6 +20,7 @@ mod grounding;
 mod hand_over;
 mod labels;
 mod large_grounder;
+mod locating;
 mod logins;
 mod looser;
 mod memory;
@@ -39,6 +40,8 @@ mod rows;
 mod second_reading;
 mod shop;
 mod skills;
+#[cfg(unix)]
+mod speed;
 #[cfg(target_os = "linux")]
 mod stage;
 mod stand_in;

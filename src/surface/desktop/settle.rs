@@ -12,6 +12,9 @@ use crate::surface::{Activity, Role, Window};
 const CALM_POLLS: u32 = 5;
 /// which last this long. A caret blinks far more slowly, so rest is found between its blinks.
 const CALM_TIME: Duration = Duration::from_millis(70);
+/// Toolkits put some work off by up to 200 ms, such as enabling a button or noting what is selected, and no sign of that shows.
+/// With the calm before and after it, this outlasts them.
+const AFTERTHOUGHT: Duration = Duration::from_millis(100);
 /// Drawing that goes on for longer is decoration.
 const MOTION_PATIENCE: Duration = Duration::from_secs(2);
 /// Work that draws nothing for longer than this is no animation.
@@ -21,7 +24,12 @@ const WORK_PATIENCE: Duration = Duration::from_secs(10);
 
 impl Operator {
     pub fn settle(&mut self, limit: Duration) -> Result<Activity> {
+        let began = Instant::now();
         let pending = !self.rest(limit)?;
+        if !pending && began.elapsed() + AFTERTHOUGHT + 2 * CALM_TIME < limit {
+            self.until(AFTERTHOUGHT, |_| Ok(None::<()>))?;
+            self.rest(limit.saturating_sub(began.elapsed()).min(MOTION_PATIENCE / 4))?;
+        }
         let windows = self.system.windows()?;
         let before = std::mem::replace(&mut self.settled, windows);
         Ok(Activity { pending, ..changes(&before, &self.settled) })

@@ -2,6 +2,7 @@
 
 mod input;
 mod lifecycle;
+mod pictures;
 mod settling;
 mod tabs;
 mod witness;
