@@ -44,6 +44,7 @@ sight:
 	$(PYTHON) -m detector.tune_for_desktop
 	$(PYTHON) -m reader.train
 	$(PYTHON) -m icons.train
+	$(PYTHON) -m quantise
 
 binary:
 	cargo build --release
@@ -64,5 +65,5 @@ evaluate-real: work/real-fetched binary | $(PYTHON)
 
 evaluate-desktop: work/toolkits binary | $(PYTHON)
 	$(TOOLKIT_PYTHON) -m desktop.render desktop-held-out 48
-	mkdir -p work/as-on-a-desktop && cp ../detector-desktop.onnx work/as-on-a-desktop/detector.onnx
+	mkdir -p work/as-on-a-desktop && cp ../detector-desktop-int8.onnx work/as-on-a-desktop/detector-int8.onnx
 	$(PYTHON) -m evaluate desktop-held-out --models work/as-on-a-desktop

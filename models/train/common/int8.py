@@ -136,7 +136,8 @@ class Graph:
         wider = self.node("Concat", value.name, value.name, axis=3)
         shape = self.node("Mul", self.node("Shape", value.name), self.constant([1, 2, 2, 1], np.int64))
         name = self.node("Reshape", self.node("Concat", wider, wider, axis=2), shape)
-        return Value(name, *(interpolate(it, scale_factor=2.0) for it in (value.exact, value.stored)), value.scale, value.zero)
+        exact, stored = (interpolate(it, scale_factor=2.0) for it in (value.exact, value.stored))
+        return Value(name, exact, stored, value.scale, value.zero)
 
     def joined(self, one: Value, other: Value) -> Value:
         """Both values' channels, in units of their bytes, since their scales differ."""

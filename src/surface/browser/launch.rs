@@ -2,13 +2,10 @@
 
 use std::io;
 use std::process::Stdio;
-use std::sync::Arc;
 use std::time::Duration;
 
 use tokio::io::{AsyncBufReadExt, BufReader};
 use tokio::process::{Child, ChildStderr, Command};
-use tokio::sync::Mutex;
-use tokio::task::JoinSet;
 use tokio::time::timeout;
 
 use super::BrowserOptions;
@@ -79,25 +76,6 @@ const DISABLED_FEATURES: &[&str] = &[
 ];
 /// A screenshot then waits for one frame, and not for a forced redrawing.
 const ENABLED_FEATURES: &[&str] = &["CDPScreenshotNewSurface"];
-
-/// A browser that starts before it is wanted. Whoever asks first has it.
-#[derive(Clone, Default)]
-pub struct HeadStart(Arc<Mutex<JoinSet<Result<(Process, String)>>>>);
-
-impl HeadStart {
-    pub fn begin(options: BrowserOptions) -> Self {
-        Self(Arc::new(Mutex::new(JoinSet::from_iter([async move { Process::start(&options).await }]))))
-    }
-
-    /// As [`Process::start`].
-    pub(super) async fn or_start(&self, options: &BrowserOptions) -> Result<(Process, String)> {
-        let begun = self.0.lock().await.join_next().await;
-        match begun {
-            Some(Ok(started)) => started,
-            _ => Process::start(options).await,
-        }
-    }
-}
 
 /// A running browser. Dropping it kills the browser and then removes a temporary profile.
 pub struct Process {
