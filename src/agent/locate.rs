@@ -183,7 +183,10 @@ impl Seeker<'_> {
             &target.name,
             &value.clone().filter(|_| !self.types()),
             &intent.target.record,
-            &target.noun.clone().filter(|_| target.name.is_none() && value.is_none()),
+            &target
+                .noun
+                .clone()
+                .filter(|_| target.name.is_none() && target.ordinal.is_none() && value.is_none()),
         ];
         queries.extend(names.into_iter().flatten().map(|name| pressing(name)));
         queries.into_iter().chain(usual).chain((!target.quoted).then_some(whole)).collect()
@@ -192,7 +195,7 @@ impl Seeker<'_> {
     /// The grounder ranks whatever there is. Its choice counts if its name is like the one sought, or if the words single it out.
     fn has_a_reason(&self, query: &Query, element: &Element, screen: &Screen) -> Result<bool> {
         let Target { name, noun, record, ordinal, side, place, .. } = &query.target;
-        if !self.may_mean(screen, element) {
+        if !self.may_mean(screen, element) || noun.as_deref().is_some_and(|noun| belies(noun, element)) {
             return Ok(false);
         }
         let Some(name) = name else {
@@ -310,6 +313,13 @@ impl Seeker<'_> {
             _ => scored.first().map(|(_, element)| *element),
         }
     }
+}
+
+/// No icon is a sentence, and no bar is square.
+fn belies(noun: &str, element: &Element) -> bool {
+    let is_long = element.bounds.width() > 2.0 * element.bounds.height();
+    mentions(noun, "icon") && element.words.len() > 3
+        || mentions(noun, "bar") && element.kind.is_input() && !is_long
 }
 
 fn is_general(name: &str) -> bool {

@@ -118,10 +118,13 @@ fn moved(seen: &Aftermath) -> bool {
             .iter()
             .any(|old| old.text == text.text && old.bounds.centre().distance(text.bounds.centre()) < 5.0)
     };
+    // A wheel can change an input's value, which is no movement.
+    let is_content =
+        |it: &Element| !it.kind.is_input() || seen.before.elements.iter().any(|old| old.text == it.text);
     seen.after
         .elements
         .iter()
-        .filter(|element| element.text.len() > 2 && !element.kind.is_input() && !stayed(element))
+        .filter(|element| element.text.len() > 2 && is_content(element) && !stayed(element))
         .count()
         >= 2
 }

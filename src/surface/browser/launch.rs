@@ -120,7 +120,8 @@ impl Process {
 
     /// Gives a browser that was told to close the time to save its profile, if that is kept.
     pub async fn end(mut self) {
-        if matches!(self.profile, Profile::Temporary { .. })
+        // Only on Unix does a kill reach its helpers too.
+        if cfg!(unix) && matches!(self.profile, Profile::Temporary { .. })
             || timeout(EXIT_LIMIT, self.child.wait()).await.is_err()
         {
             self.kill();
