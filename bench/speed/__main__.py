@@ -27,7 +27,7 @@ def main() -> None:
             figures["looks"] = looks.on_one_thread(screens.take(OUT / "screens", scratch, tasks.SUITES), scratch)
         if "gpu" in parts:
             truths = screens.take(OUT / "screens", scratch, tasks.SUITES[:1])
-            figures["looks_a_second"] = {device: looks.looks_a_second(truths, scratch, device) for device in ("cuda", "cpu")}
+            figures["looks_a_second"] = {device: looks.looks_a_second(truths, device) for device in ("cuda", "cpu")}
         if "startup" in parts:
             figures["startup"] = startup.measure(scratch)
         if "tasks" in parts:

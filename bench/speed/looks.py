@@ -24,7 +24,7 @@ Timer = Callable[[list[list[Path]], float], list[list[float]]]
 
 
 @contextmanager
-def stopwatch(warming: Path, device: str, env: dict[str, str]) -> Iterator[Timer]:
+def stopwatch(device: str, env: dict[str, str]) -> Iterator[Timer]:
     """Times runs of looks at a scale. Each time is the least of a few."""
     command = [BINARY, "time-looks", "--device", device]
     with kit.process(
@@ -33,19 +33,13 @@ def stopwatch(warming: Path, device: str, env: dict[str, str]) -> Iterator[Timer
 
         def once(runs: list[list[Path]], scale: float) -> Any:
             assert child.stdin and child.stdout
-            print(json.dumps({"warming": warming, "runs": runs, "scale": scale}, default=str), file=child.stdin, flush=True)
+            print(json.dumps({"runs": runs, "scale": scale}, default=str), file=child.stdin, flush=True)
             reply = json.loads(child.stdout.readline() or "{}")
             if reply.get("provider") != device:
                 raise SystemExit(f"The looks did not run on {device} alone.")
             return reply["seconds"]
 
         yield lambda runs, scale: np.min([once(runs, scale) for _ in range(REPEATS)], 0).tolist()
-
-
-def upside_down(picture: Path, scratch: Path) -> Path:
-    """Warms the models with a picture that shares no line with any other."""
-    Image.open(picture).rotate(180).save(path := scratch / "warming.png")
-    return path
 
 
 def beside_ocr(truths: list[Path], timer: Timer) -> dict[str, float]:
@@ -107,12 +101,12 @@ def on_larger_screens(truths: list[Path], timer: Timer, scratch: Path) -> dict[s
 
 
 def on_one_thread(truths: list[Path], scratch: Path) -> dict[str, float]:
-    with stopwatch(upside_down(truths[0].with_suffix(".png"), scratch), "cpu", {"HANDEYE_THREADS": "1"}) as timer:
+    with stopwatch("cpu", {"HANDEYE_THREADS": "1"}) as timer:
         return beside_ocr(truths, timer) | after_changes(truths, timer) | on_larger_screens(truths, timer, scratch)
 
 
-def looks_a_second(truths: list[Path], scratch: Path, device: str) -> dict[int, float]:
+def looks_a_second(truths: list[Path], device: str) -> dict[int, float]:
     """By the number of workers, each of which makes one full look at a screen of its own."""
     pictures = [truth.with_suffix(".png") for truth in truths]
-    with stopwatch(upside_down(pictures[0], scratch), device, {}) as timer:
+    with stopwatch(device, {}) as timer:
         return {workers: workers / max(map(sum, timer([[it] for it in pictures[:workers]], 1))) for workers in (1, 2, 4)}

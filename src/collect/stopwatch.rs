@@ -4,7 +4,7 @@ use std::io::{BufRead, Write};
 use std::path::PathBuf;
 use std::time::Instant;
 
-use image::RgbImage;
+use image::{RgbImage, imageops};
 use serde::Deserialize;
 use serde_json::json;
 
@@ -14,8 +14,6 @@ use crate::sight::{Afterimage, Sight, picture};
 
 #[derive(Deserialize)]
 struct Trial {
-    /// Looked at first and not timed, so that the models have run once.
-    warming: PathBuf,
     /// Each is the screenshots of one run, in order. The runs go on at the same time.
     runs: Vec<Vec<PathBuf>>,
     scale: f32,
@@ -27,13 +25,16 @@ pub fn time_looks(agent: &Agent, trials: impl BufRead, mut out: impl Write) -> R
         Error::new(format!("The timing broke off: {cause}"), "Run it through `make bench`")
     };
     for line in trials.lines() {
-        let Trial { warming, runs, scale } =
+        let Trial { runs, scale } =
             serde_json::from_str(&line.map_err(|why| broken(&why))?).map_err(|why| broken(&why))?;
         let open = |run: &Vec<PathBuf>| run.iter().map(|path| picture::open(path)).collect();
         let runs: Vec<Vec<RgbImage>> = runs.iter().map(open).collect::<Result<_>>()?;
         // A sight of its own knows no line of an earlier trial.
         let sight = Sight::load(&agent.runtime)?;
-        sight.look_after(&mut Afterimage::default(), &picture::open(&warming)?, scale)?;
+        // Upside down, a picture warms the models and the memory, and shares no line with itself.
+        for first in runs.iter().flatten().take(1) {
+            sight.look_after(&mut Afterimage::default(), &imageops::rotate180(first), scale)?;
+        }
         let time = |run: &[RgbImage]| {
             let mut last = Afterimage::default();
             let look = |image| {

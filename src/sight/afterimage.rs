@@ -13,8 +13,9 @@ use crate::domain::Result;
 use crate::onnx::{Cut, Stage, Tensor};
 
 pub const PICTURE: &str = "image";
-/// A stage runs on bands of so many times its reach, which bounds the memory and keeps the work in the CPU's cache.
-const REACHES_A_BAND: usize = 24;
+/// A stage runs on tiles this wide and so many times its reach high, which bounds the memory and keeps the work in the CPU's cache.
+const TILE_WIDTH: usize = 1280;
+const REACHES_A_TILE: usize = 24;
 /// What starting a run costs, in pixels' worth of work.
 const OVERHEAD: usize = 4000;
 /// More changes than this are looked at as one.
@@ -123,8 +124,10 @@ fn parts(mut stale: Vec<Area>, cut: &Cut, whole: Area) -> Vec<(Area, Area)> {
         }
         parts.push(part);
     }
-    let height = (REACHES_A_BAND * reach.max(cut.grain)).next_multiple_of(cut.grain);
-    parts.into_iter().flat_map(|part| part.bands(height)).map(|band| (band, around(band))).collect()
+    let height = (REACHES_A_TILE * reach.max(cut.grain)).next_multiple_of(cut.grain);
+    let tiles =
+        parts.into_iter().flat_map(|part| part.bands(height)).flat_map(|band| band.strips(TILE_WIDTH));
+    tiles.map(|tile| (tile, around(tile))).collect()
 }
 
 fn run(Stage { model, cut }: &Stage, layers: &HashMap<String, Layer>, area: Area) -> Result<Layer> {

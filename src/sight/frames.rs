@@ -15,14 +15,19 @@ const MOST_FRAMES: usize = 12;
 
 fn differ(image: &RgbImage, one: (u32, u32), other: (u32, u32)) -> bool {
     let (one, other) = (image.get_pixel_checked(one.0, one.1), image.get_pixel_checked(other.0, other.1));
-    one.zip(other).is_some_and(|(a, b)| a.0.iter().zip(b.0).any(|(a, b)| a.abs_diff(b) > CONTRAST))
+    one.zip(other).is_some_and(|(one, other)| contrast(one.0, other.0))
+}
+
+fn contrast(one: [u8; 3], other: [u8; 3]) -> bool {
+    one.into_iter().zip(other).any(|(a, b)| a.abs_diff(b) > CONTRAST)
 }
 
 /// Each long level edge, as its row and its two ends.
 fn rules(image: &RgbImage) -> Vec<[u32; 3]> {
     let (mut found, width) = (Vec::new(), image.width());
-    for y in 1..image.height() {
-        let is_an_edge = |x: &u32| differ(image, (*x, y - 1), (*x, y));
+    let rows = image.as_raw().as_chunks::<3>().0.chunks(width as usize);
+    for ((above, below), y) in rows.clone().zip(rows.skip(1)).zip(1..) {
+        let is_an_edge = |x: &u32| contrast(above[*x as usize], below[*x as usize]);
         // A long edge crosses one of these columns, so only from them is it followed.
         let mut end = 0;
         for x in (0..width).step_by(NARROWEST as usize).filter(is_an_edge) {

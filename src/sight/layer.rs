@@ -38,6 +38,15 @@ impl Area {
         Self { left, top, right: right.min(whole.right), bottom: bottom.min(whole.bottom) }
     }
 
+    /// Itself, cut down into strips of at most this width.
+    pub fn strips(self, width: usize) -> impl Iterator<Item = Self> {
+        (self.left..self.right).step_by(width).map(move |left| Self {
+            left,
+            right: self.right.min(left + width),
+            ..self
+        })
+    }
+
     /// Itself, cut across into bands of at most this height.
     pub fn bands(self, height: usize) -> impl Iterator<Item = Self> {
         (self.top..self.bottom).step_by(height).map(move |top| Self {

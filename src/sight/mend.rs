@@ -5,7 +5,7 @@ use image::RgbImage;
 use super::detector::{Control, Line};
 use super::icons::Icon;
 use super::{outline, pixels};
-use crate::domain::{Kind, Rect, State, Word};
+use crate::domain::{Kind, Rect, State};
 use crate::surface::Testimony;
 
 /// From this score on, the detector's word stands.
@@ -214,9 +214,9 @@ pub fn stripes(controls: &mut [Control], lines: &[Line]) {
     }
 }
 
-/// The reader takes the large discs of a toolkit's password box for letters.
-pub fn discs(image: &RgbImage, line: &mut Line) {
-    let crop = pixels::grey_crop(image, line.bounds);
+/// The reader takes the large discs of a toolkit's password box for letters. Gives their number, if the line is of them.
+pub fn discs(image: &RgbImage, line: Rect) -> Option<usize> {
+    let crop = pixels::grey_crop(image, line);
     let (width, ink) = (crop.width() as usize, pixels::ink(&crop, pixels::median(&crop)));
     // Of each column, how many pixels are inked, and in how many strokes.
     let column = |x: usize| {
@@ -231,9 +231,7 @@ pub fn discs(image: &RgbImage, line: &mut Line) {
         across > 4 && is_round && mark.iter().all(|(_, strokes)| *strokes == 1)
     };
     let count = marks().filter(is_a_disc).count();
-    if count > 2 && count + 2 >= marks().count() {
-        line.words = vec![Word { text: "•".repeat(count), bounds: line.bounds }];
-    }
+    (count > 2 && count + 2 >= marks().count()).then_some(count)
 }
 
 /// Whether what was read may be no text at all.

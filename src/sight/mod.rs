@@ -21,12 +21,13 @@ use std::sync::OnceLock;
 
 use image::RgbImage;
 
-use crate::domain::{Rect, Result, Screen};
+use crate::domain::{Rect, Result, Screen, Word};
 use crate::onnx::Runtime;
 use crate::surface::Testimony;
 pub use afterimage::Afterimage;
 use detector::{Detections, Detector};
 use icons::IconNamer;
+use known::Known;
 use reader::Reader;
 
 /// A 6K screen fits.
@@ -39,6 +40,7 @@ pub struct Sight {
     desktop_detector: OnceLock<Result<Detector>>,
     reader: Reader,
     icons: IconNamer,
+    discs: Known<Option<usize>>,
 }
 
 /// The boxes on a screenshot, before their characters are known.
@@ -74,6 +76,7 @@ impl Sight {
             desktop_detector: OnceLock::new(),
             reader: Reader::load(runtime)?,
             icons: IconNamer::load(runtime)?,
+            discs: Known::default(),
         })
     }
 
@@ -120,10 +123,13 @@ impl Sight {
         }
         let mut unread: Vec<_> = lines.iter_mut().filter(|line| line.words.is_empty()).collect();
         let boxes: Vec<Rect> = unread.iter().map(|line| line.bounds).collect();
-        for (line, reading) in unread.iter_mut().zip(self.reader.read(image, &boxes)?) {
-            line.words = reading.words;
+        let discs = self
+            .discs
+            .of(image, &boxes, |new| Ok(new.iter().map(|&line| mend::discs(image, line)).collect()))?;
+        for ((line, reading), discs) in unread.iter_mut().zip(self.reader.read(image, &boxes)?).zip(discs) {
+            line.words = discs
+                .map_or(reading.words, |count| vec![Word { text: "•".repeat(count), bounds: line.bounds }]);
             line.confidence *= reading.confidence;
-            mend::discs(image, line);
         }
         lines.extend(overlooked::values(&self.reader, image, &controls, &lines, &icons)?);
         mend::by_testimony(image, &mut controls, &lines);

@@ -99,6 +99,17 @@ proptest! {
 }
 
 #[test]
+fn a_wide_screen_s_tiles_leave_no_seam() {
+    let (sight, [mut wide, mut narrow]) = (sight(), <[Afterimage; 2]>::default());
+    let mut image = RgbImage::from_pixel(1920, 256, Rgb([255; 3]));
+    imageops::replace(&mut image, &window([600, 256], 0), 1000, 0);
+    sight.glimpse(&image, 1.0, &mut wide).unwrap();
+    sight.glimpse(&imageops::crop_imm(&image, 640, 0, 1280, 256).to_image(), 1.0, &mut narrow).unwrap();
+    let around = |x: usize| layer::Area { left: x - 300, top: 0, right: x + 300, bottom: 256 };
+    assert!(wide.layers["planes"].crop(around(1280)) == narrow.layers["planes"].crop(around(640)));
+}
+
+#[test]
 fn typing_and_scrolling_leave_most_of_the_work_standing() {
     let (sight, mut last, mut image) = (sight(), Afterimage::default(), window([1280, 800], 0));
     let mut effort = |image: &RgbImage| sight.glimpse(image, 1.0, &mut last).map(|_| last.effort).unwrap();
