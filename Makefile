@@ -30,7 +30,7 @@ test-trainers: setup
 	tests/trainers/setup.sh
 	target/trainers/bin/python -B -m pytest -q -p no:cacheprovider tests/trainers
 
-# Speed and memory beside the peers', in about 12 minutes on an idle machine. See docs/speed.md.
+# Speed and memory beside the peers', on an idle machine. See docs/speed.md.
 bench: setup
 	cargo build --release --locked
 	bench/speed.sh
