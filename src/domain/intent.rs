@@ -243,6 +243,12 @@ pub struct Target {
     pub every: bool,
 }
 
+/// The index that a [`Target::ordinal`] stands for among so many things.
+pub fn index_of(ordinal: i32, count: usize) -> Option<usize> {
+    let steps = ordinal.unsigned_abs() as usize;
+    if ordinal < 0 { count.checked_sub(steps) } else { steps.checked_sub(1).filter(|index| *index < count) }
+}
+
 impl Target {
     pub fn named(name: impl Into<String>) -> Self {
         Self { name: Some(name.into()), ..Self::default() }

@@ -21,7 +21,7 @@ pub use action::{Action, Button, Chord, Key, Modifier};
 pub use error::{Error, Result};
 pub use geometry::{Point, Rect};
 pub use intent::{
-    Author, Branch, Direction, Intent, IntentId, Pointed, Progress, Risk, Side, Target, Value, Verb,
+    Author, Branch, Direction, Intent, IntentId, Pointed, Progress, Risk, Side, Target, Value, Verb, index_of,
 };
 pub use plan::{Fact, Ledger, OF_A_RECORD, Part, Plan};
 pub use proposal::{Proposal, Then};

@@ -152,5 +152,6 @@ pub fn picture_over<'a>(screen: &'a Screen, caption: &Element) -> Option<&'a Ele
 
 /// Whether it stands above a browser's toolbar, among the titles and buttons of its window and its tabs.
 pub fn is_in_the_title_bar(screen: &Screen, element: &Element) -> bool {
-    address_bar(screen).is_some_and(|bar| element.bounds.centre().y < bar.bounds.top)
+    let (whole, y) = (screen.bounds, element.bounds.centre().y);
+    y < whole.top + TOP_BARS * whole.height() && address_bar(screen).is_some_and(|bar| y < bar.bounds.top)
 }

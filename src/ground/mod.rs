@@ -9,7 +9,7 @@ pub mod record;
 use std::sync::Arc;
 
 use crate::domain::words::{same_name, stems};
-use crate::domain::{Element, ElementId, Kind, Result, Screen, Target};
+use crate::domain::{Element, ElementId, Kind, Result, Screen, Target, index_of};
 use crate::onnx::{Encoder, Model, Runtime, Tensor, Weights};
 use features::{Described, Describer};
 pub use features::{FEATURES, cosine, sort_of};
@@ -100,15 +100,7 @@ impl Query {
             admitted.retain(called);
         }
         match *ordinal {
-            Some(nth) => {
-                let index = if nth < 0 { admitted.len() as i32 + nth } else { nth - 1 };
-                usize::try_from(index)
-                    .ok()
-                    .and_then(|index| admitted.get(index))
-                    .into_iter()
-                    .copied()
-                    .collect()
-            }
+            Some(nth) => Vec::from_iter(index_of(nth, admitted.len()).map(|index| admitted[index])),
             None => admitted,
         }
     }
@@ -178,6 +170,9 @@ impl Grounder {
 
     /// The cosine of the words with each of the texts.
     pub fn closeness(&self, words: &str, among: &[&str]) -> Result<Vec<f32>> {
+        if among.is_empty() {
+            return Ok(Vec::new());
+        }
         let texts: Vec<&str> = among.iter().copied().chain([words]).collect();
         let vectors = self.encoder.sentences(&texts)?;
         Ok(vectors[..among.len()]

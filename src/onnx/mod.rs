@@ -11,6 +11,7 @@ mod graph;
 mod library;
 mod model;
 mod parameters;
+mod proto;
 mod stages;
 mod tensor;
 mod wheel;

@@ -73,11 +73,9 @@ impl Placed {
         Ok(Tensor::all_of(&self.session.run(views.collect::<ort::Result<Vec<_>>>()?)?))
     }
 
-    /// Binds the outputs to pinned memory, into which a GPU writes directly.
+    /// Binds the outputs to plain memory: from 1.23 ONNX Runtime counts pinned memory as the GPU's, which `ort` then will not read.
     fn run_bound(&mut self, name: &str, input: &Tensor) -> ort::Result<Named> {
-        let host =
-            if self.provider == Device::Cuda { AllocationDevice::CUDA_PINNED } else { AllocationDevice::CPU };
-        let host = MemoryInfo::new(host, 0, AllocatorType::Device, MemoryType::CPUOutput)?;
+        let host = MemoryInfo::new(AllocationDevice::CPU, 0, AllocatorType::Device, MemoryType::CPUOutput)?;
         let mut binding = self.session.create_binding()?;
         binding.bind_input(name, &input.to_value()?)?;
         for output in self.session.outputs() {

@@ -5,30 +5,7 @@ use std::ops::Range;
 use bytes::Bytes;
 use prost::Message;
 
-// Of onnx.proto, only the fields that lead to the parameters.
-#[derive(Message)]
-struct ModelProto {
-    #[prost(message, optional, tag = "7")]
-    graph: Option<GraphProto>,
-}
-
-#[derive(Message)]
-struct GraphProto {
-    #[prost(message, repeated, tag = "5")]
-    initializer: Vec<TensorProto>,
-}
-
-#[derive(Message)]
-struct TensorProto {
-    #[prost(int64, repeated, tag = "1")]
-    dims: Vec<i64>,
-    #[prost(int32, tag = "2")]
-    data_type: i32,
-    #[prost(string, tag = "8")]
-    name: String,
-    #[prost(bytes = "bytes", tag = "9")]
-    raw_data: Bytes,
-}
+use super::proto::{ModelProto, TensorProto};
 
 const FLOAT: i32 = 1;
 
@@ -43,7 +20,8 @@ impl Parameter {
     /// The file's f32 tensors. None if it is no ONNX file.
     pub fn all_in(file: &[u8]) -> Option<Vec<Self>> {
         let file = Bytes::copy_from_slice(file);
-        let tensors = ModelProto::decode(file.clone()).ok()?.graph?.initializer;
+        let encoded = ModelProto::decode(file.clone()).ok()?.graph?.initializer;
+        let tensors: Vec<_> = encoded.into_iter().map(TensorProto::decode).collect::<Result<_, _>>().ok()?;
         let floats =
             tensors.into_iter().filter(|tensor| tensor.data_type == FLOAT && !tensor.raw_data.is_empty());
         let read = |TensorProto { dims, name, raw_data, .. }| {

@@ -3,6 +3,7 @@
 use image::RgbImage;
 
 use super::detector::{Control, Line};
+use super::pixels;
 use crate::domain::{Kind, Rect, State};
 use crate::surface::Testimony;
 
@@ -25,7 +26,7 @@ fn contrast(one: [u8; 3], other: [u8; 3]) -> bool {
 /// Each long level edge, as its row and its two ends.
 fn rules(image: &RgbImage) -> Vec<[u32; 3]> {
     let (mut found, width) = (Vec::new(), image.width());
-    let rows = image.as_raw().as_chunks::<3>().0.chunks(width as usize);
+    let rows = pixels::lines(image, pixels::bounds(image));
     for ((above, below), y) in rows.clone().zip(rows.skip(1)).zip(1..) {
         let is_an_edge = |x: &u32| contrast(above[*x as usize], below[*x as usize]);
         // A long edge crosses one of these columns, so only from them is it followed.

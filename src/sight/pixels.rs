@@ -23,7 +23,7 @@ pub fn within(image: &RgbImage, area: Rect) -> Rect {
 }
 
 /// The rows of the area's pixels.
-pub fn lines(image: &RgbImage, area: Rect) -> impl Iterator<Item = &[[u8; 3]]> {
+pub fn lines(image: &RgbImage, area: Rect) -> impl Iterator<Item = &[[u8; 3]]> + Clone {
     let [left, top, right, bottom] = within(image, area).rounded().map(|edge| edge as usize);
     let rows = image.as_raw().as_chunks().0.chunks(image.width() as usize);
     rows.skip(top).take(bottom - top).map(move |row| &row[left..right])

@@ -3,7 +3,7 @@
 use super::offer::{Offers, settled};
 use super::pager;
 use crate::domain::words::mentions;
-use crate::domain::{Element, Kind, Purpose, Result, Screen};
+use crate::domain::{Element, Kind, Purpose, Result, Screen, index_of};
 
 pub fn names_entries(noun: &str) -> bool {
     mentions(noun, "result|entry|item|row|hit|match")
@@ -16,9 +16,9 @@ pub fn open(offers: &mut Offers) -> Result<()> {
     let passed: usize =
         situation.steps_to(Purpose::NextPage).map(|step| list_of_links(&step.screen).len()).sum();
     let links = list_of_links(situation.screen);
-    let index = if nth < 0 { links.len() as i32 + nth } else { nth - 1 - passed as i32 };
-    match usize::try_from(index).ok().and_then(|index| links.get(index)) {
-        Some(link) => _ = offers.click(Purpose::Act, settled(link)),
+    let on_this_page = if nth < 0 { nth } else { (nth - passed as i32).max(0) };
+    match index_of(on_this_page, links.len()) {
+        Some(index) => _ = offers.click(Purpose::Act, settled(links[index])),
         None if links.is_empty() => {}
         None => pager::next_page(offers)?,
     }

@@ -5,7 +5,7 @@ use std::time::Duration;
 use super::offer::{Offers, settled, trusted};
 use super::{Situation, explore, query};
 use crate::domain::words::{fold, mentions};
-use crate::domain::{Action, Author, Element, Expect, Key, Purpose, Result, Risk, Target, Verb};
+use crate::domain::{Action, Author, Element, Expect, Key, Purpose, Result, Risk, Target, Verb, index_of};
 use crate::ground::{Query, Want, record};
 
 const BETWEEN_LOOKS: Duration = Duration::from_millis(500);
@@ -91,9 +91,7 @@ fn absolute(address: &str, situation: &Situation) -> String {
 
 fn tab_meant(target: &Target, titles: &[String]) -> Option<usize> {
     match (target.ordinal, &target.name) {
-        (Some(nth), _) => usize::try_from(if nth < 0 { titles.len() as i32 + nth } else { nth - 1 })
-            .ok()
-            .filter(|index| *index < titles.len()),
+        (Some(nth), _) => index_of(nth, titles.len()),
         (_, Some(name)) => titles.iter().position(|title| fold(title).contains(&fold(name))),
         _ => (titles.len() == 2).then_some(0),
     }

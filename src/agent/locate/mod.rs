@@ -1,0 +1,103 @@
+//! Which one thing on a screen some words mean. No step follows that could show a mistake, so a match needs a reason.
+
+mod customary;
+mod described;
+mod readings;
+mod reason;
+
+use std::sync::LazyLock;
+
+use crate::domain::words::{mentions, stems};
+use crate::domain::{Element, Intent, Rect, Result, Risk, Screen, Value};
+use crate::ground::custom;
+use crate::language;
+use crate::verify::{Finder, Found, History, least_trust};
+
+/// Neither is measured by the verifier: the trust in a thing's customary place, and in a caption that the words merely contain.
+const BY_CUSTOM: f32 = 0.7;
+const BY_MENTION: f32 = 0.45;
+/// These say how to act or what sort of thing is meant, and so name no caption by themselves.
+const GENERAL: &str = "click double right left press tap select choose pick open find locate go enter type use view \
+    button icon menu option tab bar box field page window text screen it this that and or with from at is you your";
+
+pub struct Aim<'a> {
+    /// None where nothing is a good match.
+    pub bounds: Option<Rect>,
+    pub trust: f32,
+    pub others: Vec<Found<'a>>,
+}
+
+pub struct Seeker<'a> {
+    pub finder: &'a Finder,
+    pub words: &'a str,
+    /// The first that the words state.
+    pub intent: Option<&'a Intent>,
+}
+
+impl Seeker<'_> {
+    pub fn aim<'s>(&self, screen: &'s Screen) -> Result<Aim<'s>> {
+        if let Some(bounds) = self.by_custom(screen) {
+            return Ok(Aim { bounds: Some(bounds), trust: BY_CUSTOM, others: Vec::new() });
+        }
+        let trust = |found: &[Found]| found.first().map_or(0.0, |best| best.trust);
+        let (mut found, mut name) = (Vec::<Found>::new(), None);
+        for query in self.queries(screen) {
+            if trust(&found) >= least_trust(Risk::Commits) {
+                break;
+            }
+            let mut these = self.finder.find(&query, screen, &History::default())?;
+            for one in &mut these {
+                if !self.has_a_reason(&query, one.element, screen)? {
+                    one.trust *= 0.9 * least_trust(Risk::None);
+                }
+            }
+            these.sort_by(|one, other| other.trust.total_cmp(&one.trust));
+            if trust(&these) > trust(&found) {
+                (found, name) = (these, query.target.name);
+            }
+        }
+        if trust(&found) < least_trust(Risk::None)
+            && let Some(element) = self.by_its_words(screen)?
+        {
+            found.retain(|other| other.element.id != element.id);
+            found.insert(0, Found { element, score: BY_MENTION, trust: BY_MENTION });
+        }
+        let trust = trust(&found);
+        let best = (trust >= least_trust(Risk::None)).then(|| found.remove(0).element);
+        let bounds = best.map(|best| match (custom::picture_over(screen, best), name) {
+            (Some(picture), _) => picture.bounds.union(best.bounds),
+            (_, Some(name)) if best.kind.is_text() => best.bounds_of(&name),
+            _ => best.bounds,
+        });
+        Ok(Aim { bounds, trust, others: found })
+    }
+
+    fn value(&self) -> Option<String> {
+        match &self.intent?.value {
+            Some(Value::Given(text)) => Some(text.to_string()),
+            _ => None,
+        }
+    }
+
+    /// The words without what is quoted, which is the user's own text.
+    fn says(&self, phrases: &str) -> bool {
+        let own = language::quotations(self.words)
+            .fold(self.words.to_owned(), |own, quoted| own.replace(quoted, ""));
+        mentions(&own, phrases)
+    }
+
+    fn types(&self) -> bool {
+        self.says("type|enter|input|write|fill|paste")
+    }
+
+    /// A window's title repeats words of its page.
+    fn may_mean(&self, screen: &Screen, element: &Element) -> bool {
+        !custom::is_in_the_title_bar(screen, element)
+            || self.says("tab|tabs|window|title|close|minimize|minimise|maximize|maximise")
+    }
+}
+
+fn is_general(name: &str) -> bool {
+    static STEMS: LazyLock<Vec<String>> = LazyLock::new(|| stems(GENERAL));
+    stems(name).iter().all(|stem| STEMS.contains(stem))
+}
