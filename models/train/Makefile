@@ -7,7 +7,7 @@ FONTS_AND_WORDS := fonts-dejavu-core fonts-liberation fonts-crosextra-carlito fo
 export OMP_NUM_THREADS := 1
 export HANDEYE_THREADS := 1
 
-.PHONY: pages real galleries sight grounding binary evaluate evaluate-real evaluate-desktop
+.PHONY: pages real galleries stock sight grounding binary evaluate evaluate-real evaluate-desktop
 
 work/sources: package.json
 	$(shell [ "$$(id -u)" = 0 ] || echo sudo) apt-get install -y -qq --no-install-recommends $(FONTS_AND_WORDS)
@@ -27,8 +27,7 @@ work/venv/bin/python:
 	work/venv/bin/pip install --quiet numpy pillow playwright
 
 pages: work/sources | $(PYTHON)
-	$(PYTHON) -m pages.render train 5600
-	$(PYTHON) -m pages.render icons 50
+	$(PYTHON) -m pages.render train 2800
 	$(PYTHON) -m pages.render ground 300
 
 real: work/real-fetched | $(PYTHON)
@@ -37,11 +36,17 @@ real: work/real-fetched | $(PYTHON)
 
 galleries: work/toolkits
 	$(TOOLKIT_PYTHON) -m desktop.render desktop 720
-	$(TOOLKIT_PYTHON) -m desktop.icon_sheets
+
+work/scenery-fetched: scenery/fetch.sh | work/toolkits
+	scenery/fetch.sh
+	touch $@
+
+stock: work/scenery-fetched
+	$(TOOLKIT_PYTHON) -m scenery.stock
 
 sight:
 	$(PYTHON) -m detector.train
-	$(PYTHON) -m detector.tune_for_desktop
+	$(PYTHON) -m detector.train --resume ../detector.onnx --distil --rate 0.0015 --minutes 30
 	$(PYTHON) -m reader.train
 	$(PYTHON) -m icons.train
 	$(PYTHON) -m quantise
@@ -65,5 +70,4 @@ evaluate-real: work/real-fetched binary | $(PYTHON)
 
 evaluate-desktop: work/toolkits binary | $(PYTHON)
 	$(TOOLKIT_PYTHON) -m desktop.render desktop-held-out 48
-	mkdir -p work/as-on-a-desktop && cp ../detector-desktop-int8.onnx work/as-on-a-desktop/detector-int8.onnx
-	$(PYTHON) -m evaluate desktop-held-out --models work/as-on-a-desktop
+	$(PYTHON) -m evaluate desktop-held-out

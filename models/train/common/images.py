@@ -19,12 +19,13 @@ def pages(split: str) -> list[Path]:
 
 
 def load(page: Path) -> tuple[Image.Image, Any]:
-    return Image.open(page.with_suffix(".png")).convert("RGB"), json.loads(page.read_text())
+    picture = page.with_suffix(".png") if page.with_suffix(".png").exists() else page.with_suffix(".webp")
+    return Image.open(picture).convert("RGB"), json.loads(page.read_text())
 
 
 def through_jpeg(image: Image.Image, rng: Random) -> Image.Image:
     stored = io.BytesIO()
-    image.save(stored, "JPEG", quality=rng.randint(45, 92))
+    image.save(stored, "JPEG", quality=rng.randint(35, 92), subsampling=rng.choice([0, 2, 2, 2]))
     return Image.open(stored)
 
 

@@ -1,4 +1,4 @@
-"""The training loop that the models share: a budget of CPU minutes, with checkpoints on the way."""
+"""The training loop that the models share: a budget of minutes, with checkpoints on the way."""
 
 import argparse
 import time
@@ -9,12 +9,20 @@ from pathlib import Path
 import torch
 
 from common import checkpoint
+from common.feed import DEVICE
 from common.paths import MODELS
 
 CHECKPOINT_SECONDS = 150
+CPU = Path("/proc/cpuinfo")
+FAST_BF16 = DEVICE.type == "cuda" or (CPU.exists() and "avx512_bf16" in CPU.read_text())
+"""Without these instructions, bf16 is far slower than f32."""
 
 
-def options(name: str, minutes: float, rate: float) -> argparse.Namespace:
+def in_bf16() -> torch.autocast:
+    return torch.autocast(DEVICE.type, torch.bfloat16, FAST_BF16)
+
+
+def options(name: str, minutes: float, rate: float, **switches: str) -> argparse.Namespace:
     parser = argparse.ArgumentParser(description=f"Trains the {name}.")
     parser.add_argument("--minutes", type=float, default=minutes, help="CPU minutes to train for")
     parser.add_argument("--clock", type=float, default=inf, help="finish sooner on a busy machine, after so many minutes")
@@ -22,9 +30,13 @@ def options(name: str, minutes: float, rate: float) -> argparse.Namespace:
     parser.add_argument("--resume", type=Path, help="an ONNX file to go on from")
     parser.add_argument("--out", type=Path, default=MODELS / f"{name}.onnx")
     parser.add_argument("--seed", type=int, default=0)
+    parser.add_argument("--workers", type=int, default=0, help="processes that make batches for a GPU")
+    for switch, meaning in switches.items():
+        parser.add_argument(f"--{switch}", action="store_true", help=meaning)
     chosen = parser.parse_args()
     torch.set_num_threads(1)
     torch.set_flush_denormal(True)
+    torch.set_float32_matmul_precision("high")
     torch.manual_seed(chosen.seed)
     return chosen
 
@@ -43,11 +55,12 @@ def fit(
     rest = [p for p in model.parameters() if all(p is not other for other in hidden)]
     adam = torch.optim.AdamW(rest, betas=(0.9, 0.98), weight_decay=0)
     momenta = [torch.zeros_like(parameter) for parameter in hidden]
+    first = losses()
     began = saved = time.process_time()
-    clock, step, means = time.monotonic(), 0, dict[str, float]()
+    clock, step, means = time.monotonic(), 0, {name: part.detach() for name, part in first.items()}
     while (spent := max((time.process_time() - began) / chosen.minutes, (time.monotonic() - clock) / chosen.clock) / 60) < 1:
         step += 1
-        rate = chosen.rate * min(step / 40, 1, (1 - spent) / 0.6 + 0.01)
+        rate = chosen.rate * min(step / 100, 1, (1 - spent) / 0.6 + 0.01)
         adam.param_groups[0]["lr"] = rate
         parts = losses()
         model.zero_grad()
@@ -57,11 +70,11 @@ def fit(
         for parameter, momentum in zip(hidden, momenta, strict=True):
             muon_step(parameter, momentum, rate)
         for name, part in parts.items():
-            means[name] = means.get(name, part.item()) * 0.98 + part.item() * 0.02
+            means[name] = means[name].lerp(part.detach(), 0.02)
         if time.process_time() - saved > CHECKPOINT_SECONDS:
             saved = time.process_time()
             save()
-        if step % 100 == 0:
+        if step % (100 if DEVICE.type == "cpu" else 1000) == 0:
             print(f"{spent:4.0%} step {step}", *(f"{k} {v:.4f}" for k, v in means.items()), flush=True)
     save()
 

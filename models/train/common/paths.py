@@ -8,3 +8,4 @@ MODELS = TRAIN.parent
 PACKAGES = TRAIN / "node_modules"
 WORK = TRAIN / "work"
 BINARY = Path(os.environ.get("HANDEYE", MODELS.parent / "target" / "release" / "handeye"))
+STOCK = WORK / "stock"

@@ -1,5 +1,6 @@
 """Desktop icon themes: their icons by meaning, drawn at any size."""
 
+import io
 import json
 import os
 import re
@@ -11,13 +12,12 @@ import numpy as np
 from PIL import Image
 
 from desktop.looks import SHARE
-from pages.pictures import NAMES, OTHER
+from icons.meanings import MEANING_OF, OTHER
 
 gi.require_version("GdkPixbuf", "2.0")
 from gi.repository import GdkPixbuf, GLib  # noqa: E402
 
 Colour = tuple[int, int, int]
-MEANING_OF = {name: words for words, names in NAMES.items() for name in names}
 CONTEXTS = {"actions", "places", "mimetypes", "mimes", "devices", "status", "legacy", "ui", "categories", "stock", "emblems"}
 SCALABLE = 99
 # A name with one of these parts may look like an icon that has a meaning, so it is no safe example of having none.
@@ -57,6 +57,15 @@ def by_meaning(icon_set: str) -> dict[str, list[str]]:
     return found
 
 
+def at_size(path: Path, size: int) -> Image.Image:
+    """Blank if the file cannot be drawn."""
+    try:
+        _, stored = GdkPixbuf.Pixbuf.new_from_file_at_scale(str(path), size, size, False).save_to_bufferv("png", [], [])
+    except GLib.Error:
+        return Image.new("RGBA", (size, size))
+    return Image.open(io.BytesIO(stored)).convert("RGBA")
+
+
 @cache
 def drawn(icon_set: str, name: str, size: int) -> Image.Image:
     copy = SHARE / "drawn" / icon_set / f"{name}-{size}.png"
@@ -64,10 +73,7 @@ def drawn(icon_set: str, name: str, size: int) -> Image.Image:
         copy.parent.mkdir(exist_ok=True)
         sizes = files(icon_set)[name]
         nearest = min(sizes, key=lambda own: abs(int(own) - size) + 100 * (int(own) < size - 2))
-        try:
-            GdkPixbuf.Pixbuf.new_from_file_at_scale(sizes[nearest], size, size, False).savev(str(copy), "png", [], [])
-        except GLib.Error:
-            Image.new("RGBA", (size, size)).save(copy)
+        at_size(Path(sizes[nearest]), size).save(copy)
     return Image.open(copy).convert("RGBA")
 
 

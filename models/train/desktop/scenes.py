@@ -5,8 +5,8 @@ from dataclasses import dataclass, field
 from random import Random
 
 from desktop import icon_sets, looks, wording
+from icons.meanings import NAMES, OTHER
 from pages import text, vocabulary
-from pages.pictures import NAMES, OTHER
 
 USUAL_TOOLS = """file folder save print undo redo cut copy paste search replace bold italic underline align zoom sum sort left
 right up home refresh delete""".split()

@@ -9,11 +9,12 @@ import numpy as np
 from numpy.typing import NDArray
 from PIL import Image, ImageDraw
 
-from common import images
-from detector.model import CONTROL_STATES, DISTANCE_UNIT, FIRST_KIND, FIRST_STATE, KINDS, PLANES, STRIDE
+from common import images, pictures
+from detector.model import CONTROL_STATES, DISTANCE_UNIT, FIRST_KIND, FIRST_STATE, FIRST_TEXT_STATE, KINDS, PLANES, STRIDE
 
 Planes = NDArray[np.float32]
-WIDTH, HEIGHT = 288, 192
+WIDTH, HEIGHT = 384, 256
+SHARES = {"train": 0.33, "real": 0.22, "desktop": 0.17, pictures.SCENERY: 0.28}
 PIXELS_A_CROP = 90_000
 """A picture gives one crop for each so many pixels of it, so that a menu counts for less than a page."""
 TALLEST_CORE = 40
@@ -77,6 +78,9 @@ class Targets:
         self.weights[:, top:bottom, left:right] = 0
 
 
+Crop = tuple[NDArray[np.uint8], Targets]
+
+
 def targets(truth: Any, left: float, top: float, zoom: float) -> Targets:
     def placed(box: list[float]) -> list[float]:
         return [(edge - origin) * zoom for edge, origin in zip(box, (left, top, left, top), strict=True)]
@@ -87,7 +91,7 @@ def targets(truth: Any, left: float, top: float, zoom: float) -> Targets:
             if box[2] > 2 and box[3] > 0 and box[0] < WIDTH - 2 and box[1] < HEIGHT:
                 yield thing, box
 
-    wanted, link_plane = Targets(), FIRST_STATE + len(CONTROL_STATES)
+    wanted, link_plane = Targets(), FIRST_TEXT_STATE
     for box in truth["ignored"]:
         wanted.ignore(placed(box))
     for line, box in within(truth["lines"]):
@@ -124,9 +128,9 @@ def at_least(page: Image.Image, width: int, height: int) -> Image.Image:
     return Image.fromarray(np.pad(np.asarray(page), lacking, "edge")) if np.any(lacking) else page
 
 
-def crop(page: Image.Image, truth: Any, rng: Random) -> tuple[Planes, Targets]:
+def crop(page: Image.Image, truth: Any, rng: Random) -> Crop:
     # A calculator's display is set in far larger type than any gallery has.
-    zoom = rng.choices([1, rng.uniform(0.75, 1.3), rng.uniform(1.3, 3)], [0.68, 0.22, 0.1])[0]
+    zoom = rng.choices([1, rng.uniform(0.7, 1.3), rng.uniform(1.3, 3)], [0.62, 0.3, 0.08])[0]
     width, height = WIDTH / zoom, HEIGHT / zoom
     page = at_least(page, ceil(width), ceil(height))
     things = truth["marked"] or [{"kind": "", "box": [0, 0, 0, 0]}]
@@ -138,31 +142,21 @@ def crop(page: Image.Image, truth: Any, rng: Random) -> tuple[Planes, Targets]:
     left = int(min(max(x - rng.uniform(0, 0.8) * width, 0), page.width - width))
     top = int(min(max(y - rng.uniform(0, 0.9) * height, 0), page.height - height))
     picture = page.resize((WIDTH, HEIGHT), Image.Resampling.BICUBIC, (left, top, left + width, top + height))
-    if rng.random() < 0.2:
+    if rng.random() < 0.3:
         picture = images.through_jpeg(picture, rng)
-    pixels = np.asarray(picture, np.float32) / 255
-    if rng.random() < 0.15:
-        pixels = pixels[..., rng.sample(range(3), 3)]
-    if rng.random() < 0.15:
-        contrast = rng.uniform(0.65, 1)
-        pixels = pixels * contrast + rng.uniform(0, 1 - contrast)
-    return pixels.astype(np.float32), targets(truth, left, top, zoom)
+    return np.asarray(picture), targets(truth, left, top, zoom)
 
 
-def crops_of(split: str, rng: Random) -> Iterator[tuple[Planes, Targets]]:
-    pool = list[tuple[Planes, Targets]]()
+def crops_of(split: str, rng: Random) -> Iterator[Crop]:
+    pool = list[Crop]()
+    for page, truth in pictures.of(split, rng):
+        draw_carets(page, truth, rng)
+        pool += [crop(page, truth, rng) for _ in range(ceil(page.width * page.height / PIXELS_A_CROP))]
+        while len(pool) > 100:
+            yield pool.pop(rng.randrange(len(pool)))
+
+
+def crops(rng: Random) -> Iterator[Crop]:
+    splits = [crops_of(split, rng) for split in SHARES]
     while True:
-        pages = images.pages(split)
-        for path in rng.sample(pages, len(pages)):
-            page, truth = images.load(path)
-            draw_carets(page, truth, rng)
-            pool += [crop(page, truth, rng) for _ in range(ceil(page.width * page.height / PIXELS_A_CROP))]
-            while len(pool) > 200:
-                yield pool.pop(rng.randrange(len(pool)))
-
-
-def crops(seed: int, shares: dict[str, float]) -> Iterator[tuple[Planes, Targets]]:
-    rng = Random(seed)
-    splits = [crops_of(split, rng) for split in shares]
-    while True:
-        yield next(rng.choices(splits, list(shares.values()))[0])
+        yield next(rng.choices(splits, list(SHARES.values()))[0])

@@ -13,7 +13,9 @@ CONTROL_STATES = ["checked", "disabled"]
 TEXT_STATES = ["link", "hint", "heading"]
 FIRST_KIND = 5 * len(LAYERS)
 FIRST_STATE = FIRST_KIND + len(KINDS)
-PLANES = FIRST_STATE + len(CONTROL_STATES) + len(TEXT_STATES)
+FIRST_TEXT_STATE = FIRST_STATE + len(CONTROL_STATES)
+PLANES = FIRST_TEXT_STATE + len(TEXT_STATES)
+SCORES = slice(0, FIRST_KIND, 5)
 DISTANCE_UNIT = 6
 """A distance of d pixels is stored as asinh(d / DISTANCE_UNIT): exact nearby, and still reaching far."""
 
@@ -30,13 +32,14 @@ def doubled(features: torch.Tensor) -> torch.Tensor:
 class Detector(nn.Module):
     def __init__(self) -> None:
         super().__init__()
-        self.stem = convolution(3, 16, 2)
-        self.down4, self.at4 = convolution(16, 32, 2), convolution(32, 32)
-        self.down8, self.at8 = convolution(32, 64, 2), convolution(64, 64)
-        self.down16, self.at16 = convolution(64, 96, 2), convolution(96, 96)
-        self.down32, self.at32 = convolution(96, 128, 2), convolution(128, 128, dilation=2)
-        self.from32, self.up16 = nn.Conv2d(128, 96, 1), convolution(96, 64)
-        self.up8, self.from8 = convolution(64, 64), nn.Conv2d(64, 32, 1)
+        self.stem = convolution(3, 24, 2)
+        self.down4, self.at4 = convolution(24, 32, 2), convolution(32, 32)
+        self.down8, self.at8, self.again8 = convolution(32, 80, 2), convolution(80, 80), convolution(80, 80)
+        self.down16, self.at16 = convolution(80, 128, 2), convolution(128, 128)
+        self.down32, self.at32 = convolution(128, 160, 2), convolution(160, 160, dilation=2)
+        # The way up is thin, since a small change makes it run again over a wide area.
+        self.from32, self.up16 = nn.Conv2d(160, 128, 1), convolution(128, 80)
+        self.up8, self.from8 = convolution(80, 64), nn.Conv2d(64, 32, 1)
         self.up4 = convolution(32, 32)
         self.head8, self.head4 = nn.Conv2d(64, PLANES, 1), nn.Conv2d(32, PLANES, 1)
 
@@ -44,6 +47,7 @@ class Detector(nn.Module):
         by4 = self.at4(self.down4(self.stem(image - 0.5)))
         by8 = self.down8(by4)
         by8 = by8 + self.at8(by8)
+        by8 = by8 + self.again8(by8)
         by16 = self.down16(by8)
         by16 = by16 + self.at16(by16)
         by32 = self.down32(by16)

@@ -3,6 +3,7 @@
 import json
 from itertools import islice
 from pathlib import Path
+from random import Random
 
 import numpy as np
 import torch
@@ -13,14 +14,14 @@ from common.int8 import Graph, Value, rounded
 from detector import data
 from detector.model import GAINS, OFFSETS, PLANES, Detector
 
-SAMPLES = 160
+SAMPLES = 120
 STAGES = [
     {"inputs": ["image"], "output": "by4", "stride": 4, "channels": 32, "grain": 4, "reach": 8},
-    {"inputs": ["by4"], "output": "by8", "stride": 8, "channels": 64, "grain": 8, "reach": 16},
-    {"inputs": ["by8"], "output": "by16", "stride": 16, "channels": 96, "grain": 16, "reach": 32},
-    {"inputs": ["by16"], "output": "by32", "stride": 32, "channels": 128, "grain": 32, "reach": 16},
-    {"inputs": ["by32"], "output": "context", "stride": 32, "channels": 96, "grain": 32, "reach": 64},
-    {"inputs": ["by16", "context"], "output": "up16", "stride": 16, "channels": 64, "grain": 32, "reach": 16},
+    {"inputs": ["by4"], "output": "by8", "stride": 8, "channels": 80, "grain": 8, "reach": 24},
+    {"inputs": ["by8"], "output": "by16", "stride": 16, "channels": 128, "grain": 16, "reach": 32},
+    {"inputs": ["by16"], "output": "by32", "stride": 32, "channels": 160, "grain": 32, "reach": 16},
+    {"inputs": ["by32"], "output": "context", "stride": 32, "channels": 128, "grain": 32, "reach": 64},
+    {"inputs": ["by16", "context"], "output": "up16", "stride": 16, "channels": 80, "grain": 32, "reach": 16},
     {"inputs": ["by4", "by8", "up16"], "output": "planes", "stride": 4, "channels": PLANES, "grain": 16, "reach": 16},
 ]
 """models/detector.md explains these."""
@@ -38,15 +39,16 @@ def both_heads(model: Detector, scales: list[float]) -> nn.Conv2d:
 
 
 @torch.no_grad()
-def quantise(path: Path, shares: dict[str, float]) -> None:
+def quantise(path: Path) -> None:
     model, graph = Detector().eval(), Graph()
     checkpoint.resume(model, path)
-    crops = np.stack([pixels for pixels, _ in islice(data.crops(0, shares), SAMPLES)])
-    pixels = torch.from_numpy(crops).permute(0, 3, 1, 2) - 0.5
+    crops = np.stack([pixels for pixels, _ in islice(data.crops(Random(0)), SAMPLES)])
+    pixels = torch.from_numpy(crops).permute(0, 3, 1, 2) / 255 - 0.5
     image = Value("image", pixels, rounded(pixels - 0.5 / 255, 1 / 255, 128), 1 / 255, 128)
     by4 = graph.named(graph.convolve(graph.convolve(graph.convolve(image, model.stem), model.down4), model.at4), "by4")
     by8 = graph.convolve(by4, model.down8)
-    by8 = graph.named(graph.add(by8, graph.convolve(by8, model.at8)), "by8")
+    by8 = graph.add(by8, graph.convolve(by8, model.at8))
+    by8 = graph.named(graph.add(by8, graph.convolve(by8, model.again8)), "by8")
     by16 = graph.convolve(by8, model.down16)
     by16 = graph.named(graph.add(by16, graph.convolve(by16, model.at16)), "by16")
     by32 = graph.named(graph.convolve(by16, model.down32), "by32")

@@ -1,22 +1,24 @@
 """Trains the detector."""
 
-import argparse
+from collections.abc import Iterator
+from functools import partial
+from itertools import islice
 from pathlib import Path
+from random import Random
+from typing import Any
 
 import numpy as np
 import torch
 from torch.nn.functional import binary_cross_entropy_with_logits as cross_entropy
 
-from common import checkpoint, loop
-from detector import data
-from detector.model import FIRST_KIND, FIRST_STATE, KINDS, Detector, InBytes
+from common import checkpoint, feed, loop
+from common.colours import recoloured
+from common.feed import DEVICE
+from detector import closer_look, data
+from detector.model import FIRST_KIND, FIRST_STATE, KINDS, SCORES, Detector, InBytes
 
-BATCH = 8
-SHARES = {"train": 0.65, "real": 0.35}
-FAST_BF16 = Path("/proc/cpuinfo").exists() and "avx512_bf16" in Path("/proc/cpuinfo").read_text()
-"""Without these instructions, bf16 is far slower than f32."""
-SCORES = list(range(0, FIRST_KIND, 5))
-SIDES = [plane for plane in range(FIRST_KIND) if plane not in SCORES]
+BATCH = 6 if DEVICE.type == "cpu" else 48
+UNLABELLED = BATCH // 6
 
 
 def export(model: Detector, path: Path) -> None:
@@ -26,28 +28,48 @@ def export(model: Detector, path: Path) -> None:
     checkpoint.export(exported.half(), path, {"image": image}, ["planes"], axes, {"kinds": " ".join(KINDS)})
 
 
-def train(chosen: argparse.Namespace, shares: dict[str, float]) -> None:
-    model = Detector().to(memory_format=torch.channels_last)  # type: ignore[call-overload]
+def batches(rng: Random, distils: bool) -> Iterator[list[Any]]:
+    crops, views = data.crops(rng), closer_look.views(rng)
+    while True:
+        pixels, wanted = zip(*islice(crops, BATCH), strict=True)
+        planes = [np.stack([it.values for it in wanted]), np.stack([it.weights for it in wanted])]
+        unlabelled = zip(*islice(views, UNLABELLED * distils), strict=True)
+        yield [np.stack(pixels), *(torch.from_numpy(it).half() for it in planes), *map(np.stack, unlabelled)]
+
+
+def errors(planes: torch.Tensor, values: torch.Tensor, weights: torch.Tensor) -> dict[str, torch.Tensor]:
+    kinds, states = slice(FIRST_KIND, FIRST_STATE), slice(FIRST_STATE, None)
+    boxes = ((planes[:, :FIRST_KIND] - values[:, :FIRST_KIND]).abs() * weights[:, :FIRST_KIND]).unflatten(1, (-1, 5))
+    return {
+        "score": cross_entropy(planes[:, SCORES], values[:, SCORES], weights[:, SCORES], reduction="sum"),
+        "box": boxes[:, :, 1:].sum(),
+        "kind": -(planes[:, kinds].log_softmax(1) * values[:, kinds] * weights[:, kinds]).sum(),
+        "state": cross_entropy(planes[:, states], values[:, states], weights[:, states], reduction="sum"),
+    }
+
+
+def main() -> None:
+    chosen = loop.options("detector", minutes=85, rate=0.003, distil="also learn from a closer look; needs --resume")
+    torch.backends.cudnn.benchmark = True
+    model = Detector().to(DEVICE, memory_format=torch.channels_last)  # type: ignore[call-overload]
     model.head4.bias.data[SCORES] = -3
-    crops = data.crops(chosen.seed, shares)
+    if chosen.resume:
+        checkpoint.resume(model, chosen.resume)
+    teacher = closer_look.Teacher(model)
+    fed = feed.batches(partial(batches, distils=chosen.distil), chosen.seed, chosen.workers)
 
     def losses() -> dict[str, torch.Tensor]:
-        batch = [next(crops) for _ in range(BATCH)]
-        with torch.autocast("cpu", enabled=FAST_BF16):
-            planes = model(torch.from_numpy(np.stack([pixels for pixels, _ in batch])).permute(0, 3, 1, 2))
-        planes = planes.float().contiguous()
-        values = torch.from_numpy(np.stack([wanted.values for _, wanted in batch]))
-        weights = torch.from_numpy(np.stack([wanted.weights for _, wanted in batch])) / (100 * BATCH)
-        kinds, states = slice(FIRST_KIND, FIRST_STATE), slice(FIRST_STATE, None)
-        return {
-            "score": cross_entropy(planes[:, SCORES], values[:, SCORES], weights[:, SCORES], reduction="sum"),
-            "box": ((planes[:, SIDES] - values[:, SIDES]).abs() * weights[:, SIDES]).sum(),
-            "kind": -(planes[:, kinds].log_softmax(1) * values[:, kinds] * weights[:, kinds]).sum(),
-            "state": cross_entropy(planes[:, states], values[:, states], weights[:, states], reduction="sum"),
-        }
+        pixels, values, weights, *unlabelled = next(fed)
+        if unlabelled:
+            worn, close = unlabelled
+            taught = worn, *teacher.targets(close)
+            pixels, values, weights = map(torch.cat, zip((pixels, values, weights), taught, strict=True))
+        with loop.in_bf16():
+            planes = model(recoloured(pixels))
+        return errors(planes.float().contiguous(), values.float(), weights.float() / (180 * BATCH))
 
     loop.fit(model, losses, lambda: export(model, chosen.out), chosen)
 
 
 if __name__ == "__main__":
-    train(loop.options("detector", minutes=60, rate=0.004), SHARES)
+    main()

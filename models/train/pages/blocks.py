@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from html import escape
 
+from icons.meanings import NAMES
 from pages import pictures, text, vocabulary
 from pages.widgets import Widgets, meaning
 
@@ -80,7 +81,7 @@ def table(w: Widgets) -> str:
     columns = [w.name(vocabulary.FIELDS[sort]) for sort in sorts]
     selectable, edited, linked = w.chance(0.4), w.rng.choice(["", "", "", "field", "checkbox", "select"]), w.chance(0.5)
     flag, actions = w.name(vocabulary.TOGGLES), several(w, 0, 2, lambda: w.name(vocabulary.ACTIONS))
-    icons, action_kind = w.rng.sample(list(pictures.NAMES), len(actions)), w.rng.choice(["button", "link", "icon"])
+    icons, action_kind = w.rng.sample(list(NAMES), len(actions)), w.rng.choice(["button", "link", "icon"])
     columns[-1] = flag if edited == "checkbox" else columns[-1]
     head = [w.toggle("checkbox", "")] * selectable + [w.words(column) for column in columns] + [""]
     lines = ["<tr>" + "".join(f"<th>{cell}</th>" for cell in head)]
@@ -174,7 +175,7 @@ def toolbar(w: Widgets) -> str:
 
 
 def feed(w: Widgets) -> str:
-    icons, below = w.rng.sample(list(pictures.NAMES)[:22], w.rng.randint(1, 4)), w.chance(0.5)
+    icons, below = w.rng.sample(list(NAMES)[:22], w.rng.randint(1, 4)), w.chance(0.5)
     size, entries = w.rng.randint(11, 20), []
     for _ in range(w.rng.randint(2, 4)):
         name = text.value(w.rng, w.rng.choice(["person", "user"]))

@@ -4,8 +4,8 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from random import Random
 
-from pages import application, blocks, lookalikes, pictures, skins
-from pages.widgets import MEANINGS, Widgets
+from pages import application, blocks, lookalikes, skins
+from pages.widgets import Widgets
 
 BASE = """
 html,body{margin:0!important;padding:0!important;max-width:none!important;overflow:hidden}
@@ -90,17 +90,3 @@ def page(seed: int, held_out: bool, width: int, height: int) -> Page:
     framework = run.choice(skins.HELD_OUT_FRAMEWORKS if held_out else [*skins.FRAMEWORKS, *[None] * 22])
     body = Composer(Random(seed), framework, held_out).body(width, height)
     return Page(run.choice(framework.sheets) if framework else "", body)
-
-
-def icon_sheet(seed: int) -> Page:
-    rng, cells = Random(seed), []
-    widgets = Widgets(rng, {}, 14)
-    for _ in range(30):
-        colours = skins.palette(rng)
-        paper, ink = rng.choice(
-            [(colours.paper, colours.ink), (colours.tint, colours.link), (colours.accent, "#fff"), ("#fff", "#999")]
-        )
-        meanings = rng.choices([*MEANINGS, *[pictures.OTHER] * 12], k=30)
-        icons = [widgets.icon(meaning, rng.choice([11, 12, 13, 14, 16, 16, 18, 20, 24, 28])) for meaning in meanings]
-        cells.append(blocks.row(icons, rng.randint(4, 20), f"background:{paper};color:{ink};padding:1px 8px"))
-    return Page("", "".join(cells))

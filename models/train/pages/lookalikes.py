@@ -3,7 +3,8 @@
 from collections.abc import Callable
 from html import escape
 
-from pages import blocks, pictures, text, vocabulary
+from icons.meanings import OTHER
+from pages import blocks, text, vocabulary
 from pages.blocks import row, several
 from pages.widgets import DOWN, Widgets, meaning
 
@@ -116,7 +117,7 @@ def ticks_and_icons(w: Widgets) -> str:
 
     def line() -> str:
         name = w.name(vocabulary.TOGGLES)
-        icon = w.icon(meaning(w.rng.choice(ROUND_ICONS)) if w.chance(0.8) else pictures.OTHER, target=False)
+        icon = w.icon(meaning(w.rng.choice(ROUND_ICONS)) if w.chance(0.8) else OTHER, target=False)
         mark = icon if w.chance(0.5) else w.toggle(w.rng.choice(["checkbox", "checkbox", "radio"]), name)
         parts = [mark, escape(name)][:: w.rng.choice([1, 1, -1])]
         return row(parts, gap, f"padding:{gap // 2}px 6px;{f'background:{tint}' * w.chance(0.6)}")

@@ -15,7 +15,7 @@ from pages.scripts import script
 
 WIDTH, HEIGHT = 1216, 896
 PAGES_A_BROWSER = 50
-FIRST_SEEDS = {"train": 0, "icons": 1_000_000, "ground": 2_000_000, "held-out": 3_000_000}
+FIRST_SEEDS = {"train": 0, "ground": 2_000_000, "held-out": 3_000_000}
 TEXT_RENDERING = [[], [], ["--disable-lcd-text"], ["--font-render-hinting=none"], ["--font-render-hinting=full"]]
 MEASURE = script("pages/measure.js", "pages/lines.js")
 SHOW = """async ([sheet, body]) => {
@@ -54,7 +54,7 @@ def render(tab: Page, split: str, seeds: range, scale: float) -> None:
     camera = tab.context.new_cdp_session(tab)
     for seed in seeds:
         size = int(WIDTH / scale), int(HEIGHT / scale)
-        page = compose.icon_sheet(seed) if split == "icons" else compose.page(seed, split == "held-out", *size)
+        page = compose.page(seed, split == "held-out", *size)
         tab.evaluate(SHOW, [local_sheet(page.sheet), page.body])
         truth = scaled(json.loads(tab.evaluate(MEASURE)), scale)
         shot = camera.send("Page.captureScreenshot", {"format": "png", "optimizeForSpeed": True})

@@ -4,10 +4,11 @@ import json
 from html import escape
 from random import Random
 
+from icons.meanings import NAMES, OTHER
 from pages import pictures, text, vocabulary
 
 TICK = '<svg viewBox="0 0 16 16"><path d="M3 8.5l3.3 3.3L13 4.5" fill=none stroke=currentColor stroke-width=2.4 /></svg>'
-MEANINGS = list(pictures.NAMES)
+MEANINGS = list(NAMES)
 DOWN = next(meaning for meaning in MEANINGS if meaning.startswith("down arrow"))
 
 
@@ -60,7 +61,7 @@ class Widgets:
 
     def icon(self, words: str | None = None, size: int = 0, target: bool = True) -> str:
         if words is None:
-            words = pictures.OTHER if self.chance(0.3) else self.rng.choice(MEANINGS)
+            words = OTHER if self.chance(0.3) else self.rng.choice(MEANINGS)
         drawing = pictures.icon(self.rng, words, size or self.font_size + self.rng.randint(-1, 7))
         return f"<span class=xicon {self.truth('icon', icon=words, target=target)}>{drawing}</span>"
 

@@ -1,18 +1,24 @@
-"""Loosely cropped lines of generated pages and windows, prepared as src/sight/reader.rs prepares them."""
+"""Loosely cropped lines of pages, windows and scenery, prepared as src/sight/reader.rs prepares them."""
 
+from collections import deque
 from collections.abc import Iterator
 from dataclasses import dataclass
 from random import Random
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 from PIL import Image, ImageDraw
 
-from common import images
-from reader.model import HEIGHT, spelt
+from common import images, pictures
+from common.feed import DEVICE
+from reader.model import ALPHABET, HEIGHT, spelt
 
 Pixels = NDArray[np.float32]
-COLUMNS_A_BATCH = 4500
+SHARES = {"train": 0.4, "real": 0.1, "desktop": 0.15, pictures.SCENERY: 0.35}
+CLASS_OF = {letter: index for index, letter in enumerate(ALPHABET, 1)}
+COLUMNS_A_BATCH = 4500 if DEVICE.type == "cpu" else 36_000
+LINES_A_ROUND = 6000
 FAINTEST = 28
 
 
@@ -24,10 +30,8 @@ class Line:
     text: str
 
 
-def lines() -> list[Line]:
-    found = []
-    for path in images.pages("train") + images.pages("desktop"):
-        page, truth = images.load(path)
+def lines_of(split: str, rng: Random) -> Iterator[Line]:
+    for page, truth in pictures.of(split, rng):
         grey = page.convert("L")
         for line in truth["lines"]:
             left, top, right, bottom = line["box"]
@@ -43,8 +47,7 @@ def lines() -> list[Line]:
                     ]
                 )
                 box = [left - loose[0], top - loose[1], right - loose[0], bottom - loose[1]]
-                found.append(Line(grey.crop(loose), box, spelt(line["text"])))
-    return found
+                yield Line(grey.crop(loose), box, spelt(line["text"]))
 
 
 def prepared(line: Line, rng: Random) -> Pixels:
@@ -53,7 +56,7 @@ def prepared(line: Line, rng: Random) -> Pixels:
     if rng.random() < 0.02:
         picture = picture.copy()
         ImageDraw.Draw(picture).line([right + 0.5, top, right + 0.5, bottom], 0)
-    if rng.random() < 0.15:
+    if rng.random() < 0.3:
         picture = images.through_jpeg(picture, rng)
     left, top, right, bottom = images.whole_pixels([
         max(left - height * rng.uniform(0.05, 0.42), 0),
@@ -70,23 +73,22 @@ def prepared(line: Line, rng: Random) -> Pixels:
     return ink
 
 
-def batches(seed: int) -> Iterator[tuple[Pixels, list[int], list[str]]]:
-    """Lines of like width, padded: their pixels, widths and texts."""
-    rng, everything = Random(seed), lines()
-    print(len(everything), "lines", flush=True)
+def batches(rng: Random) -> Iterator[list[Any]]:
+    """Lines of like width, padded: their pixels, widths, characters' classes and lengths."""
+    splits, recent = [lines_of(split, rng) for split in SHARES], deque[Line](maxlen=2 * LINES_A_ROUND)
     while True:
-        rng.shuffle(everything)
-        for start in range(0, len(everything), 3000):
-            drawn = sorted(
-                ((prepared(line, rng), line.text) for line in everything[start : start + 3000]),
-                key=lambda pair: -pair[0].shape[1],
-            )
-            ready = []
-            while drawn:
-                # Few distinct shapes, so that the convolution library can reuse its plans.
-                width = -(-drawn[0][0].shape[1] // 32) * 32
-                count = max(2, COLUMNS_A_BATCH // width)
-                group, drawn = drawn[:count], drawn[count:]
-                pixels = np.stack([np.pad(ink, ((0, 0), (0, width - ink.shape[1]))) for ink, _ in group])
-                ready.append((pixels[:, None], [ink.shape[1] for ink, _ in group], [text for _, text in group]))
-            yield from rng.sample(ready, len(ready))
+        recent.extend(next(split) for split in rng.choices(splits, list(SHARES.values()), k=LINES_A_ROUND // 2))
+        chosen = rng.choices(list(recent), k=LINES_A_ROUND)
+        drawn = sorted(((prepared(line, rng), line.text) for line in chosen), key=lambda pair: -pair[0].shape[1])
+        ready = []
+        while drawn:
+            # Few distinct shapes, so that the convolution library can reuse its plans.
+            width = -(-drawn[0][0].shape[1] // 32) * 32
+            count = max(2, COLUMNS_A_BATCH // width)
+            group, drawn = drawn[:count], drawn[count:]
+            group += rng.choices(group, k=count - len(group))
+            pixels = np.stack([np.pad(ink, ((0, 0), (0, width - ink.shape[1]))) for ink, _ in group])
+            classes = [CLASS_OF[letter] for _, text in group for letter in text]
+            numbers = [ink.shape[1] for ink, _ in group], classes, [len(text) for _, text in group]
+            ready.append([pixels[:, None], *map(np.array, numbers)])
+        yield from rng.sample(ready, len(ready))

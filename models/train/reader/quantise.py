@@ -2,6 +2,7 @@
 
 from itertools import islice
 from pathlib import Path
+from random import Random
 
 import numpy as np
 import onnx
@@ -22,7 +23,7 @@ def quantise(path: Path) -> None:
     model, graph = Reader().eval(), Graph()
     checkpoint.resume(model, path)
     # Each batch's lines stand end to end, and are cut to one length.
-    strips = [np.concatenate(pixels, 2) for pixels, _, _ in islice(data.batches(0), BATCHES)]
+    strips = [np.concatenate(pixels, 2) for pixels, *_ in islice(data.batches(Random(0)), BATCHES)]
     ink = torch.from_numpy(np.stack([np.resize(strip.T, (4000, HEIGHT, 1)).T for strip in strips]))
     name = graph.node("QuantizeLinear", "lines", *graph.coded(*INK_CODE))
     name = graph.node("Reshape", name, graph.constant([0, HEIGHT, -1, 1], np.int64))

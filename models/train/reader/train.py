@@ -5,11 +5,10 @@ from pathlib import Path
 import torch
 from torch.nn.functional import ctc_loss
 
-from common import checkpoint, loop
+from common import checkpoint, feed, loop
+from common.feed import DEVICE
 from reader import data
 from reader.model import ALPHABET, HEIGHT, Greedy, Reader
-
-CLASS_OF = {letter: index for index, letter in enumerate(ALPHABET, 1)}
 
 
 def export(model: Reader, path: Path) -> None:
@@ -21,16 +20,13 @@ def export(model: Reader, path: Path) -> None:
 
 def main() -> None:
     chosen = loop.options("reader", minutes=35, rate=0.003)
-    model = Reader().to(memory_format=torch.channels_last)  # type: ignore[call-overload]
-    batches = data.batches(chosen.seed)
-    next(batches)
+    model = Reader().to(DEVICE, memory_format=torch.channels_last)  # type: ignore[call-overload]
+    batches = feed.batches(data.batches, chosen.seed, chosen.workers)
 
     def losses() -> dict[str, torch.Tensor]:
-        pixels, widths, texts = next(batches)
-        scores = model(torch.from_numpy(pixels).contiguous(memory_format=torch.channels_last)).transpose(0, 1)
-        classes = torch.tensor([CLASS_OF[letter] for text in texts for letter in text])
-        frames, lengths = torch.tensor(widths) // 2, torch.tensor([len(text) for text in texts])
-        return {"ctc": ctc_loss(scores, classes, frames, lengths, reduction="sum", zero_infinity=True) / len(classes)}
+        pixels, widths, classes, lengths = next(batches)
+        scores = model(pixels.contiguous(memory_format=torch.channels_last)).transpose(0, 1)
+        return {"ctc": ctc_loss(scores, classes, widths // 2, lengths, reduction="sum", zero_infinity=True) / len(classes)}
 
     loop.fit(model, losses, lambda: export(model, chosen.out), chosen)
 

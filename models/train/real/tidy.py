@@ -8,10 +8,10 @@ from numpy.typing import NDArray
 from PIL import Image
 
 from common.images import whole_pixels
-from pages import pictures, vocabulary
+from icons.meanings import MEANING_OF
+from pages import vocabulary
 
 LEAST_CONTRAST = 20
-MEANINGS = {name: words for words, names in pictures.NAMES.items() for name in names}
 SORTS = {word.lower(): sort for sort, groups in vocabulary.FIELDS.items() for group in groups for word in group}
 ICON_CLASS = re.compile(r"\b(?:fa|fe|octicon|glyphicon|ion|icon-tabler|ui-icon)-([\w-]+)")
 
@@ -36,7 +36,7 @@ def tidied(truth: Any, picture: Image.Image) -> Any:
         kind, input_type = thing["kind"], thing.pop("type", "")
         if kind == "icon":
             names = ICON_CLASS.findall(thing.pop("classes"))
-            thing["box"], thing["icon"] = squared(thing["box"]), next((MEANINGS[n] for n in names if n in MEANINGS), "")
+            thing["box"], thing["icon"] = squared(thing["box"]), next((MEANING_OF[n] for n in names if n in MEANING_OF), "")
             thing["target"] &= bool(thing["icon"])
         elif kind in ("field", "select", "list", "slider"):
             thing["sort"] = input_type if input_type in vocabulary.FIELDS else SORTS.get(thing["name"].lower(), "sentence")
