@@ -5,6 +5,8 @@ use crate::domain::{Colour, Element, Kind, Rect, Screen};
 
 /// The share of a screen's height that a window's title, tabs and toolbar take.
 const TOP_BARS: f32 = 0.14;
+/// And that a taskbar or a status bar takes.
+const FOOT: f32 = 0.06;
 /// The words for a key, with the captions and the icon that it may bear.
 const SIGNS: [(&str, &str, &str); 6] = [
     ("plus", "+", "add"),
@@ -55,8 +57,8 @@ pub fn address_bar(screen: &Screen) -> Option<&Element> {
     bars.max_by(|one, other| one.bounds.width().total_cmp(&other.bounds.width()))
 }
 
-/// The field that says so or has a magnifying glass, or else a long one near the top. A page's comes before its browser's and
-/// its desktop's.
+/// The field that says so or has a magnifying glass, or else a long one near the top. A page's comes before its browser's, and
+/// a taskbar's counts only where no browser is open.
 pub fn search_bar(screen: &Screen) -> Option<&Element> {
     let (whole, address) = (screen.bounds, address_bar(screen));
     let says_search = |it: &Element| it.shows_icon("search") || mentions(&it.text, "search|find");
@@ -73,7 +75,8 @@ pub fn search_bar(screen: &Screen) -> Option<&Element> {
         let is_nameless = bar.label.is_none() || address.is_some();
         let is_likely = is_marked
             || length > 0.3 && depth < 0.5 && is_the_pages && is_nameless && bar.kind == Kind::Field;
-        is_likely.then_some(2.0 * f32::from(is_the_pages) + f32::from(is_marked) + length - depth)
+        (is_likely && (depth < 0.92 || address.is_none()))
+            .then_some(2.0 * f32::from(is_the_pages) + f32::from(is_marked) + length - depth)
     };
     let bars = screen.elements.iter().filter(|it| is_a_bar(it)).filter_map(|bar| Some((bar, merit(bar)?)));
     bars.max_by(|one, other| one.1.total_cmp(&other.1)).map(|(bar, _)| bar)
@@ -82,7 +85,7 @@ pub fn search_bar(screen: &Screen) -> Option<&Element> {
 /// The first place of a taskbar, which is a row of icons along the screen's foot.
 pub fn start_button(screen: &Screen) -> Option<Rect> {
     let whole = screen.bounds;
-    let foot = Rect { top: whole.bottom - 0.06 * whole.height(), ..whole };
+    let foot = Rect { top: whole.bottom - FOOT * whole.height(), ..whole };
     let icons: Vec<Rect> =
         screen.within(foot).filter(|it| it.kind == Kind::Icon).map(|it| it.bounds).collect();
     let middle = icons.iter().map(|icon| icon.centre().y).sum::<f32>() / icons.len() as f32;
@@ -137,6 +140,26 @@ pub fn results(screen: &Screen) -> Vec<&Element> {
     titles
 }
 
+/// The place that is farthest from everything, the screen's edges included. None on a crowded screen.
+pub fn blank_space(screen: &Screen) -> Option<Rect> {
+    const PLACES_A_SIDE: u16 = 32;
+    let (whole, steps) =
+        (screen.bounds, || (1..PLACES_A_SIDE).map(|step| f32::from(step) / f32::from(PLACES_A_SIDE)));
+    // An editor's whole page may be one field.
+    let things = Vec::from_iter(
+        screen.elements.iter().map(|it| it.bounds).filter(|it| it.area() < 0.1 * whole.area()),
+    );
+    let room_at = |(across, down): (f32, f32)| {
+        let (x, y) = (whole.left + across * whole.width(), whole.top + down * whole.height());
+        let (spot, edges) =
+            (Rect::new(x, y, x, y), [x - whole.left, whole.right - x, y - whole.top, whole.bottom - y]);
+        (spot, things.iter().map(|thing| thing.gap(spot)).chain(edges).fold(f32::MAX, f32::min))
+    };
+    let places = steps().flat_map(|across| steps().map(move |down| (across, down)));
+    let (spot, room) = places.map(room_at).max_by(|one, other| one.1.total_cmp(&other.1))?;
+    (room > 0.04 * whole.height()).then(|| spot.grown(room / 2.0, room / 2.0))
+}
+
 /// The large picture over a caption, as a desktop and a file manager have them.
 pub fn picture_over<'a>(screen: &'a Screen, caption: &Element) -> Option<&'a Element> {
     let line = caption.first_line();
@@ -154,4 +177,8 @@ pub fn picture_over<'a>(screen: &'a Screen, caption: &Element) -> Option<&'a Ele
 pub fn is_in_the_title_bar(screen: &Screen, element: &Element) -> bool {
     let (whole, y) = (screen.bounds, element.bounds.centre().y);
     y < whole.top + TOP_BARS * whole.height() && address_bar(screen).is_some_and(|bar| y < bar.bounds.top)
+}
+
+pub fn is_at_the_foot(screen: &Screen, element: &Element) -> bool {
+    element.bounds.centre().y > screen.bounds.bottom - FOOT * screen.bounds.height()
 }

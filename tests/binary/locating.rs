@@ -61,6 +61,8 @@ fn things_are_found_by_their_purpose_and_nothing_is_pointed_at_without_a_reason(
         ("Click the second result", Some(RESULTS[1])),
         ("Click the \"Book now\" button", None),
         ("Click the link", None),
+        ("Right-click on an empty space", Some([0, 400, 1024, 768])),
+        ("Work out the mean fare of the night boats for the next search", None),
     ] {
         points_into(&home, &picture, words, wanted);
     }

@@ -26,9 +26,10 @@ impl Seeker<'_> {
                 .any(|it| it.label.as_ref().is_some_and(|label| mentions(label, "address")))
             && !names_a_field;
         let is_a_bar = !self.says("button|icon") || self.types();
-        let searches = self.says("search bar|search box|search field|search input") && is_a_bar
-            || verb == Some(&Verb::Search) && !self.says("result|results")
-            || self.types() && !names_a_field && self.value().is_some();
+        let searches = !self.says("taskbar|task bar")
+            && (self.says("search bar|search box|search field|search input") && is_a_bar
+                || verb == Some(&Verb::Search) && !self.says("result|results")
+                || self.types() && !names_a_field && self.value().is_some());
         let key = || self.value().iter().chain([&called]).find_map(|name| custom::key(screen, name));
         let wants_the_address =
             goes_to_a_site || means_its_own_address || self.says("address bar|url|location bar") && is_a_bar;
@@ -47,6 +48,13 @@ impl Seeker<'_> {
         let starts = self.says("start menu|start button")
             && mentions(&called, "start")
             && !screen.elements.iter().any(|it| it.text == "Start");
-        element.map(|it| it.bounds).or_else(|| starts.then(|| custom::start_button(screen))?)
+        let wants_nothing =
+            self.says("blank|empty") && self.says("space|area|place|spot|part") && !self.types()
+                || self.says("click on the desktop|click the desktop")
+                    && !self.says("icon|shortcut|folder|file|button|option");
+        element
+            .map(|it| it.bounds)
+            .or_else(|| starts.then(|| custom::start_button(screen))?)
+            .or_else(|| wants_nothing.then(|| custom::blank_space(screen))?)
     }
 }

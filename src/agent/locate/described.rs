@@ -47,15 +47,18 @@ impl Seeker<'_> {
         screen.elements.iter().filter(spells).min_by_key(|it| it.words.len())
     }
 
-    /// The one caption or icon of which the words hold most.
+    /// The one caption or icon of which the words hold most, if it is half of what they tell.
     fn mentioned<'s>(&self, screen: &'s Screen) -> Option<&'s Element> {
         let said = stems(self.words);
+        // What follows "to" is a purpose.
+        let asked = self.words.split(" to ").find(|part| !is_general(part)).unwrap_or_default();
+        let to_tell = asked.split(' ').filter(|word| word.len() > 2 && !is_general(word)).count();
         let held = |name: &String| {
             let own = stems(name.trim_end_matches(['…', '.']));
             let telling = own.iter().filter(|stem| stem.len() > 2).collect::<Vec<_>>();
             let at =
                 said.windows(telling.len().max(1)).position(|run| run.iter().eq(telling.iter().copied()))?;
-            (!is_general(name) && own.len() <= telling.len() + 1)
+            (!is_general(name) && own.len() <= telling.len() + 1 && 2 * telling.len() >= to_tell)
                 .then_some((telling.len(), std::cmp::Reverse(at)))
         };
         let targets = screen.elements.iter().filter(|it| {

@@ -62,6 +62,11 @@ impl Seeker<'_> {
             found.retain(|other| other.element.id != element.id);
             found.insert(0, Found { element, score: BY_MENTION, trust: BY_MENTION });
         }
+        if trust(&found) < least_trust(Risk::None)
+            && let Some(bounds) = self.means_a_workspace().then(|| custom::blank_space(screen)).flatten()
+        {
+            return Ok(Aim { bounds: Some(bounds), trust: BY_MENTION, others: found });
+        }
         let trust = trust(&found);
         let best = (trust >= least_trust(Risk::None)).then(|| found.remove(0).element);
         let bounds = best.map(|best| match (custom::picture_over(screen, best), name) {
@@ -86,12 +91,24 @@ impl Seeker<'_> {
         mentions(&own, phrases)
     }
 
+    fn means_a_workspace(&self) -> bool {
+        let nouns = "document|editor|canvas|text area|editing area|workspace|anywhere";
+        let mut named =
+            self.intent.into_iter().flat_map(|intent| [&intent.target.name, &intent.target.noun]).flatten();
+        self.says("click on|click in|click inside|click anywhere")
+            && !self.says("icon|button|option|menu|file")
+            && named.any(|words| mentions(words, nouns))
+    }
+
     fn types(&self) -> bool {
         self.says("type|enter|input|write|fill|paste")
     }
 
-    /// A window's title repeats words of its page.
+    /// A window's title repeats words of its page, and a taskbar repeats the desktop's programs.
     fn may_mean(&self, screen: &Screen, element: &Element) -> bool {
+        if custom::is_at_the_foot(screen, element) {
+            return !self.says("double click|double-click");
+        }
         !custom::is_in_the_title_bar(screen, element)
             || self.says("tab|tabs|window|title|close|minimize|minimise|maximize|maximise")
     }

@@ -2,8 +2,8 @@
 
 use super::Seeker;
 use crate::domain::words::mentions;
-use crate::domain::{Screen, Target, Verb};
-use crate::ground::{Query, Want, record};
+use crate::domain::{Kind, Screen, Target, Verb, record};
+use crate::ground::{Query, Want};
 
 impl Seeker<'_> {
     /// The readings of the words as one target, the most literal first.
@@ -33,6 +33,14 @@ impl Seeker<'_> {
             _ if self.says("wizard") && !target.quoted => &["next", "finish"],
             _ => &[],
         };
+        // A button that bears the word comes before an icon that may mean it.
+        let is_a_caption = |name: &str| {
+            screen.of_kind(Kind::Button).any(|it| mentions(&it.text, name) && it.words.len() < 3)
+        };
+        let mut usual = usual.to_vec();
+        if intent.verb != Verb::Dismiss {
+            usual.sort_by_key(|name| !is_a_caption(name));
+        }
         let mut usual = usual.iter().map(|name| Query::named(Want::Press, name));
         let mut queries =
             Vec::from_iter(usual.by_ref().take(if matches!(intent.verb, Verb::Confirm | Verb::Submit) {
