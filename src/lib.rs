@@ -21,6 +21,11 @@ mod agent;
 #[doc(hidden)]
 pub mod collect;
 mod domain;
+mod files;
+/// For `scripts/fuzz.sh`. No part of the stable interface.
+#[cfg(any(test, feature = "fuzz"))]
+#[doc(hidden)]
+pub mod fuzz;
 mod ground;
 mod language;
 mod llm;
@@ -36,7 +41,10 @@ mod tls;
 pub mod trajectory;
 mod verify;
 
+#[doc(hidden)]
+pub use agent::stepwise;
 pub use agent::{Agent, Event, Located, Match, Options, Outcome, Picture, Planner, Preview, Seen};
 pub use domain::{Error, Result, Status};
 pub use onnx::Device;
+pub use surface::custom::{Input, Screenshot, Surface};
 pub use task::Task;

@@ -1,6 +1,7 @@
 //! The `handeye` command.
 
 mod cli;
+mod mcp;
 
 use std::process::ExitCode;
 

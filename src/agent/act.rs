@@ -7,61 +7,15 @@ use super::eye::{View, differ};
 use super::run::Run;
 use super::{Event, access, download};
 use crate::domain::{
-    Action, Author, Candidate, Effect, Error, Expect, Kind, Purpose, Rect, Result, Risk, Ruling, Status,
-    Step, Verb, Verdict,
+    Action, Author, Candidate, Effect, Expect, Kind, Purpose, Rect, Result, Risk, Ruling, Status, Step, Verb,
+    Verdict, record,
 };
-use crate::ground::record;
-use crate::policy::{Gate, Origins};
-use crate::surface::{Activity, Delivery, Surface};
-use crate::task::Resolved;
+use crate::surface::{Activity, Delivery};
 use crate::verify::{self, Aftermath};
 
 /// How long a page that shows no sign of work is watched for a late effect, or for a late target.
 const PATIENCE: Duration = Duration::from_millis(1200);
 const BETWEEN_LOOKS: Duration = Duration::from_millis(150);
-
-/// `location` is where a resumed run had got to. A page that answered a form may not load by itself.
-pub async fn open_first_page(
-    surface: &mut dyn Surface,
-    location: Option<&str>,
-    task: &Resolved,
-    gate: &Gate,
-) -> Result<Option<Ending>> {
-    // An attached browser's run began wherever its tab was.
-    location
-        .filter(|_| task.url.is_none())
-        .and_then(|url| Origins::parse(url).ok())
-        .into_iter()
-        .for_each(|url| gate.origins.allow(url));
-    if let Some(url) = location.filter(|url| gate.origins.allows(url)) {
-        surface.perform(&Action::Navigate { url: url.into() }, &task.secrets).await?;
-        if matches!(surface.settle(gate.time_left()).await?, Activity { failure: None, refused: None, .. }) {
-            return Ok(None);
-        }
-    }
-    match &task.url {
-        Some(url) => {
-            surface.perform(&Action::Navigate { url: Origins::parse(url)?.into() }, &task.secrets).await?;
-        }
-        // An attached browser starts where it is.
-        None => surface
-            .capture()
-            .await?
-            .location
-            .and_then(|url| Origins::parse(&url).ok())
-            .into_iter()
-            .for_each(|url| gate.origins.allow(url)),
-    }
-    let activity = surface.settle(gate.time_left()).await?;
-    match activity.failure.filter(|failure| failure.starts_with("GET")) {
-        Some(failure) => {
-            Err(Error::new(format!("The first page did not load: {failure}"), "Check the address"))
-        }
-        None => {
-            Ok(activity.refused.map(|address| Ending::new(Status::Blocked, gate.origins.refusal(&address))))
-        }
-    }
-}
 
 impl Run<'_> {
     /// Looks again just before acting. True if the target has moved, or a missing one may since have come.
@@ -172,7 +126,9 @@ impl Run<'_> {
     }
 
     async fn refusal_to_type_a_secret(&mut self, before: &View) -> Result<Option<String>> {
-        if self.gate.on_desktop {
+        if self.surface.may_take_any_secret() {
+            return Ok(None);
+        } else if self.gate.on_desktop {
             return Ok(self
                 .gate
                 .refusal_to_type_a_secret_into(self.surface.keyboard_program().await?.as_ref()));

@@ -3,8 +3,7 @@
 use super::eye::View;
 use super::run::Run;
 use super::{Event, manner};
-use crate::domain::{Intent, IntentId, Progress, Rect, Result, Ruling, Step, Then, Verb, Verdict};
-use crate::ground::record;
+use crate::domain::{Intent, IntentId, Progress, Rect, Result, Ruling, Step, Then, Verb, Verdict, record};
 use crate::policy::Attempt;
 use crate::propose::Proposer;
 use crate::skill::Situation;

@@ -4,10 +4,9 @@ use std::collections::HashSet;
 use std::time::Duration;
 
 use super::ending::Ending;
-use super::eye::{Eye, View};
-use crate::domain::{Intent, Purpose, Result, Screen, Status, Step, Value};
-use crate::ground::record;
-use crate::surface::Surface;
+use super::eye::View;
+use super::stage::Stage;
+use crate::domain::{Intent, Purpose, Result, Screen, Status, Step, Value, record};
 use crate::trajectory::{Diagnosis, Recorder};
 
 const NEAREST: usize = 3;
@@ -95,8 +94,7 @@ impl Trail {
     pub async fn diagnose(
         self,
         ending: &Ending,
-        surface: Option<&mut Box<dyn Surface>>,
-        eye: &Eye,
+        Stage { surface, eye, .. }: &mut Stage<'_>,
         recorder: &Recorder,
     ) -> Result<Diagnosis> {
         let Self { lead: Lead { clause, sought, nearest }, mut view, .. } = self;
@@ -104,7 +102,7 @@ impl Trail {
         // Any other ending came of the screen that was last seen. A desktop may be a person's again by now.
         let is_behind = view.as_ref().is_none_or(|_| ending.status == Status::Limit);
         if let Some(browser) =
-            surface.filter(|it| is_behind && !ending.was_interrupted() && it.control().is_none())
+            surface.as_mut().filter(|it| is_behind && !ending.was_interrupted() && it.control().is_none())
             && let Ok(Ok(now)) =
                 tokio::time::timeout(LOOK_LIMIT, eye.look(browser.as_mut(), view.as_ref())).await
         {

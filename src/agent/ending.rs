@@ -175,6 +175,9 @@ impl Run<'_> {
             Dialog { kind: DialogKind::Leave, .. } => {
                 "The page warns that leaving it would lose what was entered".into()
             }
+            Dialog { message, .. } if self.plan.goes_on => {
+                format!("The page asks \"{message}\". Answer with \"confirm\" or \"dismiss\"")
+            }
             Dialog { message, .. } => format!(
                 "The page asks \"{message}\", and the task gives no answer. Add \"and confirm\" to it"
             ),
@@ -192,6 +195,9 @@ impl Run<'_> {
             Some(doubt) => (doubt.status, doubt.reason),
             None => verify::conclude(&self.plan, &self.steps, &self.view.screen),
         };
+        if self.plan.goes_on {
+            self.trail.doubts.extend(verify::unsaved(&self.plan, &self.steps, &self.view.screen));
+        }
         if let Some(doubted) = self.plan.intents.iter().find(|it| it.progress == Progress::Unconfirmed) {
             self.trail.lead = Lead::of(doubted);
         }

@@ -4,7 +4,7 @@ use std::sync::{Arc, Mutex, PoisonError};
 
 use image::RgbImage;
 
-use crate::domain::{Action, Element, Error, Kind, Rect, Result, Screen};
+use crate::domain::{Action, Declared, Element, Error, Kind, Rect, Result, Screen};
 use crate::sight::{Afterimage, Sight};
 use crate::surface::{Frame, Surface};
 use crate::trajectory::Recorder;
@@ -75,8 +75,18 @@ impl Eye {
             surface.perform(&Action::AnswerDialog { accept: false, text: None }, recorder.secrets()).await?;
             view = self.look(surface, Some(&view)).await?;
         }
-        recorder.last(&view.frame, &view.screen, &self.masks(&view), &surface.declared_controls().await?)?;
+        self.record_as_the_last(&view, &surface.declared_controls().await?, recorder)?;
         Ok(view)
+    }
+
+    pub fn record_as_the_last(&self, view: &View, declared: &[Declared], recorder: &Recorder) -> Result<()> {
+        recorder.last(
+            &view.frame.image,
+            view.frame.location.as_deref(),
+            &view.screen,
+            &self.masks(view),
+            declared,
+        )
     }
 
     async fn off_thread<T: Send + 'static>(

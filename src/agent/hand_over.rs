@@ -9,7 +9,7 @@ use super::run::Run;
 use crate::domain::words::{fold, mentions};
 use crate::domain::{
     Action, Author, Candidate, Effect, IntentId, Kind, Progress, Purpose, Result, Risk, Ruling, Status, Step,
-    Then, Value, Verb, Verdict,
+    Then, Value, Verb, Verdict, least_trust,
 };
 use crate::surface::STOP_KEY;
 use crate::verify;
@@ -61,7 +61,7 @@ impl Run<'_> {
             return Some(Need { instead_of: is_its_target.then_some(id), ..Need::from(&challenge) });
         }
         // On a wall, the task's next target is only thought to be seen.
-        let is_a_guess = chosen.trust < verify::least_trust(Risk::Commits)
+        let is_a_guess = chosen.trust < least_trust(Risk::Commits)
             || step.aimed_at().is_some_and(|it| it.kind == Kind::Text && chosen.fact.is_none());
         let gropes = is_a_guess
             || !chosen.purpose.touches_the_target()

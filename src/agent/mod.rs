@@ -4,6 +4,7 @@ mod access;
 mod act;
 mod challenge;
 mod decide;
+mod desktop;
 mod detour;
 mod diagnosis;
 mod download;
@@ -17,12 +18,16 @@ mod manner;
 mod options;
 mod outcome;
 mod passing;
+mod perform;
 mod planning;
 mod reread;
 mod resume;
 mod run;
 mod stage;
 mod start;
+/// For the binary's MCP server. No part of the stable interface.
+#[doc(hidden)]
+pub mod stepwise;
 mod still;
 mod takeover;
 mod unplaced;
@@ -37,6 +42,7 @@ use crate::language::Language;
 use crate::onnx::Runtime;
 use crate::policy::Policy;
 use crate::sight::Sight;
+use crate::surface::custom::{Adapter, Surface};
 use crate::surface::{HeadStart, browser_version, find_browser};
 use crate::task::{self, Fixture, Task};
 use crate::verify::Finder;
@@ -46,6 +52,7 @@ pub(crate) use manner::{Manner, Onlooker, Scene};
 pub use options::{Options, Planner};
 pub use outcome::{Event, Outcome, Preview};
 use planning::Job;
+use start::Start;
 pub use still::{Located, Match, Picture, Seen};
 
 /// Holds the loaded models. One agent can run many tasks, each in a browser of its own or on a desktop.
@@ -149,6 +156,25 @@ impl Agent {
         mut stop: impl Future<Output = ()> + Send + Unpin,
     ) -> Result<Outcome> {
         let start = self.start(task, &self.options.home, &mut stop).await?;
+        self.carry_out(start, Manner::default(), on_event, stop).await
+    }
+
+    /// As [`Agent::run_until`], on a [`Surface`] of your own, from whatever it shows.
+    ///
+    /// The task's address or program is not opened, and its `setup` and `reset` are not run.
+    pub async fn run_on(
+        &self,
+        surface: &mut impl Surface,
+        task: &Task,
+        on_event: impl FnMut(Event) + Send,
+        stop: impl Future<Output = ()> + Send,
+    ) -> Result<Outcome> {
+        let task = task::Resolved { url: None, desktop: None, ..task.resolve()? };
+        let (gate, memory) =
+            (self.gate(&task, &self.settings(&task, None), 0)?, self.recollection_of(surface.name()));
+        let job = self.job(task, memory.as_ref().ok().and_then(Option::as_ref))?;
+        let script = self.script(job, &self.options.home, gate, memory)?;
+        let start = Start { script, stage: self.stage_on(Some(Adapter::new(surface))) };
         self.carry_out(start, Manner::default(), on_event, stop).await
     }
 

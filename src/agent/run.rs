@@ -9,11 +9,12 @@ use super::ending::{self, Ending};
 use super::eye::{Eye, View};
 use super::{Agent, Event};
 use crate::domain::{
-    Author, Candidate, Effect, IntentId, Ledger, Plan, Progress, Purpose, Result, Source, Status, Step, Then,
+    Author, Candidate, Effect, IntentId, Ledger, Plan, Program, Progress, Purpose, Result, Source, Status,
+    Step, Then,
 };
 use crate::policy::Gate;
 use crate::propose::Proposer;
-use crate::surface::{Program, Surface};
+use crate::surface::Surface;
 use crate::task::Resolved;
 use crate::trajectory::Recorder;
 use crate::verify;

@@ -97,7 +97,10 @@ impl Picture {
     pub fn write_marked(&self, path: impl AsRef<Path>, within: Option<[i32; 4]>) -> Result<()> {
         let area = within.map(Rect::of);
         let shown = |element: &&Element| area.is_none_or(|area| element.bounds.contains(area.centre()));
-        picture::write_marked(&self.image, self.screen.elements.iter().filter(shown), path.as_ref())
+        picture::write(
+            &picture::marked(&self.image, self.screen.elements.iter().filter(shown)),
+            path.as_ref(),
+        )
     }
 }
 

@@ -2,19 +2,19 @@ use std::path::PathBuf;
 use std::process::ExitCode;
 
 use clap::{Args, Subcommand};
+use handeye::Result;
 use handeye::memory::{Memory, Summary};
-use handeye::{Options, Result};
 use serde_json::json;
 
 use super::output::Output;
+use super::setup::Home;
 
 #[derive(Args)]
 pub struct Arguments {
     #[command(subcommand)]
     order: Order,
-    /// The folder that holds the runs and the memory
-    #[arg(long, value_name = "DIR", env = "HANDEYE_HOME", global = true)]
-    home: Option<PathBuf>,
+    #[command(flatten)]
+    home: Home,
 }
 
 #[derive(Subcommand)]
@@ -38,7 +38,7 @@ enum Order {
 }
 
 pub fn memory(arguments: Arguments, output: Output) -> Result<ExitCode> {
-    let memory = Memory::open(arguments.home.unwrap_or_else(|| Options::default().home))?;
+    let memory = Memory::open(arguments.home.folder())?;
     let count = |done: &str, count: usize| {
         output.result(&json!({ done: count }), || format!("episodes {done}: {count}"))
     };

@@ -1,13 +1,17 @@
 //! Parses the command line, calls the library and prints.
 
 mod collect;
+mod config;
 mod demo;
 mod doctor;
+mod examples;
 mod explore;
 mod export;
 mod locate;
+mod mcp;
 mod memory;
 mod output;
+mod prune;
 mod record;
 mod report;
 mod resume;
@@ -21,9 +25,11 @@ mod tune;
 
 use std::process::ExitCode;
 
-use clap::{Parser, Subcommand};
+use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
+use serde_json::json;
 
 use output::Output;
+pub use run::{account, progress_line};
 
 /// Does tasks in a browser or on a desktop by looking at the screen, with local models and no key.
 #[derive(Parser)]
@@ -56,16 +62,24 @@ enum Command {
     Tune(tune::Arguments),
     /// See, share or forget what earlier runs taught
     Memory(memory::Arguments),
-    /// Write a run's HTML report
+    /// Write the HTML report of a run or a collection
     Report(report::Arguments),
+    /// Remove old runs
+    Prune(prune::Arguments),
     /// List the text and the controls on a screenshot
     See(see::Arguments),
     /// Find what some words point to on a screenshot
     Locate(locate::Arguments),
+    /// Serve tools to an MCP client over stdio
+    Mcp(mcp::Arguments),
     /// Check that this machine can run tasks
     Doctor(doctor::Arguments),
     /// Run a task on the built-in demo site, or only serve the site
     Demo(demo::Arguments),
+    /// Print the JSON Schema of task files, for editors
+    Schema,
+    /// Print a shell's completion script
+    Completions { shell: clap_complete::Shell },
     #[command(hide = true)]
     Harvest {
         #[arg(long)]
@@ -75,13 +89,27 @@ enum Command {
     TimeLooks(setup::Models),
 }
 
-pub async fn main() -> ExitCode {
-    let Arguments { command, json } = match Arguments::try_parse() {
-        Ok(arguments) => arguments,
-        Err(misuse) if misuse.use_stderr() && std::env::args_os().any(|argument| argument == "--json") => {
-            return Output { json: true }.failure(misuse.to_string().trim_start_matches("error: ").trim());
+fn parse() -> Result<Arguments, ExitCode> {
+    let output = Output { json: std::env::args_os().any(|argument| argument == "--json") };
+    let command = config::apply(examples::add(Arguments::command())).map_err(|why| output.failure(&why))?;
+    command.try_get_matches().and_then(|matches| Arguments::from_arg_matches(&matches)).map_err(|misuse| {
+        match misuse.use_stderr() && output.json {
+            true => output.failure(misuse.to_string().trim_start_matches("error: ").trim()),
+            false => misuse.exit(),
         }
-        Err(misuse) => misuse.exit(),
+    })
+}
+
+fn completions(shell: clap_complete::Shell, output: Output) -> ExitCode {
+    let mut script = Vec::new();
+    clap_complete::generate(shell, &mut Arguments::command(), "handeye", &mut script);
+    output.verbatim(&json!({ "script": String::from_utf8_lossy(&script) }), &script)
+}
+
+pub async fn main() -> ExitCode {
+    let Arguments { command, json } = match parse() {
+        Ok(arguments) => arguments,
+        Err(exit) => return exit,
     };
     let (output, _trace) = (Output { json }, trace::begin());
     let ended = match command {
@@ -94,7 +122,14 @@ pub async fn main() -> ExitCode {
         Command::Explore(arguments) => explore::explore(arguments, output).await,
         Command::Tune(arguments) => tune::tune(arguments, output).await,
         Command::Memory(arguments) => memory::memory(arguments, output),
-        Command::Report(arguments) => report::report(&arguments, output),
+        Command::Report(arguments) => report::report(arguments, output).await,
+        Command::Prune(arguments) => prune::prune(arguments, output),
+        Command::Mcp(arguments) => Ok(mcp::mcp(arguments).await),
+        Command::Schema => {
+            let schema = handeye::Task::schema();
+            Ok(output.verbatim(&schema, format!("{schema:#}\n").as_bytes()))
+        }
+        Command::Completions { shell } => Ok(completions(shell, output)),
         Command::See(arguments) => see::see(arguments, output).await,
         Command::Locate(arguments) => locate::locate(arguments, output).await,
         Command::Doctor(arguments) => Ok(doctor::doctor(arguments, output).await),

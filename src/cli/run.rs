@@ -114,17 +114,21 @@ pub async fn carry_out(task: &Task, options: Options) -> Result<Outcome> {
 }
 
 pub fn show(event: Event) {
-    match event {
+    progress_line(event).iter().for_each(|line| note(line));
+}
+
+pub fn progress_line(event: Event) -> Option<String> {
+    Some(match event {
         Event::Step { number, summary, trust, recalled, .. } => {
-            note(&format!("{number:>3}. {summary} ({trust:.2}{})", if recalled { ", recalled" } else { "" }))
+            format!("{number:>3}. {summary} ({trust:.2}{})", if recalled { ", recalled" } else { "" })
         }
-        Event::Asking { model, .. } => note(&format!("     asking {model}")),
-        Event::Effect { expected: false, seen, .. } => note(&format!("     {seen}")),
-        Event::Paused { hand_back, .. } => note(&format!("     paused, since you took over. {hand_back}")),
-        Event::HandedOver { request, .. } => note(&format!("     {request}")),
-        Event::Resumed => note("     going on"),
-        _ => {}
-    }
+        Event::Asking { model, .. } => format!("     asking {model}"),
+        Event::Effect { expected: false, seen, .. } => format!("     {seen}"),
+        Event::Paused { hand_back, .. } => format!("     paused, since you took over. {hand_back}"),
+        Event::HandedOver { request, .. } => format!("     {request}"),
+        Event::Resumed => "     going on".into(),
+        _ => return None,
+    })
 }
 
 pub fn announce(outcome: &Outcome, output: Output) -> ExitCode {
@@ -135,33 +139,31 @@ pub fn announce(outcome: &Outcome, output: Output) -> ExitCode {
 pub fn announce_as(whole: &impl serde::Serialize, outcome: &Outcome, more: &str, output: Output) -> ExitCode {
     outcome.warnings.iter().for_each(|warning| note(&format!("warning: {warning}")));
     outcome.diagnosis.iter().for_each(explain);
-    output.result(whole, || {
-        let answer = match &outcome.answer {
-            serde_json::Value::Null => String::new(),
-            answer => {
-                format!("\nanswer: {}", answer.as_str().map_or_else(|| answer.to_string(), str::to_owned))
-            }
-        };
-        let folder = outcome.run_dir.display();
-        let cost = match (outcome.model_calls, outcome.tokens) {
-            (0, _) => String::new(),
-            (calls, tokens) => {
-                let about = if tokens.estimated { "about " } else { "" };
-                format!(
-                    "\nmodel calls: {calls}, with {about}{} tokens in and {} out",
-                    tokens.input, tokens.output
-                )
-            }
-        };
-        let files: String =
-            outcome.downloads.iter().map(|file| format!("\nsaved: {}", file.display())).collect();
-        format!("{}: {}{answer}{files}{cost}\nrun: {folder}{more}", outcome.status, outcome.reason)
-    });
+    output.result(whole, || account(outcome) + more);
     ExitCode::from(match outcome.status {
         Status::Done => 0,
         Status::Error => 2,
         _ => 1,
     })
+}
+
+pub fn account(outcome: &Outcome) -> String {
+    let answer = match &outcome.answer {
+        serde_json::Value::Null => String::new(),
+        answer => format!("\nanswer: {}", answer.as_str().map_or_else(|| answer.to_string(), str::to_owned)),
+    };
+    let cost = match (outcome.model_calls, outcome.tokens) {
+        (0, _) => String::new(),
+        (calls, tokens) => {
+            let about = if tokens.estimated { "about " } else { "" };
+            format!(
+                "\nmodel calls: {calls}, with {about}{} tokens in and {} out",
+                tokens.input, tokens.output
+            )
+        }
+    };
+    let files: String = outcome.downloads.iter().map(|file| format!("\nsaved: {}", file.display())).collect();
+    format!("{}: {}{answer}{files}{cost}\nrun: {}", outcome.status, outcome.reason, outcome.run_dir.display())
 }
 
 pub fn explain(diagnosis: &Diagnosis) {

@@ -96,6 +96,19 @@ pub struct LargeModels {
 }
 
 #[derive(Args)]
+pub struct Home {
+    /// The folder that holds the runs and the memory
+    #[arg(long, value_name = "DIR", env = "HANDEYE_HOME", global = true)]
+    home: Option<PathBuf>,
+}
+
+impl Home {
+    pub fn folder(self) -> PathBuf {
+        self.home.unwrap_or_else(|| Options::default().home)
+    }
+}
+
+#[derive(Args)]
 pub struct Running {
     /// Rules that allow, deny or ask for a yes
     #[arg(long, value_name = "FILE")]
@@ -118,9 +131,8 @@ pub struct Running {
     /// Recall nothing from earlier runs, and learn nothing from this one
     #[arg(long)]
     no_memory: bool,
-    /// The folder that holds the runs and the memory
-    #[arg(long, value_name = "DIR", env = "HANDEYE_HOME")]
-    home: Option<PathBuf>,
+    #[command(flatten)]
+    home: Home,
     #[command(flatten)]
     browser: Browser,
     #[command(flatten)]
@@ -155,7 +167,7 @@ impl Running {
         options.max_steps = self.max_steps.unwrap_or(options.max_steps);
         options.timeout = self.timeout.unwrap_or(options.timeout);
         options.hand_back = self.hand_back.unwrap_or(options.hand_back);
-        options.home = self.home.unwrap_or(options.home);
+        options.home = self.home.folder();
         options.viewport = browser.viewport.unwrap_or(options.viewport);
         (options.cdp, options.browser, options.browser_args) =
             (browser.cdp, browser.browser, browser.browser_arg);

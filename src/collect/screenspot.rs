@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 use crate::agent::{Agent, Located, Picture};
 use crate::domain::{Error, Point, Rect, Result};
 
-const LARGEST_FILE_MB: u64 = 64;
+const LARGEST_BYTES: u64 = 64 << 20;
 const MEND: &str = "Give a folder as docs/commands.md describes it, or an image and the words to find";
 
 #[derive(Deserialize)]
@@ -119,10 +119,9 @@ impl Annotated {
 fn annotations_in(file: &Path) -> Result<Vec<Annotation>> {
     let unreadable =
         |why: &dyn std::fmt::Display| Error::new(format!("Cannot read {}: {why}", file.display()), MEND);
-    if file.metadata().map_err(|why| unreadable(&why))?.len() > LARGEST_FILE_MB << 20 {
-        return Err(unreadable(&format!("it is larger than {LARGEST_FILE_MB} MB")));
-    }
-    let text = std::fs::read_to_string(file).map_err(|why| unreadable(&why))?;
+    let text = crate::files::open(file, LARGEST_BYTES)
+        .and_then(std::io::read_to_string)
+        .map_err(|why| unreadable(&why))?;
     match text.trim_start_matches('\u{feff}').trim_start() {
         list if list.starts_with('[') => serde_json::from_str(list).map_err(|why| unreadable(&why)),
         _ => Ok(Vec::new()),

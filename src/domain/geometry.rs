@@ -106,6 +106,21 @@ impl Rect {
     }
 }
 
+/// An 8K screen fits.
+const MOST_PIXELS: u64 = 36_000_000;
+const LONGEST_SIDE: u32 = 16_384;
+
+/// Refuses a picture that is empty or too large to look at.
+pub fn check_size(picture: impl std::fmt::Display, width: u32, height: u32) -> super::Result<()> {
+    let pixels = u64::from(width) * u64::from(height);
+    let mend =
+        format!("Crop or shrink it to {} million pixels, and {LONGEST_SIDE} a side", MOST_PIXELS / 1_000_000);
+    match (1..=MOST_PIXELS).contains(&pixels) && width.max(height) <= LONGEST_SIDE {
+        true => Ok(()),
+        false => Err(super::Error::new(format!("{picture} is {width}×{height}"), mend)),
+    }
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

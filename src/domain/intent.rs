@@ -41,6 +41,8 @@ pub struct Pointed {
     pub step: usize,
     /// It may be used where the words find nothing.
     pub last_resort: bool,
+    /// The user picked that very element, so no other may serve.
+    pub is_binding: bool,
 }
 
 impl Intent {

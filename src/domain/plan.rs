@@ -18,6 +18,8 @@ pub struct Plan {
     pub parts: Vec<Part>,
     /// The model expects its intents to meet the goal that follows them.
     pub foreseen: bool,
+    /// More orders will follow on the same screen, so a form or a window may be left open.
+    pub goes_on: bool,
 }
 
 /// One instruction of a task, or one step of a task file. A model takes over one part at a time.

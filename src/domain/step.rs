@@ -114,7 +114,22 @@ pub struct Candidate {
     pub proposal: Option<Arc<Proposal>>,
 }
 
+/// Below this trust, an action of this risk is not taken.
+pub fn least_trust(risk: Risk) -> f32 {
+    match risk {
+        Risk::None => 0.35,
+        Risk::Edits => 0.4,
+        Risk::Commits => 0.55,
+    }
+}
+
 impl Candidate {
+    /// The trust that it needs.
+    pub fn bar(&self) -> f32 {
+        // A wrong reading becomes a wrong answer, which no later step would notice.
+        least_trust(if self.fact.is_some() && self.aim.is_some() { Risk::Commits } else { self.risk })
+    }
+
     /// A box is never seen at quite the same place twice.
     pub fn does_the_same_as(&self, other: &Self) -> bool {
         self.summary == other.summary

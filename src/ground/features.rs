@@ -4,8 +4,8 @@ use std::collections::HashMap;
 use std::sync::Arc;
 
 use super::likeness::{Likeness, Phrase};
-use super::record::{self, Tie};
 use super::{Query, Shortlist, Want, noun};
+use crate::domain::record::{self, Tie};
 use crate::domain::words::number;
 use crate::domain::{Element, ElementId, Kind, Result, Screen, Side, calendar};
 use crate::onnx::Encoder;

@@ -4,12 +4,11 @@ pub mod custom;
 mod features;
 mod likeness;
 mod noun;
-pub mod record;
 
 use std::sync::Arc;
 
 use crate::domain::words::{same_name, stems};
-use crate::domain::{Element, ElementId, Kind, Result, Screen, Target, index_of};
+use crate::domain::{Element, ElementId, Kind, Result, Screen, Target, index_of, record};
 use crate::onnx::{Encoder, Model, Runtime, Tensor, Weights};
 use features::{Described, Describer};
 pub use features::{FEATURES, cosine, sort_of};

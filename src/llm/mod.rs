@@ -22,5 +22,7 @@ mod transport;
 pub use client::Client;
 pub use json::json_in;
 pub use message::{Fault, Part, Prompt, Reply, Usage};
+#[cfg(any(test, feature = "fuzz"))]
+pub use pointer::read_in_every_dialect;
 pub use pointer::{Pointer, zoom_window};
 pub use schema::object_schema;

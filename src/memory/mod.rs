@@ -90,8 +90,7 @@ impl Memory {
 
     /// Adds all of a file's episodes or none, and gives how many.
     pub fn import(&self, file: impl AsRef<Path>) -> Result<usize> {
-        let episodes = exchange::read(file.as_ref())?;
-        self.0.add(&episodes).map(|()| episodes.len())
+        self.0.add_each(exchange::read(file.as_ref())?)
     }
 }
 

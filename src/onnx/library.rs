@@ -61,7 +61,15 @@ pub async fn find(device: Device, models: Option<&Path>, cache: &Cache) -> Resul
         return Ok(library);
     }
     let build = build_for(OS, ARCH, device, has_nvidia_gpu())?;
-    let folder = cache.entry(build.file.trim_end_matches(".whl"))?;
+    let name = build.file.trim_end_matches(".whl");
+    let program = std::env::current_exe().and_then(|path| path.canonicalize());
+    // A release archive brings the build that most machines need.
+    if let Some(library) =
+        program.ok().and_then(|program| library_in(&program.with_file_name("runtime").join(name)))
+    {
+        return Ok(library);
+    }
+    let folder = cache.entry(name)?;
     if let Some(library) = library_in(&folder) {
         return Ok(library);
     }

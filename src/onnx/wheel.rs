@@ -12,6 +12,7 @@ use crate::domain::{Error, Result};
 
 const PIPS: [&[&str]; 5] =
     [&["python3", "-m", "pip"], &["python", "-m", "pip"], &["py", "-m", "pip"], &["pip3"], &["pip"]];
+const NOTICES: [&str; 2] = ["LICENSE", "ThirdPartyNotices.txt"];
 const LONGEST_INDEX_PAGE: usize = 16 << 20;
 
 /// Downloads `wheel` into `workspace`, and gives a folder there that holds its libraries.
@@ -121,7 +122,7 @@ fn unpack(archive: &Path, folder: &Path) -> std::result::Result<(), Failure> {
         let mut entry = archive.by_index(index)?;
         let path = entry.enclosed_name().unwrap_or_default();
         let name = path.file_name().unwrap_or_default().to_string_lossy();
-        if name.starts_with("libonnxruntime") || name.ends_with(".dll") {
+        if name.starts_with("libonnxruntime") || name.ends_with(".dll") || NOTICES.contains(&&*name) {
             let mut file = File::create(folder.join(&*name))?;
             std::io::copy(&mut entry, &mut file)?;
             file.sync_all()?;

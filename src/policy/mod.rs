@@ -12,8 +12,10 @@ use std::path::PathBuf;
 use std::sync::Arc;
 use std::time::Duration;
 
-use crate::domain::{Action, Author, Candidate, Intent, Plan, Risk, Ruling, Screen, Step, Verb, Verdict};
-use crate::surface::{Frame, Program};
+use crate::domain::{
+    Action, Author, Candidate, Intent, Plan, Program, Risk, Ruling, Screen, Step, Verb, Verdict,
+};
+use crate::surface::Frame;
 pub use clock::Clock;
 use deed::Deed;
 pub use grave::{ask_alike, asks_for_all_in, is_grave};

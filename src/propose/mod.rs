@@ -15,6 +15,8 @@ pub use counsel::Counsel;
 pub use follow::Follow;
 pub use point::Point;
 pub use reason::Reason;
+#[cfg(any(test, feature = "fuzz"))]
+pub use reason::read_as_a_plan;
 pub use recall::Recall;
 
 #[async_trait]

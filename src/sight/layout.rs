@@ -234,12 +234,25 @@ fn column_heading<'a>(screen: &'a Screen, cell: &'a Element) -> Option<&'a Eleme
         if !regular || !(alike || next.kind.is_text()) || !screen.elements.iter().any(has_neighbour) {
             break;
         }
+        if top.id != cell.id && is_in_a_toolbar(screen, next, top) {
+            break;
+        }
         (top, pitch) = (next, pitch.or(Some(step)));
         if !alike {
             break;
         }
     }
     (top.id != cell.id && top.kind.is_text()).then_some(top)
+}
+
+/// A search box with its buttons may stand as close above the headings as a row would, but it keeps to no column.
+fn is_in_a_toolbar(screen: &Screen, upper: &Element, lower: &Element) -> bool {
+    let has_controls = |row: usize| {
+        screen.elements.iter().any(|it| it.row == row && matches!(it.kind, Kind::Field | Kind::Button))
+    };
+    let edges = |it: &Element| [it.bounds.left, it.bounds.centre().x, it.bounds.right];
+    let lines_up = edges(upper).into_iter().zip(edges(lower)).any(|(one, other)| (one - other).abs() < 4.0);
+    has_controls(upper.row) && !has_controls(lower.row) && !lines_up
 }
 
 fn heading<'a>(screen: &'a Screen, element: &Element) -> Option<&'a Element> {

@@ -5,11 +5,9 @@ use std::path::Path;
 use image::{ImageReader, Rgb, RgbImage};
 
 use super::pixels;
-use crate::domain::{Element, Error, Kind, Rect, Result};
+use crate::domain::{Element, Error, Kind, Rect, Result, check_size};
 
-/// An 8K screen fits.
-const MOST_PIXELS: u64 = 36_000_000;
-const LONGEST_SIDE: u32 = 16_384;
+const LARGEST_BYTES: u64 = 128 << 20;
 /// Each digit as five rows of three bits.
 const DIGITS: [u16; 10] =
     [0o75557, 0o26227, 0o71747, 0o71717, 0o55711, 0o74717, 0o74757, 0o71111, 0o75757, 0o75717];
@@ -24,31 +22,14 @@ pub fn open(path: &Path) -> Result<RgbImage> {
     let reader = || {
         ImageReader::open(path).and_then(ImageReader::with_guessed_format).map_err(|cause| unreadable(&cause))
     };
-    if path.exists() && !path.is_file() {
-        return Err(unreadable(&"it is not a file"));
-    }
+    crate::files::open(path, LARGEST_BYTES).map_err(|cause| unreadable(&cause))?;
     let (width, height) = reader()?.into_dimensions().map_err(|cause| unreadable(&cause))?;
-    if u64::from(width) * u64::from(height) > MOST_PIXELS
-        || width.max(height) > LONGEST_SIDE
-        || width.min(height) == 0
-    {
-        return Err(Error::new(
-            format!("The image {} is {width}×{height}", path.display()),
-            format!(
-                "Crop or shrink it to {} million pixels, and {LONGEST_SIDE} a side",
-                MOST_PIXELS / 1_000_000
-            ),
-        ));
-    }
+    check_size(format_args!("The image {}", path.display()), width, height)?;
     Ok(reader()?.decode().map_err(|cause| unreadable(&cause))?.into_rgb8())
 }
 
-/// Writes the image with each element's box and id.
-pub fn write_marked<'a>(
-    image: &RgbImage,
-    elements: impl Iterator<Item = &'a Element>,
-    path: &Path,
-) -> Result<()> {
+/// The image with each element's box and id.
+pub fn marked<'a>(image: &RgbImage, elements: impl Iterator<Item = &'a Element>) -> RgbImage {
     let mut marked = image.clone();
     for element in elements {
         let colour = Rgb(match element.kind {
@@ -65,7 +46,11 @@ pub fn write_marked<'a>(
         }
         write_number(&mut marked, element.id, left, (top - 11.0).max(0.0), colour);
     }
-    marked.save(path).map_err(|cause| {
+    marked
+}
+
+pub fn write(image: &RgbImage, path: &Path) -> Result<()> {
+    image.save(path).map_err(|cause| {
         Error::new(
             format!("Cannot write {}: {cause}", path.display()),
             "Name a .png file in a folder that you can write to",

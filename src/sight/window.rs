@@ -3,8 +3,8 @@
 use image::imageops;
 
 use super::{Afterimage, Sight, pixels};
-use crate::domain::{Element, Front, Kind, Rect, Result, Screen};
-use crate::surface::{Frame, Role};
+use crate::domain::{Element, Front, Kind, Rect, Result, Role, Screen};
+use crate::surface::Frame;
 
 impl Sight {
     /// Each part is seen by itself, so that no line or row runs from a menu into what lies behind it. A menu leaves its

@@ -3,8 +3,8 @@
 use super::offer::{Offers, best, settled, trusted};
 use super::{Situation, option, record, toggle};
 use crate::domain::words::stems;
-use crate::domain::{Element, Kind, Purpose, Result, Risk, Target, Text, Value, lexicon};
-use crate::ground::{self, Query, Want};
+use crate::domain::{self, Element, Kind, Purpose, Result, Risk, Target, Text, Value, lexicon};
+use crate::ground::{Query, Want};
 
 /// The value as the name of a thing to click, in the place that the intent's own name gives.
 fn as_an_option(situation: &Situation, want: Want, value: &Text) -> Query {
@@ -67,7 +67,7 @@ pub fn among_words(offers: &mut Offers, value: &Text) -> Result<()> {
         .filter(|element| !is_another_s || situation.belongs_to_its_record(element))
         .filter(|it| {
             let is_data = it.kind.is_text()
-                && ground::record::is_cell(situation.screen, it)
+                && domain::record::is_cell(situation.screen, it)
                 && (it.kind == Kind::Text || it.column.as_deref().is_some_and(is_its_property));
             !(is_data || it.kind == Kind::Text && it.state.heading)
         })

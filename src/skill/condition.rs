@@ -3,8 +3,8 @@
 use super::offer::{Offers, trusted};
 use super::{Situation, explore, pager, query, read};
 use crate::domain::words::same_name;
-use crate::domain::{Branch, Purpose, Result, Risk};
-use crate::ground::{self, Want};
+use crate::domain::{Branch, Purpose, Result, Risk, record};
+use crate::ground::Want;
 
 pub fn test(offers: &mut Offers, wanted: bool) -> Result<()> {
     let situation = offers.situation;
@@ -51,7 +51,7 @@ fn state_of(situation: &Situation) -> Result<Option<bool>> {
         }
         (None, Some(value), _) => shows(&value.to_string()),
         (None, None, Some(name)) => {
-            ground::record::mentions(screen, name).iter().any(|it| !it.kind.is_input()).then_some(true)
+            record::mentions(screen, name).iter().any(|it| !it.kind.is_input()).then_some(true)
         }
         (None, None, None) => None,
     })

@@ -3,8 +3,7 @@
 use super::{Situation, tooltip};
 use crate::domain::lexicon::{self, ADMIN, EDIT, LOG_IN, LOG_OUT, MORE, SETTINGS};
 use crate::domain::words::{mentions, same_name, stems};
-use crate::domain::{Element, Intent, Kind, Result, Screen, Value, Verb, Word};
-use crate::ground::record;
+use crate::domain::{Element, Intent, Kind, Result, Screen, Value, Verb, Word, record};
 
 /// The promise of a door that the task's own words name.
 pub const NAMED: f32 = 0.75;

@@ -2,8 +2,7 @@
 
 use super::{Situation, door};
 use crate::domain::words::{fold, mentions, stems};
-use crate::domain::{Element, Kind, Target, Verb, lexicon};
-use crate::ground::record;
+use crate::domain::{Element, Kind, Target, Verb, lexicon, record};
 use crate::verify::{self, Found};
 
 /// MiniLM's cosine, below which two captions share no sense.

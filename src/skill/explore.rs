@@ -3,8 +3,10 @@
 use super::offer::{Offers, says_it_commits, settled, trusted};
 use super::{PAGE_HEAD, Situation, desktop, dialog, door, login, needless, record, scroll, tooltip, wander};
 use crate::domain::words::{mentions, stems};
-use crate::domain::{Action, Author, Element, Key, Kind, Purpose, Rect, Result, Risk, Screen, Step, Verb};
-use crate::ground::{self, Query, Want};
+use crate::domain::{
+    self, Action, Author, Element, Key, Kind, Purpose, Rect, Result, Risk, Screen, Step, Verb,
+};
+use crate::ground::{Query, Want};
 use crate::verify;
 
 const MOST_UNFOLDED: usize = 12;
@@ -245,11 +247,11 @@ pub fn is_folded(situation: &Situation, element: &Element) -> bool {
 
 /// The record's own menu of further actions and its place, if it has not been opened yet.
 pub fn overflow_menu<'a>(situation: &Situation<'a>, record: &str) -> Option<(&'a Element, Rect)> {
-    let anchors = ground::record::mentions(situation.screen, record);
+    let anchors = domain::record::mentions(situation.screen, record);
     let is_untried = !situation.steps_to(Purpose::Unfold).filter_map(Step::aimed_at).any(door::is_a_menu);
     let menus: Vec<&Element> =
         situation.screen.elements.iter().filter(|it| is_untried && door::is_a_menu(it)).collect();
-    let is_its_own = |menu: &&&Element| ground::record::tie(situation.screen, &anchors, menu).is_some();
+    let is_its_own = |menu: &&&Element| domain::record::tie(situation.screen, &anchors, menu).is_some();
     let entry = anchors.iter().find(|it| !it.kind.is_input() && it.column.is_some());
     // Faint dots are easily missed, but every row has them in the same place.
     let in_line = |menu: &&&Element| {

@@ -78,7 +78,10 @@ pub fn advance(situation: &Situation) -> Result<Vec<Candidate>> {
         offers.unaimed(Purpose::Retreat, "go back", vec![way_back]);
         return Ok(offers.into_candidates());
     }
-    if consent::is_done(&offers) {
+    if pointed::is_binding(situation) {
+        Spot::of_the_intent(situation).map_or(Ok(()), |spot| pointed::offer(&mut offers, spot, 1.0))?;
+        return Ok(offers.into_candidates());
+    } else if consent::is_done(&offers) {
         return Ok(vec![inaction(situation, "the cookies have been refused")]);
     } else if plain::waits_for_loading(&mut offers) || consent::refuse(&mut offers) {
         return Ok(offers.into_candidates());

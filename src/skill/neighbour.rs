@@ -3,9 +3,9 @@
 use super::click::offer;
 use super::offer::{Offers, settled};
 use super::{PAGE_HEAD, Situation, door, explore};
+use crate::domain::record::Tie;
 use crate::domain::words::{mentions, same_name};
-use crate::domain::{Element, Kind, Purpose, Risk, Verb, lexicon};
-use crate::ground::{self, record::Tie};
+use crate::domain::{Element, Kind, Purpose, Risk, Verb, lexicon, record};
 use crate::verify::Found;
 
 /// The menu of any one of the ticked rows acts on them all.
@@ -92,17 +92,10 @@ pub fn beside_the_last_edit<'a>(situation: &Situation<'a>, found: &mut [Found<'a
 }
 
 pub fn is_beside_its_record(situation: &Situation, control: &Element) -> bool {
-    let anchors = situation
-        .intent()
-        .target
-        .record
-        .as_deref()
-        .map(|name| ground::record::mentions(situation.screen, name));
+    let anchors =
+        situation.intent().target.record.as_deref().map(|name| record::mentions(situation.screen, name));
     anchors.is_some_and(|anchors| {
-        matches!(
-            ground::record::tie(situation.screen, &anchors, control),
-            Some(Tie::Own | Tie::Row | Tie::Card)
-        )
+        matches!(record::tie(situation.screen, &anchors, control), Some(Tie::Own | Tie::Row | Tie::Card))
     })
 }
 

@@ -2,8 +2,10 @@
 
 use super::Situation;
 use crate::domain::words::mentions;
-use crate::domain::{Action, Aim, Candidate, Element, Expect, Kind, Purpose, Rect, Risk, Source};
-use crate::verify::{Found, is_trusted, least_trust};
+use crate::domain::{
+    Action, Aim, Candidate, Element, Expect, Kind, Purpose, Rect, Risk, Source, least_trust,
+};
+use crate::verify::{Found, is_trusted};
 
 /// How many of a query's rivals are kept for the record.
 const RIVALS_KEPT: usize = 3;

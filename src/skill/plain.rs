@@ -5,8 +5,10 @@ use std::time::Duration;
 use super::offer::{Offers, settled, trusted};
 use super::{Situation, explore, query};
 use crate::domain::words::{fold, mentions};
-use crate::domain::{Action, Author, Element, Expect, Key, Purpose, Result, Risk, Target, Verb, index_of};
-use crate::ground::{Query, Want, record};
+use crate::domain::{
+    Action, Author, Element, Expect, Key, Purpose, Result, Risk, Target, Verb, index_of, record,
+};
+use crate::ground::{Query, Want};
 
 const BETWEEN_LOOKS: Duration = Duration::from_millis(500);
 const MOST_LOOKS: usize = 40;

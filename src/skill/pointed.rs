@@ -4,10 +4,10 @@ use super::offer::{Offers, says_it_commits, settled};
 use super::{Situation, click, field, option, search, set, submit, toggle, upload, yes_or_no};
 use crate::domain::{
     Action, Aim, Author, Button, Element, Expect, Key, Kind, Point, Purpose, Rect, Result, Risk, Screen,
-    Step, Text, Verb,
+    Step, Text, Verb, least_trust, record,
 };
-use crate::ground::{Query, Want, record};
-use crate::verify::{Found, least_trust};
+use crate::ground::{Query, Want};
+use crate::verify::Found;
 
 /// The trust in a model's point where the verifier cannot vouch for it. It is enough to commit.
 pub const ON_ITS_WORD: f32 = 0.6;
@@ -72,6 +72,14 @@ impl<'a> Spot<'a> {
             |under: &Element| under.bounds.centre().distance(self.at) < COPIED * situation.frame.scale;
         Ok(situation.screen.under(self.at).is_some_and(copied) || answers_to_its_name(situation, element)?)
     }
+}
+
+/// Once an input has been opened, its routine goes on by the input's name.
+pub fn is_binding(situation: &Situation) -> bool {
+    let intent = situation.intent();
+    intent.pointed.is_some_and(|pointed| pointed.is_binding)
+        && !(intent.verb == Verb::Set
+            && [Purpose::OpenInput, Purpose::Adjust].into_iter().any(|it| situation.has_tried(it)))
 }
 
 fn labelled<'a>(screen: &'a Screen, text: &Element) -> Option<&'a Element> {

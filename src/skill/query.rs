@@ -2,10 +2,10 @@
 
 use super::Situation;
 use super::record::in_its_menu;
+use crate::domain::record::Tie;
 use crate::domain::words::stems;
-use crate::domain::{Element, Kind, Purpose, Step, Target, Verb, lexicon};
-use crate::ground::record::Tie;
-use crate::ground::{Query, Want, kinds_named, record};
+use crate::domain::{Element, Kind, Purpose, Step, Target, Verb, lexicon, record};
+use crate::ground::{Query, Want, kinds_named};
 
 /// The intent's target as queries, to be tried in turn.
 pub fn all(situation: &Situation, want: Want) -> Vec<Query> {

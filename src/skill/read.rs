@@ -3,8 +3,10 @@
 use super::offer::{Offers, best, settled};
 use super::{Situation, explore, query};
 use crate::domain::words::{bare, mentions, number, stems};
-use crate::domain::{Element, Fact, Purpose, Rect, Result, Screen, Target, Verb, Word, calendar, lexicon};
-use crate::ground::{self, Query, Want};
+use crate::domain::{
+    Element, Fact, Purpose, Rect, Result, Screen, Target, Verb, Word, calendar, lexicon, record,
+};
+use crate::ground::{Query, Want};
 use crate::verify::{Found, is_trusted};
 
 /// Words that may stand between a name and its value in a sentence.
@@ -47,7 +49,7 @@ fn under_a_heading_out_of_sight(offers: &mut Offers) -> Option<()> {
         };
         step.screen.elements.iter().filter(|text| stems(&text.text) == stems(name)).find(heads)
     })?;
-    let [entry] = ground::record::mentions(situation.screen, &record)[..] else { return None };
+    let [entry] = record::mentions(situation.screen, &record)[..] else { return None };
     let is_under = |cell: &&Element| {
         cell.bounds.level_with(entry.bounds)
             && cell
@@ -98,11 +100,9 @@ fn offer_readings(offers: &mut Offers, purpose: Purpose, query: &Query) -> Resul
     let admitted = query.admitted(situation.screen);
     // A record that is only one row of a list must have the value in that row.
     let unopened = situation.subject().filter(|_| query.target.record.is_none());
-    let anchors = unopened.map(|name| ground::record::mentions(situation.screen, &name));
+    let anchors = unopened.map(|name| record::mentions(situation.screen, &name));
     let listed = |anchors: &&Vec<&Element>| {
-        anchors
-            .iter()
-            .any(|anchor| !anchor.kind.is_input() && ground::record::is_listed(situation.screen, anchor))
+        anchors.iter().any(|anchor| !anchor.kind.is_input() && record::is_listed(situation.screen, anchor))
     };
     if anchors.as_ref().filter(listed).is_some() {
         return Ok(());
@@ -222,7 +222,7 @@ fn is_captioned(situation: &Situation, value: &Element, key: &str) -> Result<boo
     captions.retain(|caption| caption.contains(char::is_alphabetic));
     let wanted = stems(&lexicon::wordings(key).join(" "));
     let shares_a_word = |text: &str| stems(text).iter().any(|stem| wanted.contains(stem));
-    Ok(screen.is_desktop() && !ground::record::is_cell(screen, value)
+    Ok(screen.is_desktop() && !record::is_cell(screen, value)
         || captions.iter().copied().chain([value.value()]).any(shares_a_word)
         || situation.finder.closeness(key, &captions)?.into_iter().any(|close| close > SAME_MEANING))
 }

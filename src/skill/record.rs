@@ -3,8 +3,10 @@
 use super::offer::{Offers, settled};
 use super::{Situation, click, door, explore, nth, pager, scroll, search, toggle, tooltip, wander};
 use crate::domain::words::{mentions, same_name};
-use crate::domain::{Action, Element, Expect, Kind, Purpose, Result, Screen, Step, Target, Verb, lexicon};
-use crate::ground::{Query, Want, colour_named, kinds_named, record};
+use crate::domain::{
+    Action, Element, Expect, Kind, Purpose, Result, Screen, Step, Target, Verb, lexicon, record,
+};
+use crate::ground::{Query, Want, colour_named, kinds_named};
 use crate::verify;
 
 const OF_NO_RECORD: &str =

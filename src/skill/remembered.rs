@@ -3,8 +3,8 @@
 use super::offer::{Offers, says_it_commits, settled};
 use super::pointed::{self, ON_ITS_WORD, Spot};
 use super::{Situation, explore, pager};
-use crate::domain::{Candidate, Element, Kind, Purpose, Result, Target, Verb};
-use crate::ground::{Query, Want, record};
+use crate::domain::{Candidate, Element, Kind, Purpose, Result, Target, Verb, record};
+use crate::ground::{Query, Want};
 use crate::verify::is_trusted;
 
 /// A value that is one option among others is found by its name, and a record's control only by its record.

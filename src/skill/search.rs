@@ -3,9 +3,11 @@
 use super::offer::{Offers, best, settled, trusted};
 use super::{Situation, explore, field};
 use crate::domain::words::mentions;
-use crate::domain::{Action, Element, Key, Kind, Purpose, Result, Risk, Screen, Target, Text, Verb};
+use crate::domain::{
+    Action, Element, Key, Kind, Purpose, Result, Risk, Screen, Target, Text, Verb, least_trust,
+};
 use crate::ground::{Query, Want};
-use crate::verify::{Found, least_trust};
+use crate::verify::Found;
 
 pub fn search(offers: &mut Offers) -> Result<()> {
     let situation = offers.situation;

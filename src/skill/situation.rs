@@ -6,9 +6,9 @@ use std::time::Duration;
 use crate::domain::words::same_name;
 use crate::domain::{
     Action, Author, Element, Intent, IntentId, Kind, Ledger, Plan, Progress, Purpose, Rect, Result, Screen,
-    Step, Text, Value, Verb, on_this_page,
+    Step, Text, Value, Verb, on_this_page, record,
 };
-use crate::ground::{Query, record};
+use crate::ground::Query;
 use crate::surface::Frame;
 use crate::verify::{self, Case, Finder, Found, History};
 
@@ -176,7 +176,9 @@ impl<'a> Situation<'a> {
         else {
             return false;
         };
-        let named = record::mentions(self.screen, record);
+        let mut named = record::mentions(self.screen, record);
+        // A notice that it was saved says nothing of where the run is.
+        named.retain(|name| name.column.is_some() || name.words.len() < record.split(' ').count() + 4);
         let in_a_list = !named.is_empty()
             && named.iter().all(|name| name.column.is_some() && record::is_listed(self.screen, name));
         let since = &self.steps[opening.number..];

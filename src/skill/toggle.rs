@@ -2,9 +2,10 @@
 
 use super::offer::{Offers, best, settled};
 use super::{caption, explore, needless, option, query, select, wrong_input, yes_or_no};
+use crate::domain::record::Tie;
 use crate::domain::words::{mentions, same_name, stems};
-use crate::domain::{Element, Expect, Kind, Purpose, Result, Risk, Screen, Value};
-use crate::ground::{self, Query, Want, record::Tie};
+use crate::domain::{Element, Expect, Kind, Purpose, Result, Risk, Screen, Value, record};
+use crate::ground::{Query, Want};
 use crate::verify::Found;
 
 pub fn toggle(offers: &mut Offers, wanted: bool) -> Result<()> {
@@ -44,10 +45,9 @@ pub fn toggle(offers: &mut Offers, wanted: bool) -> Result<()> {
     for query in query::all(situation, Want::Toggle) {
         if let (None, Some(name)) = (&target.name, &query.target.record) {
             // A row is selected by its first box.
-            let anchors = ground::record::mentions(situation.screen, name);
+            let anchors = record::mentions(situation.screen, name);
             let toggles = situation.screen.elements.iter().filter(|element| element.kind.is_toggle());
-            let tied =
-                toggles.filter_map(|it| Some((ground::record::tie(situation.screen, &anchors, it)?, it)));
+            let tied = toggles.filter_map(|it| Some((record::tie(situation.screen, &anchors, it)?, it)));
             let is_its_own = |(tie, toggle): &(Tie, &Element)| {
                 *tie == Tie::Row || *tie == Tie::Card && toggle.label.is_none()
             };
@@ -152,7 +152,7 @@ fn all(offers: &mut Offers, wanted: bool) {
         column.retain(|toggle| row_of(toggle).any(|cell| option::fits(situation, &cell.text)));
     }
     if let Some(record) = &situation.intent().target.record {
-        let anchors = ground::record::mentions(screen, record);
+        let anchors = record::mentions(screen, record);
         column.retain(|toggle| row_of(toggle).any(|cell| anchors.iter().any(|anchor| anchor.id == cell.id)));
     }
     let stuck = offers.situation.own_steps().iter().any(|step| !step.took_effect());

@@ -3,8 +3,10 @@
 use super::offer::{Offers, settled};
 use super::{PAGE_HEAD, Situation, door};
 use crate::domain::words::{mentions, stems};
-use crate::domain::{Action, Aim, Element, Kind, Purpose, Result, Risk, Screen, Side, Step, Verb, lexicon};
-use crate::ground::{Query, Want, record};
+use crate::domain::{
+    Action, Aim, Element, Kind, Purpose, Result, Risk, Screen, Side, Step, Verb, least_trust, lexicon, record,
+};
+use crate::ground::{Query, Want};
 use crate::verify::{self, Found};
 
 const SURE: f32 = 0.9;
@@ -105,9 +107,7 @@ pub fn allows(offers: &mut Offers, found: Found) -> bool {
         Some(step) => {
             verify::tooltip_of(step).is_none() || by_its_picture && mentions(&intent.said, "icon|symbol")
         }
-        None if found.trust >= SURE || by_its_picture || found.trust < verify::least_trust(Risk::None) => {
-            true
-        }
+        None if found.trust >= SURE || by_its_picture || found.trust < least_trust(Risk::None) => true,
         None => {
             point_at(offers, icon);
             false

@@ -1,9 +1,9 @@
 //! Capture and input. A surface shows pixels and takes actions, and knows nothing of targets.
 
 mod browser;
+pub mod custom;
 mod desktop;
 mod watch;
-mod window;
 
 use std::path::PathBuf;
 use std::sync::Arc;
@@ -18,8 +18,7 @@ pub use self::browser::{
 };
 pub use self::desktop::{Desktop, DesktopOptions, STOP_KEY};
 pub use self::watch::{Field, Holds, Input, Transcript, Watched};
-pub use self::window::{Program, Role, Window, WindowId};
-use crate::domain::{Action, Error, Rect, Result, Secrets, Word};
+use crate::domain::{Action, Declared, Error, Program, Rect, Result, Role, Secrets, Window, Word};
 
 #[async_trait]
 pub trait Surface: Send {
@@ -61,6 +60,11 @@ pub trait Surface: Send {
     /// The program that keys may go to, on a desktop.
     async fn keyboard_program(&mut self) -> Result<Option<Program>> {
         Ok(None)
+    }
+
+    /// Whether it belongs to the program that gave the secrets, so that no origin or program need vouch for it.
+    fn may_take_any_secret(&self) -> bool {
+        false
     }
 
     /// Who has the mouse and the keyboard. None where no person can take them.
@@ -106,7 +110,7 @@ pub trait Surface: Send {
         false
     }
 
-    /// Gives up the downloads that are under way, and gives all the files that were saved.
+    /// Gives up the downloads that are under way, and gives the files that were saved since the last call.
     async fn end_downloads(&mut self) -> Vec<PathBuf> {
         Vec::new()
     }
@@ -237,16 +241,6 @@ impl Activity {
 pub struct Troubles {
     pub requests: Vec<String>,
     pub console: Vec<String>,
-}
-
-/// A control, as its application describes it.
-#[derive(Debug, Clone, PartialEq)]
-pub struct Declared {
-    /// `link`, `button`, `field`, `select`, `checkbox` or `radio`.
-    pub role: String,
-    /// Its label, its caption and its tooltip, as far as it has them.
-    pub names: Vec<String>,
-    pub bounds: Rect,
 }
 
 /// What a witness knows of one box. Empty where it knows nothing.

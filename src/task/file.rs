@@ -8,7 +8,7 @@ use super::yaml::{Node, Shape};
 use super::{Task, yaml_file};
 use crate::domain::Result;
 
-const KEYS: [&str; 17] = [
+pub const KEYS: [&str; 17] = [
     "name", "base", "url", "desktop", "launch", "virtual", "vars", "draw", "secrets", "totp", "setup",
     "reset", "isolated", "do", "extract", "check", "validate",
 ];

@@ -8,6 +8,7 @@ mod draw;
 mod file;
 mod fixture;
 mod read_step;
+mod schema;
 pub mod shell;
 mod template;
 mod write_file;
@@ -112,6 +113,13 @@ impl Task {
     /// The task of a file that is yet to be written into `folder`.
     pub(crate) fn from_text(yaml: &str, folder: &Path) -> Result<Self> {
         file::at(&folder.join("task.yaml"), &yaml_file::parse(yaml.as_bytes(), "task.yaml")?)
+    }
+
+    /// The same place and values with other work: steps as JSON, and the words for a value to read at the end.
+    pub(crate) fn with_only(&self, steps: &[serde_json::Value], reading: Option<&str>) -> Self {
+        let extract = reading.map(|words| (words.to_owned(), Node::given(words.to_owned())));
+        let steps = steps.iter().map(Node::of_json).collect();
+        Self { steps, extract: extract.into_iter().collect(), checks: Vec::new(), name: None, ..self.clone() }
     }
 
     pub(crate) fn step_count(&self) -> usize {

@@ -6,7 +6,7 @@ use super::template::Names;
 use super::yaml::{Node, Shape};
 use crate::domain::{Branch, Direction, Error, Intent, Modifier, Result, Side, Target, Value, Verb};
 
-const LONGEST_WAIT_SECONDS: f64 = 86_400.0;
+pub const LONGEST_WAIT_SECONDS: f64 = 86_400.0;
 
 pub const SIDES: [(&str, Side); 4] =
     [("top", Side::Top), ("bottom", Side::Bottom), ("left", Side::Left), ("right", Side::Right)];
@@ -42,7 +42,7 @@ pub const PLAIN_VERBS: [(&str, Verb); 22] = [
     ("else", Verb::Branch(Branch::Else)),
     ("end", Verb::Branch(Branch::End)),
 ];
-const OTHER_VERBS: [&str; 8] = ["goal", "fill", "read", "press", "scroll", "drag", "visit", "wait"];
+pub const OTHER_VERBS: [&str; 8] = ["goal", "fill", "read", "press", "scroll", "drag", "visit", "wait"];
 
 /// The key that `verb: TEXT` is short for.
 pub fn main_key(verb: &str) -> Option<&'static str> {

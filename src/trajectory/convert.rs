@@ -1,15 +1,17 @@
 //! From the domain's types to the stored ones. All content is scrubbed here, and none of the format's own words.
 
+use std::borrow::Cow;
+
+use image::RgbImage;
 use serde_json::{Value as Json, json};
 
-use super::format as stored;
 use super::past::{AUTHORS, RISKS, SOURCES, name_in, name_of};
+use super::{format as stored, images};
 use crate::domain::{
-    Action, Button, Candidate, Effect, Element, Expect, Fact, Intent, Modifier, Part, Plan, Point, Rect,
-    Ruling, Secrets, State, Text, Then, Verdict,
+    Action, Button, Candidate, Declared, Effect, Element, Expect, Fact, Intent, Modifier, Part, Plan, Point,
+    Rect, Role, Ruling, Screen, Secrets, State, Text, Then, Verdict, Window,
 };
 use crate::llm::Usage;
-use crate::surface::{Declared, Role, Window};
 use crate::task;
 
 impl stored::Tokens {
@@ -73,6 +75,15 @@ impl Scrubber {
 
     pub fn finds_secret(&self, text: &str) -> bool {
         self.text(text) != text
+    }
+
+    /// The screenshot with paint over `masks`, and over every element that reads as a secret.
+    pub fn picture<'a>(&self, image: &'a RgbImage, screen: &Screen, masks: &[Rect]) -> Cow<'a, RgbImage> {
+        let showing = screen.elements.iter().filter(|element| self.finds_secret(&element.text));
+        images::painted(
+            image,
+            showing.map(|element| element.bounds.grown(2.0, 2.0)).chain(masks.iter().copied()),
+        )
     }
 
     pub fn plan(&self, plan: &Plan) -> stored::Plan {
@@ -165,6 +176,7 @@ impl Scrubber {
             completes: candidate.completes,
             fact: candidate.fact.as_ref().map(|fact| self.fact(fact)),
             trust: score(candidate.trust),
+            bar: candidate.bar(),
             proposal: candidate.proposal.as_ref().map(|proposal| stored::Proposal {
                 thought: self.text(&proposal.thought),
                 intents: self.intents(&proposal.intents),

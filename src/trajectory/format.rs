@@ -63,7 +63,7 @@ pub struct Trajectory {
     pub revisions: Vec<Revision>,
     /// The calls to large models, in the order in which they ended.
     pub calls: Vec<Call>,
-    /// The screen that the run left. Only a collection's rollouts have it.
+    /// The screen that the run left. A collection's rollouts have it, and so do runs that are done.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub last: Option<Last>,
     /// None where the run was killed or is still going.
@@ -312,6 +312,9 @@ pub struct Candidate {
     pub fact: Option<Fact>,
     /// The verifier's chance that it is right.
     pub trust: f32,
+    /// The trust that it needed.
+    #[serde(default)]
+    pub bar: f32,
     /// The plan that it begins, where a model proposed one.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub proposal: Option<Proposal>,

@@ -15,7 +15,8 @@ pub const FOLDER: &str = "images";
 pub const PAINT: Rgb<u8> = Rgb([64, 68, 76]);
 
 pub fn picture(run_dir: &Path, name: &str) -> Option<RgbImage> {
-    Some(image::open(run_dir.join(FOLDER).join(name)).ok()?.into_rgb8())
+    // A trajectory may come from anywhere, so a name in it cannot lead out of its folder.
+    Some(image::open(run_dir.join(FOLDER).join(Path::new(name).file_name()?)).ok()?.into_rgb8())
 }
 
 /// None where the box is outside the picture.

@@ -9,6 +9,7 @@ mod recorder;
 mod report;
 mod settings;
 
+pub(crate) use convert::Scrubber;
 pub use format::{
     Aftermath, Aim, Call, Candidate, Control, Diagnosis, Effect, Element, Ending, Fact, Intent, Last, Part,
     Plan, PromptPart, Proposal, Revision, Ruling, Start, Step, Tokens, Trajectory, Window,
@@ -16,6 +17,7 @@ pub use format::{
 pub(crate) use images::{FOLDER as IMAGES, crop, picture};
 pub(crate) use past::{Past, name_of};
 pub(crate) use recorder::{Exchange, Recorder, Remains};
+pub(crate) use report::Template;
 pub use report::write_report;
 pub use settings::{Desktop, Settings};
 
@@ -24,7 +26,9 @@ use std::path::Path;
 
 use crate::domain::Error;
 
-const FILE: &str = "trajectory.jsonl";
+pub(crate) const FILE: &str = "trajectory.jsonl";
+/// The folder in a home that holds the runs.
+pub(crate) const RUNS: &str = "runs";
 
 fn unwritable(path: &Path, why: impl Display) -> Error {
     let problem = format!("Cannot write {}: {why}", path.display());

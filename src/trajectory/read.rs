@@ -23,11 +23,7 @@ impl Trajectory {
             let problem = format!("Cannot read {}: {why}", path.display());
             Error::new(problem, "Name a run's folder, as `handeye run` prints it")
         };
-        let metadata = path.metadata().map_err(|why| unreadable(&why))?;
-        if !metadata.is_file() || metadata.len() > LARGEST_BYTES {
-            return Err(unreadable(&format!("it is not a file of at most {} MiB", LARGEST_BYTES >> 20)));
-        }
-        let bytes = std::fs::read(&path).map_err(|why| unreadable(&why))?;
+        let bytes = crate::files::read(&path, LARGEST_BYTES).map_err(|why| unreadable(&why))?;
         let mut lines = bytes.split_inclusive(|&byte| byte == b'\n');
         let first = lines.next().unwrap_or_default();
         if let Ok(Versioned { version }) = serde_json::from_slice(first)
@@ -85,7 +81,7 @@ impl Trajectory {
                 self.start.iter_mut().for_each(|start| {
                     start.settings = Settings { secrets: start.settings.secrets.clone(), ..settings.clone() }
                 });
-                self.ending = None;
+                (self.last, self.ending) = (None, None);
             }
             Line::Effect { step: number, effect, aftermath } => {
                 if let Some(step) = self.steps.iter_mut().rfind(|step| step.number == number) {

@@ -11,10 +11,11 @@ use image::RgbImage;
 
 use super::convert::Scrubber;
 use super::format::{self, Aftermath, Diagnosis, Line, PromptPart, Tokens, VERSION};
-use super::{FILE, Settings, images, unwritable};
-use crate::domain::{Effect, Error, Intent, Plan, Rect, Result, Ruling, Screen, Secrets, Status, Step};
+use super::{FILE, RUNS, Settings, images, unwritable};
+use crate::domain::{
+    Declared, Effect, Error, Intent, Plan, Rect, Result, Ruling, Screen, Secrets, Status, Step, Window,
+};
 use crate::llm::{Fault, Part, Prompt, Reply};
-use crate::surface::{Declared, Frame, Window};
 
 /// Each line reaches the system before its call returns, and so survives a kill.
 pub struct Recorder {
@@ -53,7 +54,7 @@ impl Recorder {
     /// Makes a new folder in `home`/runs. `secrets` must hold every secret of the run by now.
     pub fn create(home: &Path, secrets: Secrets) -> Result<Self> {
         let failed = |why| unwritable(home, why);
-        let (runs, now) = (std::path::absolute(home.join("runs")).map_err(failed)?, jiff::Timestamp::now());
+        let (runs, now) = (std::path::absolute(home.join(RUNS)).map_err(failed)?, jiff::Timestamp::now());
         fs::create_dir_all(&runs).map_err(failed)?;
         let (mut unique, prefix) = (tempfile::Builder::new(), now.strftime("%Y%m%d-%H%M%S-").to_string());
         #[cfg(unix)]
@@ -140,13 +141,8 @@ impl Recorder {
         self.scrubber.text(text)
     }
 
-    /// The screenshot with paint over `masks`, and over every element that reads as a secret.
     pub fn masked<'a>(&self, image: &'a RgbImage, screen: &Screen, masks: &[Rect]) -> Cow<'a, RgbImage> {
-        let showing = screen.elements.iter().filter(|element| self.scrubber.finds_secret(&element.text));
-        images::painted(
-            image,
-            showing.map(|element| element.bounds.grown(2.0, 2.0)).chain(masks.iter().copied()),
-        )
+        self.scrubber.picture(image, screen, masks)
     }
 
     pub fn elements(&self, screen: &Screen, masks: &[Rect]) -> Vec<format::Element> {
@@ -201,11 +197,18 @@ impl Recorder {
         self.append(&Line::Controls { step: step_number, controls: self.scrubber.controls(declared) })
     }
 
-    pub fn last(&self, frame: &Frame, screen: &Screen, masks: &[Rect], declared: &[Declared]) -> Result<()> {
+    pub fn last(
+        &self,
+        image: &RgbImage,
+        location: Option<&str>,
+        screen: &Screen,
+        masks: &[Rect],
+        declared: &[Declared],
+    ) -> Result<()> {
         self.append(&Line::Last(format::Last {
-            location: frame.location.as_deref().map(|location| self.scrub(location)),
-            image: images::store(&self.dir, &self.masked(&frame.image, screen, masks))?,
-            size: frame.image.dimensions().into(),
+            location: location.map(|location| self.scrub(location)),
+            image: images::store(&self.dir, &self.masked(image, screen, masks))?,
+            size: image.dimensions().into(),
             elements: self.elements(screen, masks),
             controls: self.scrubber.controls(declared),
         }))

@@ -123,8 +123,8 @@ fn the_report_shows_scores_and_keeps_text_as_text() {
     let home = tempfile::tempdir().unwrap();
     let recorder = record(home.path(), "secret", "<script>alert(1)</script>");
     let html = fs::read_to_string(write_report(recorder.dir()).unwrap()).unwrap();
-    assert!(html.contains("&lt;script&gt;") && !html.contains("<script"));
+    assert!(html.contains("&lt;script&gt;") && !html.contains("<script>alert"));
     assert!(html.contains("93%") && html.contains("75%"));
     assert!(html.contains(r#"<rect class="taken" x="17" y="17" width="106" height="26""#));
-    assert!(html.contains(r#"viewBox="8 12 124 36""#), "the answer's crop");
+    assert!(html.contains("width:124px;height:36px;object-position:-8px -12px"), "the answer's crop");
 }

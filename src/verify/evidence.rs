@@ -37,13 +37,17 @@ pub fn stops_short(plan: &Plan, steps: &[Step], screen: &Screen) -> bool {
 
 fn more_to_do(plan: &Plan, steps: &[Step], screen: &Screen) -> Option<String> {
     (still_asking(plan, steps, screen))
-        .or_else(|| desktop::left_open(plan, steps, screen))
-        .or_else(|| unsent_edit(plan, steps))
+        .or_else(|| unsaved(plan, steps, screen).filter(|_| !plan.goes_on))
         .or_else(|| lost_edit(plan, steps))
         .or_else(|| only_followed_a_link(plan, steps))
         .or_else(|| only_began_the_deed(plan, steps))
         .or_else(|| only_clicked_words(plan, steps))
         .or_else(|| loose_ends::find(plan, steps, screen))
+}
+
+/// Work that a later step could still save or close.
+pub fn unsaved(plan: &Plan, steps: &[Step], screen: &Screen) -> Option<String> {
+    desktop::left_open(plan, steps, screen).or_else(|| unsent_edit(plan, steps))
 }
 
 fn unconfirmed(plan: &Plan, steps: &[Step]) -> Option<String> {

@@ -1,7 +1,7 @@
 //! The chance that each of the grounder's best elements is the one meant. `models/verifier.md` describes the tensors.
 
 use crate::domain::words::stems;
-use crate::domain::{Candidate, Element, ElementId, Kind, Result, Risk, Screen, lexicon};
+use crate::domain::{Candidate, Element, ElementId, Kind, Result, Risk, Screen, least_trust, lexicon};
 use crate::ground::{FEATURES, Grounder, Query, Want};
 use crate::onnx::{Model, Runtime, Tensor, Weights};
 
@@ -15,23 +15,8 @@ const UNRELATED: f32 = 0.28;
 const SURE: f32 = 0.8;
 const MOST_REWORDINGS: usize = 3;
 
-/// Below this trust, an action of this risk is not taken.
-pub fn least_trust(risk: Risk) -> f32 {
-    match risk {
-        Risk::None => 0.35,
-        Risk::Edits => 0.4,
-        Risk::Commits => 0.55,
-    }
-}
-
 pub fn is_trusted(candidate: &Candidate) -> bool {
-    // A wrong reading becomes a wrong answer, which no later step would notice.
-    candidate.trust
-        >= least_trust(if candidate.fact.is_some() && candidate.aim.is_some() {
-            Risk::Commits
-        } else {
-            candidate.risk
-        })
+    candidate.trust >= candidate.bar()
 }
 
 /// What the run has done to the elements of the present screen.

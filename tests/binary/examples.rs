@@ -66,3 +66,18 @@ fn doctor_passes_here_and_names_a_missing_browser() {
     let broken = home.json(&["doctor", "--browser", "/no/such/browser"]);
     assert_eq!((broken.code, &broken.json["checks"][1]["ok"]), (Some(2), &json!(false)));
 }
+
+#[test]
+fn a_narrow_window_s_toolbar_and_notice_do_not_mislead_a_reading() {
+    let read =
+        |task: &str| Home::new().json(&["demo", task, "--viewport", "760x520"]).is("done", "").json.clone();
+    assert_eq!(
+        read("Open Members, search for Dev Okafor and tell me their phone number")["answer"],
+        "555-0137"
+    );
+    let steps =
+        "do: [click: Members, open: Ada Quill, click: Save, read: { name: Number, record: Ada Quill }]";
+    let folder = Home::new();
+    let after_saving = read(&folder.file("task.yaml", steps));
+    assert_eq!((&after_saving["answer"], &after_saving["steps"]), (&json!("M-1001"), &json!(4)));
+}

@@ -3,6 +3,7 @@
 mod bad_input;
 #[cfg(unix)]
 mod collect;
+mod command_line;
 #[cfg(target_os = "linux")]
 mod desk;
 #[cfg(target_os = "linux")]
@@ -14,12 +15,16 @@ mod downloads;
 mod endings;
 mod examples;
 mod flywheel;
+mod formats;
 mod forms;
 mod gate;
 mod grounding;
 mod hand_over;
 mod labels;
 mod large_grounder;
+mod layout;
+#[cfg(target_os = "linux")]
+mod limits;
 mod locating;
 mod logins;
 mod looser;

@@ -23,6 +23,7 @@ impl Home {
     pub fn command(&self, arguments: &[&str]) -> Command {
         let mut command = Command::new(env!("CARGO_BIN_EXE_handeye"));
         command.args(arguments).arg("--json").env("HANDEYE_HOME", self.0.path()).env("HANDEYE_THREADS", "1");
+        command.env("HANDEYE_CONFIG", "");
         command
     }
 
@@ -48,12 +49,13 @@ impl Home {
     }
 
     pub fn files(&self) -> Vec<PathBuf> {
-        fn below(folder: &Path) -> Vec<PathBuf> {
-            let entries = std::fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path());
-            entries.flat_map(|path| if path.is_dir() { below(&path) } else { vec![path] }).collect()
-        }
-        below(self.0.path())
+        files_below(self.0.path())
     }
+}
+
+pub fn files_below(folder: &Path) -> Vec<PathBuf> {
+    let entries = std::fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().path());
+    entries.flat_map(|path| if path.is_dir() { files_below(&path) } else { vec![path] }).collect()
 }
 
 #[derive(Debug)]

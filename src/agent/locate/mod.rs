@@ -8,10 +8,10 @@ mod reason;
 use std::sync::LazyLock;
 
 use crate::domain::words::{mentions, stems};
-use crate::domain::{Element, Intent, Rect, Result, Risk, Screen, Value};
+use crate::domain::{Element, Intent, Rect, Result, Risk, Screen, Value, least_trust};
 use crate::ground::custom;
 use crate::language;
-use crate::verify::{Finder, Found, History, least_trust};
+use crate::verify::{Finder, Found, History};
 
 /// Neither is measured by the verifier: the trust in a thing's customary place, and in a caption that the words merely contain.
 const BY_CUSTOM: f32 = 0.7;

@@ -4,8 +4,7 @@ use std::collections::{BTreeSet, HashSet};
 
 use super::probe::Sighting;
 use crate::domain::words::{bare, same_name};
-use crate::domain::{Element, Intent, Kind, Rect, Target, Verb};
-use crate::ground::record;
+use crate::domain::{Element, Intent, Kind, Rect, Target, Verb, record};
 use crate::trajectory::Control;
 
 const LONGEST_NAME: usize = 40;

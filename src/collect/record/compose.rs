@@ -6,11 +6,11 @@ use super::review::window_at;
 use crate::agent::{Eye, View};
 use crate::domain::words::same_name;
 use crate::domain::{
-    Action, Aim, Button, Chord, Element, Expect, Intent, Key, Kind, Modifier, Point, Result, Risk, Secrets,
-    Target, Text, Value, Verb,
+    Action, Aim, Button, Chord, Element, Expect, Intent, Key, Kind, Modifier, Point, Result, Risk, Role,
+    Secrets, Target, Text, Value, Verb, Window,
 };
 use crate::skill::risk_of_clicking;
-use crate::surface::{Activity, DialogKind, Role, Window};
+use crate::surface::{Activity, DialogKind};
 use crate::verify::{Finder, reads_as};
 
 pub struct Deed {

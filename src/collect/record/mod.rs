@@ -24,10 +24,10 @@ use self::compose::{Composer, Deed};
 pub use self::guided::follow_video;
 use self::tape::Tape;
 use crate::agent::{Agent, Eye, Outcome};
-use crate::domain::{Action, Error, Result, Secrets, Status};
+use crate::domain::{Action, Error, Program, Result, Secrets, Status};
 use crate::memory::episodic;
 use crate::policy::Origins;
-use crate::surface::{Browser, BrowserOptions, Program, Surface, Watched};
+use crate::surface::{Browser, BrowserOptions, Surface, Watched};
 use crate::task::{Resolved, Task};
 use crate::trajectory::{Recorder, Tokens};
 

@@ -1,9 +1,9 @@
 //! The fewest words by which the grounder finds an element again.
 
 use crate::domain::words::same_name;
-use crate::domain::{Aim, Element, Kind, Point, Rect, Result, Risk, Screen, Target};
+use crate::domain::{Aim, Element, Kind, Point, Rect, Result, Risk, Screen, Target, least_trust};
 use crate::ground::{Query, Want};
-use crate::verify::{Finder, History, least_trust};
+use crate::verify::{Finder, History};
 
 /// A longer text is named by the words that were pointed at.
 const LONGEST_NAME: usize = 6;

@@ -9,8 +9,8 @@ use super::reduce::{Gesture, point_of};
 use super::tape::Picture;
 use crate::agent::{Eye, View};
 use crate::domain::words::same_name;
-use crate::domain::{Action, Point, Rect, Result, Secrets};
-use crate::surface::{Activity, Delivery, Frame, Role, Surface, Testimony, Transcript, Window};
+use crate::domain::{Action, Point, Rect, Result, Role, Secrets, Window};
+use crate::surface::{Activity, Delivery, Frame, Surface, Testimony, Transcript};
 
 /// The gestures with what was to be seen before each, and what was to be seen at the end.
 pub async fn review(

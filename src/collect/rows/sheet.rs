@@ -9,6 +9,7 @@ use crate::domain::{Error, Result};
 const LARGEST_BYTES: u64 = 32 << 20;
 const MOST_ROWS: usize = 100_000;
 const MOST_COLUMNS: usize = 1000;
+const MOST_CELLS: usize = 2_000_000;
 const DELIMITERS: [u8; 4] = [b',', b';', b'\t', b'|'];
 /// A title and notes may stand above the header.
 const LINES_BEFORE_THE_HEADER: usize = 30;
@@ -27,13 +28,7 @@ pub struct Sheet {
 impl Sheet {
     /// The header is the first row to name most of the `wanted` columns.
     pub fn read(path: &Path, wanted: &BTreeSet<String>) -> Result<Self> {
-        let bytes = path.metadata().and_then(|it| match it.is_file() && it.len() <= LARGEST_BYTES {
-            true => std::fs::read(path),
-            false => {
-                Err(std::io::Error::other(format!("it is not a file of at most {} MiB", LARGEST_BYTES >> 20)))
-            }
-        });
-        let bytes = bytes
+        let bytes = crate::files::read(path, LARGEST_BYTES)
             .map_err(|why| Error::new(format!("Cannot read {}: {why}", path.display()), "Check its path"))?;
         Self::parse(&bytes, &path.display().to_string(), wanted)
     }
@@ -45,6 +40,17 @@ impl Sheet {
         let (text, _, is_damaged) = encoding.decode(bytes);
         if is_damaged || text.contains('\0') {
             return Err(Error::new(format!("{file} is not text"), "Save it as \"CSV UTF-8\""));
+        }
+        let too_large = || {
+            let problem =
+                format!("{file} has over {MOST_ROWS} rows, {MOST_COLUMNS} columns or {MOST_CELLS} cells");
+            Error::new(problem, "Split it")
+        };
+        if DELIMITERS
+            .iter()
+            .any(|delimiter| text.bytes().filter(|byte| byte == delimiter).count() > MOST_CELLS)
+        {
+            return Err(too_large());
         }
         let text = text.replace("\r\n", "\n").replace('\r', "\n");
         let wanted: BTreeSet<String> = wanted.iter().map(|name| column_key(name)).collect();
@@ -67,6 +73,9 @@ impl Sheet {
             ));
         };
         header.truncate(header.iter().rposition(|cell| !cell.is_empty()).map_or(0, |last| last + 1));
+        if header.len() > MOST_COLUMNS {
+            return Err(too_large());
+        }
         let is_twice = |name: &&String| header.iter().filter(|cell| column_key(cell) == **name).count() > 1;
         if let Some(name) = wanted.iter().find(is_twice) {
             return Err(Error::new(format!("{file} has two columns for `{name}`"), "Rename one"));
@@ -74,11 +83,8 @@ impl Sheet {
         let used: Vec<bool> = header.iter().map(|cell| wanted.contains(&column_key(cell))).collect();
         let mut rows = Vec::new();
         for (line, mut cells) in records(&text, delimiter).skip(above + 1) {
-            if rows.len() >= MOST_ROWS || header.len() > MOST_COLUMNS {
-                return Err(Error::new(
-                    format!("{file} has over {MOST_ROWS} rows or {MOST_COLUMNS} columns"),
-                    "Split it",
-                ));
+            if rows.len() >= MOST_ROWS.min(MOST_CELLS / header.len()) {
+                return Err(too_large());
             } else if cells.iter().skip(header.len()).any(|cell| !cell.is_empty()) {
                 let mend = format!(
                     "Put a value that holds {:?} in double quotes, or head the column",

@@ -2,6 +2,7 @@
 
 mod estimate;
 mod junit;
+mod overview;
 
 use std::collections::BTreeMap;
 
@@ -10,6 +11,7 @@ use serde::Serialize;
 pub use estimate::Estimate;
 use estimate::Score;
 pub use junit::write_junit;
+pub use overview::write_overview;
 
 use super::store::{Index, Key, Record, Verdict};
 use crate::domain::{Error, Result, Status};

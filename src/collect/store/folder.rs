@@ -60,12 +60,7 @@ fn entries(folder: &Path) -> Result<Vec<PathBuf>> {
 }
 
 pub fn read<T: serde::de::DeserializeOwned>(path: &Path) -> Result<T> {
-    let bytes = path.metadata().and_then(|it| match it.is_file() && it.len() <= LARGEST_RECORD_BYTES {
-        true => fs::read(path),
-        false => {
-            Err(io::Error::other(format!("it is not a file of at most {} MiB", LARGEST_RECORD_BYTES >> 20)))
-        }
-    });
+    let bytes = crate::files::read(path, LARGEST_RECORD_BYTES);
     let unreadable = |why| {
         Error::new(
             format!("Cannot read {}: {why}", path.display()),

@@ -66,6 +66,10 @@ impl Store {
         Ok(Self { name: name.to_owned(), place })
     }
 
+    pub fn may_hold_rollouts(&self) -> bool {
+        self.folder().is_none_or(|folder| folder.join(ROLLOUTS).is_dir())
+    }
+
     pub async fn index(&self) -> Result<Index> {
         match &self.place {
             Place::Folder(folder) => folder.index(),

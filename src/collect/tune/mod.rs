@@ -20,8 +20,8 @@ use super::seed_of;
 use super::store::{Store, check_is_unused, unwritable, write_whole};
 use crate::agent::Agent;
 use crate::domain::words::bare;
-use crate::domain::{Error, Result, Risk};
-use crate::verify::{Finder, History, least_trust};
+use crate::domain::{Error, Result, Risk, least_trust};
+use crate::verify::{Finder, History};
 use crate::{ground, verify};
 
 #[derive(Debug, Serialize)]

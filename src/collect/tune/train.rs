@@ -6,10 +6,10 @@ use ndarray::{Axis, Zip};
 use super::network::{Inputs, Network, Rivals, sigmoid, softmax};
 use super::questions::{Answer, Question, View};
 use super::tape::Matrix;
-use crate::domain::{Result, Risk};
+use crate::domain::{Result, Risk, least_trust};
 use crate::ground::{self, FEATURES};
 use crate::onnx::Encoder;
-use crate::verify::{HISTORY, RIVALS, least_trust};
+use crate::verify::{HISTORY, RIVALS};
 
 /// How much more often a question is drawn that the models get wrong.
 const WEIGHT_OF_A_FAILURE: usize = 4;

@@ -109,3 +109,8 @@ fn parse(grounder: &str) -> Option<(Dialect, Provider, &str)> {
     };
     Some((Dialect::named(dialect)?, server, model.trim()))
 }
+
+#[cfg(any(test, feature = "fuzz"))]
+pub fn read_in_every_dialect(reply: &str) {
+    dialect::NAMED.iter().for_each(|(_, dialect)| _ = answer::coordinates(*dialect, reply));
+}

@@ -4,8 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use super::template::{Values, fill};
 use crate::domain::words::same_name;
-use crate::domain::{Element, Fact, Screen};
-use crate::ground::record;
+use crate::domain::{Element, Fact, Screen, record};
 
 const LEADING_WORDS: usize = 3;
 

@@ -8,8 +8,8 @@ use super::template::{Sort, Template, Values, fill, literal};
 use crate::domain::words::{mentions, stems};
 use crate::domain::{
     Author, Element, Intent, Kind, Piece, Plan, Progress, Purpose, Secrets, Step, Target, Text, Value, Verb,
+    record,
 };
-use crate::ground::record;
 use crate::task;
 
 /// Stands where a step named something of its own run that the task did not give.

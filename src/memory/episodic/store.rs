@@ -62,14 +62,26 @@ impl Store {
 
     /// Each takes the place of an older episode of the same task and outcome. A success also ends the task's warning.
     pub fn add(&self, episodes: &[Episode]) -> Result<()> {
+        self.add_each(episodes.iter().cloned().map(Ok)).map(drop)
+    }
+
+    /// Adds all or none, and gives how many.
+    pub fn add_each(&self, episodes: impl Iterator<Item = Result<Episode>>) -> Result<usize> {
         self.with(|connection| {
-            let change = connection.transaction_with_behavior(TransactionBehavior::Immediate)?;
-            episodes.iter().try_for_each(|episode| insert(&change, episode))?;
+            let (change, mut count) = (connection.transaction_with_behavior(TransactionBehavior::Immediate)?, 0);
+            for episode in episodes {
+                match episode {
+                    Ok(episode) => insert(&change, &episode)?,
+                    Err(unreadable) => return Ok(Err(unreadable)),
+                }
+                count += 1;
+            }
             let evict = "DELETE FROM episodes WHERE id IN (SELECT id FROM \
                 (SELECT id, sum(bytes) OVER (ORDER BY used DESC, id DESC) AS with_the_newer FROM episodes) WHERE with_the_newer > ?)";
             change.execute(evict, [self.cap_bytes])?;
-            Ok(change.commit()?)
-        })
+            change.commit()?;
+            Ok(Ok(count))
+        })?
     }
 
     pub fn mark_used(&self, ids: &[i64]) -> Result<()> {

@@ -109,3 +109,15 @@ fn went_wrong(situation: &Situation) -> bool {
     let first_failed = since[0].action().is_some_and(|first| first.intent == situation.id);
     missed || first_failed && intent.author == Author::Model && intent.verb != Verb::Goal
 }
+
+#[cfg(any(test, feature = "fuzz"))]
+pub fn read_as_a_plan(text: &str) {
+    let setting = reply::Setting {
+        secrets: &Default::default(),
+        size: (640, 400),
+        scale: 2.0,
+        step: 1,
+        may_point: true,
+    };
+    _ = reply::Written::read(text).and_then(|written| written.intents(&setting));
+}

@@ -199,6 +199,7 @@ impl WrittenStep {
         let [x, y] = self.at.as_deref()?[..] else { return None };
         let within = |at: f32, side: u32| (2.0..side as f32).contains(&at);
         (within(x, setting.size.0) && within(y, setting.size.1)).then(|| Pointed {
+            is_binding: false,
             at: Point::new(x * setting.scale, y * setting.scale),
             step: setting.step,
             last_resort: setting.may_point,

@@ -5,9 +5,9 @@ use super::captioned;
 use crate::domain::words::{fold, mentions, same_name};
 use crate::domain::{
     Action, Button, Chord, Effect, Element, Expect, Intent, Key, Modifier, Purpose, Result, Risk, Step,
-    Target, Value, Verb,
+    Target, Value, Verb, record,
 };
-use crate::ground::{Query, Want, record};
+use crate::ground::{Query, Want};
 use crate::skill::offer::{Offers, settled, trusted};
 use crate::skill::{Situation, explore, option, scroll};
 use crate::verify;

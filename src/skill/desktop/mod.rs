@@ -13,8 +13,7 @@ mod window;
 
 use super::offer::{Offers, settled};
 use crate::domain::words::{same_name, shape, stems};
-use crate::domain::{Element, Expect, Kind, Purpose, Result, Verb};
-use crate::ground::record;
+use crate::domain::{Element, Expect, Kind, Purpose, Result, Verb, record};
 pub use caret::check_by_selecting;
 pub use menu::is_a_title;
 

@@ -3,8 +3,7 @@
 use super::super::field;
 use super::super::offer::{Offers, settled};
 use crate::domain::words::same_name;
-use crate::domain::{Action, Button, Element, Expect, Kind, Purpose, Result, Verb};
-use crate::ground::record;
+use crate::domain::{Action, Button, Element, Expect, Kind, Purpose, Result, Verb, record};
 
 pub fn edit(offers: &mut Offers) -> Result<bool> {
     let (situation, screen) = (offers.situation, offers.situation.screen);

@@ -3,11 +3,11 @@
 use super::captioned;
 use crate::domain::words::{mentions, stems};
 use crate::domain::{
-    Action, Aim, Chord, Element, Key, Kind, Modifier, Point, Purpose, Rect, Result, Risk, Side, Value, Verb,
+    Action, Aim, Chord, Element, Key, Kind, Modifier, Point, Purpose, Rect, Result, Risk, Role, Side, Value,
+    Verb, Window,
 };
 use crate::skill::offer::{Offers, settled};
 use crate::skill::{Situation, submit};
-use crate::surface::{Role, Window};
 use crate::verify;
 
 /// The height of the strip that is taken for the title bar of a window that draws its own.

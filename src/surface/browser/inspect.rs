@@ -6,8 +6,7 @@ use serde_json::json;
 use super::Browser;
 use super::cdp::Fault;
 use super::look::unless_leaving;
-use crate::domain::Result;
-use crate::surface::Declared;
+use crate::domain::{Declared, Result};
 
 #[derive(Deserialize)]
 struct Control {

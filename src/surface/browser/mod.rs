@@ -342,7 +342,7 @@ impl Surface for Browser {
 
     async fn end_downloads(&mut self) -> Vec<PathBuf> {
         self.abandon_downloads().await;
-        self.downloaded.clone()
+        std::mem::take(&mut self.downloaded)
     }
 
     async fn storage(&mut self) -> Result<StorageState> {

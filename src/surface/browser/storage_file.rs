@@ -79,11 +79,7 @@ impl StorageState {
             let problem = format!("Cannot read the storage state {}: {why}", path.display());
             Error::new(problem, "Name a file that --save-state or Playwright's storageState wrote")
         };
-        let about = path.metadata().map_err(|why| bad(&why))?;
-        if !about.is_file() || about.len() > LARGEST_BYTES {
-            return Err(bad(&format!("it is not a file of at most {} MiB", LARGEST_BYTES >> 20)));
-        }
-        let bytes = std::fs::read(path).map_err(|why| bad(&why))?;
+        let bytes = crate::files::read(path, LARGEST_BYTES).map_err(|why| bad(&why))?;
         // The parser's own words may quote a cookie.
         let state: Self = serde_json::from_str(&encoding_rs::UTF_8.decode(&bytes).0).map_err(|why| {
             let wanted =

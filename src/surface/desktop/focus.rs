@@ -2,8 +2,7 @@
 
 use super::operator::active;
 use super::process;
-use crate::domain::Point;
-use crate::surface::{Program, Role, Window, WindowId};
+use crate::domain::{Point, Program, Role, Window, WindowId};
 
 pub struct Focus {
     /// The window that was active in the last picture, or was clicked since.

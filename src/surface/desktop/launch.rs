@@ -7,8 +7,7 @@ use std::time::Duration;
 
 use super::operator::{Operator, active};
 use super::{DesktopOptions, process};
-use crate::domain::{Error, Result};
-use crate::surface::{Program, Role, Window};
+use crate::domain::{Error, Program, Result, Role, Window};
 
 const START_LIMIT: Duration = Duration::from_secs(60);
 const ACTIVATION_LIMIT: Duration = Duration::from_secs(3);

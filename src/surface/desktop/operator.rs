@@ -15,8 +15,8 @@ use super::person::Person;
 use super::private::PrivateDisplay;
 use super::system::System;
 use super::watch::Hearing;
-use crate::domain::{Error, Result};
-use crate::surface::{Control, Frame, Window};
+use crate::domain::{Error, Result, Window};
+use crate::surface::{Control, Frame};
 
 const POLL: Duration = Duration::from_millis(8);
 /// How long the last keys may take to be read, before their meaning is taken away at the end.

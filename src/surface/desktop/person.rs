@@ -7,8 +7,8 @@ use tokio::sync::watch;
 use super::layout::Spot;
 use super::operator::{Operator, active};
 use super::system::Touch;
-use crate::domain::Result;
-use crate::surface::{Control, Window};
+use crate::domain::{Result, Window};
+use crate::surface::Control;
 
 /// Every keyboard has it, and by itself it does nothing in a program.
 pub const STOP_KEY: &str = "right Shift";

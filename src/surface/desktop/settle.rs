@@ -5,8 +5,8 @@ use std::time::{Duration, Instant};
 
 use super::operator::{Operator, active};
 use super::process;
-use crate::domain::Result;
-use crate::surface::{Activity, Role, Window};
+use crate::domain::{Result, Role, Window};
+use crate::surface::Activity;
 
 /// The desktop is at rest after this many polls in a row in which nothing happened,
 const CALM_POLLS: u32 = 5;

@@ -3,8 +3,7 @@
 use image::RgbImage;
 
 use super::layout::{Layout, Spot};
-use crate::domain::{Button, Key, Modifier, Result};
-use crate::surface::{Window, WindowId};
+use crate::domain::{Button, Key, Modifier, Result, Window, WindowId};
 
 /// What a person did with a key or a button.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]

@@ -6,8 +6,7 @@ use super::gesture::{Going, Halt};
 use super::operator::{Operator, active};
 use super::process;
 use super::system::Held;
-use crate::domain::{Error, Key, Result};
-use crate::surface::WindowId;
+use crate::domain::{Error, Key, Result, WindowId};
 
 /// How long the focus may take to reach a window that was clicked or opened.
 const FOCUS_PATIENCE: Duration = Duration::from_secs(3);

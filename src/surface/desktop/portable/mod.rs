@@ -12,8 +12,7 @@ use image::RgbImage;
 use self::clipboard::Borrowed;
 use super::layout::{Layout, Spot};
 use super::system::{Held, System, Touch};
-use crate::domain::{Button, Error, Key, Modifier, Result};
-use crate::surface::{Window, WindowId};
+use crate::domain::{Button, Error, Key, Modifier, Result, Window, WindowId};
 
 const ALLOW_INPUT: &str = if cfg!(target_os = "macos") {
     "Allow your terminal under System Settings > Privacy & Security > Accessibility, and start it again"

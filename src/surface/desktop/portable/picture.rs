@@ -7,8 +7,7 @@ use image::{DynamicImage, RgbImage};
 use xcap::XCapResult;
 
 use super::super::layout::{Layout, Monitor};
-use crate::domain::{Error, Rect, Result};
-use crate::surface::{Program, Role, Window, WindowId};
+use crate::domain::{Error, Program, Rect, Result, Role, Window, WindowId};
 
 const ALLOW_CAPTURE: &str = if cfg!(target_os = "macos") {
     "Allow your terminal under System Settings > Privacy & Security > Screen Recording, and start it again"

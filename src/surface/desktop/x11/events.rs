@@ -17,8 +17,7 @@ use x11rb::{CURRENT_TIME, NONE};
 
 use super::super::system::Touch;
 use super::{X11, unless_gone};
-use crate::domain::Result;
-use crate::surface::WindowId;
+use crate::domain::{Result, WindowId};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Press {

@@ -26,8 +26,7 @@ use self::keyboard::Keyboard;
 pub use self::overhear::Ear;
 use super::layout::{Layout, Spot};
 use super::system::{Held, System, Touch};
-use crate::domain::{Button, Error, Key, Result};
-use crate::surface::{Window, WindowId};
+use crate::domain::{Button, Error, Key, Result, Window, WindowId};
 
 pub const COOKIE_KIND: &[u8] = b"MIT-MAGIC-COOKIE-1";
 const EXTENSIONS: [&str; 5] = [

@@ -9,8 +9,7 @@ use x11rb::{CURRENT_TIME, NONE};
 
 use super::super::operator::until;
 use super::X11;
-use crate::domain::Result;
-use crate::surface::Window;
+use crate::domain::{Result, Window};
 
 const OWNER_PATIENCE: Duration = Duration::from_secs(3);
 

@@ -10,8 +10,7 @@ use x11rb::{CURRENT_TIME, NONE};
 
 use super::picture::place;
 use super::{X11, unless_gone};
-use crate::domain::{Rect, Result};
-use crate::surface::{Program, Role, Window, WindowId};
+use crate::domain::{Program, Rect, Result, Role, Window, WindowId};
 
 /// In words of four bytes.
 const LONGEST_PROPERTY: u32 = 1 << 18;

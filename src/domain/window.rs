@@ -1,6 +1,6 @@
 //! A desktop's windows. They are plumbing, as a browser's tabs are: targets still come from the picture.
 
-use crate::domain::Rect;
+use super::Rect;
 
 /// Stays the same for as long as its window is open.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]

@@ -1,7 +1,7 @@
 //! Finds a record by its exact name, and ties controls to it. No model takes part: likeness never picks a record.
 
-use crate::domain::words::{bare, looks_the_same, same_name, stems};
-use crate::domain::{Element, Kind, Screen};
+use super::words::{bare, looks_the_same, same_name, stems};
+use super::{Element, Kind, Screen};
 
 /// How a control belongs to a record, the closest first.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
