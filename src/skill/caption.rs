@@ -1,5 +1,6 @@
 //! Inputs that go by a caption which sight did not take for their label: one that stands far off, or beyond a hint.
 
+use super::compare::{labels_an_input, sole};
 use super::offer::settled;
 use super::{Situation, wrong_input};
 use crate::domain::words::{fold, mentions, stems};
@@ -55,16 +56,12 @@ pub fn input_after<'a>(situation: &Situation<'a>, want: Want) -> Option<Found<'a
                 .iter()
                 .any(|text| text.text == *label && text.bounds.gap(caption.bounds) < 12.0)
     };
-    let heads_a_section =
-        mentions(&situation.intent().said, &format!("under {}", fold(name))) && !is_a_label(screen, caption);
+    let heads_a_section = mentions(&situation.intent().said, &format!("under {}", fold(name)))
+        && !labels_an_input(screen, caption);
     let is_free = (heads_a_section || input.label.as_ref().is_none_or(is_of_its_block))
         && inputs.iter().any(|fitting| fitting.id == input.id)
         && !situation.history().filled.contains(&input.id);
     is_free.then(|| Found { trust: TRUST, ..settled(input) })
-}
-
-fn is_a_label(screen: &Screen, text: &Element) -> bool {
-    screen.elements.iter().any(|input| input.label.as_ref() == Some(&text.text))
 }
 
 fn caption_that_spells<'a>(screen: &'a Screen, name: &str) -> Option<&'a Element> {
@@ -75,8 +72,7 @@ fn caption_that_spells<'a>(screen: &'a Screen, name: &str) -> Option<&'a Element
         own.len().checked_sub(wanted.len()).filter(|extra| holds && *extra <= MOST_EXTRA_WORDS)
     };
     let fewest = screen.elements.iter().filter_map(extra).min()?;
-    let mut closest = screen.elements.iter().filter(|text| extra(text) == Some(fewest));
-    closest.next().filter(|_| closest.next().is_none())
+    sole(screen.elements.iter().filter(|text| extra(text) == Some(fewest)))
 }
 
 /// How far the eye goes from a caption to an input: along its line, or down.
@@ -94,7 +90,7 @@ fn way_to(caption: Rect, input: Rect) -> Option<f32> {
 /// A toolbar or a row of tabs may stand between a large field and its caption, and a person may call it by its size.
 pub fn text_area<'a>(situation: &Situation<'a>, said: &str) -> Option<Found<'a>> {
     let (screen, target, filled) = (situation.screen, &situation.intent().target, situation.history().filled);
-    let mut large = screen.elements.iter().filter(|it| it.is_a_text_area() && !filled.contains(&it.id));
+    let large = screen.elements.iter().filter(|it| it.is_a_text_area() && !filled.contains(&it.id));
     let names: Vec<String> = target.name.iter().flat_map(|name| lexicon::wordings(name)).collect();
     let is_over = |caption: &Element, field: &Element| {
         let drop = field.bounds.top - caption.bounds.top;
@@ -107,7 +103,7 @@ pub fn text_area<'a>(situation: &Situation<'a>, said: &str) -> Option<Found<'a>>
     let captioned = large.clone().find(|field| screen.elements.iter().any(|caption| is_over(caption, field)));
     let by_its_sort = || {
         let is_meant = mentions(said, &format!("big|large|main|{OF_A_TEXT}")) || is_unnamed_prose(situation);
-        large.next().filter(|_| is_meant && large.next().is_none())
+        sole(large).filter(|_| is_meant)
     };
     let field =
         captioned.or_else(by_its_sort).filter(|_| situation.is_at_its_record() && !screen.is_desktop())?;

@@ -1,7 +1,7 @@
 //! Giving a value through a menu: an entry names the property, and its submenu lists the values.
 
 use super::offer::{Offers, says_it_commits, settled};
-use super::{Situation, door, option, scroll};
+use super::{Situation, door, option, scroll, select};
 use crate::domain::words::stems;
 use crate::domain::{Action, Element, Kind, Purpose, Rect, Result, Risk, Step, Text, Verb, lexicon};
 
@@ -16,7 +16,7 @@ fn names_the_property(situation: &Situation, entry: &Element) -> bool {
 
 /// Whether the task has just opened a menu, whose entries then come before the page's own inputs.
 pub fn is_in_a_menu(situation: &Situation) -> bool {
-    let before = situation.steps[..situation.steps.len() - situation.own_steps().len()].last();
+    let before = situation.step_before_this_intent();
     before.is_some_and(|step| {
         let by_its_verb =
             step.action().is_some_and(|it| situation.plan.intents[it.intent].verb == Verb::RightClick);
@@ -30,12 +30,12 @@ pub fn choose(offers: &mut Offers, value: &Text) -> Result<()> {
     if situation.has_tried(Purpose::Act) || situation.screen.is_desktop() || is_prose {
         return Ok(());
     }
-    let on_this_page = situation.own_steps().iter().rev().take_while(|step| !step.navigated);
+
     let opens_it = |step: &&Step| {
         step.purpose() == Some(Purpose::Unfold)
             && step.aimed_at().is_some_and(|entry| names_the_property(situation, entry))
     };
-    let openings: Vec<&Step> = on_this_page.filter(opens_it).collect();
+    let openings: Vec<&Step> = situation.own_steps_on_this_page().filter(opens_it).collect();
     let Some(first) = openings.last() else {
         let in_a_menu = situation
             .last_action()
@@ -47,11 +47,10 @@ pub fn choose(offers: &mut Offers, value: &Text) -> Result<()> {
         if let Some(entry) =
             fresh.chain(buttons).find(|it| names_the_property(situation, it) && !says_it_commits(it))
         {
-            let at = entry.bounds.centre();
             match entry.kind {
-                Kind::Button => offers.click(Purpose::Unfold, settled(entry)),
-                _ => offers.aimed(Purpose::Unfold, "point at", settled(entry), vec![Action::Hover { at }]),
-            };
+                Kind::Button => _ = offers.click(Purpose::Unfold, settled(entry)),
+                _ => offers.point_at(entry),
+            }
         }
         return Ok(());
     };
@@ -73,11 +72,7 @@ pub fn choose(offers: &mut Offers, value: &Text) -> Result<()> {
     {
         offers.click(Purpose::Unfold, settled(entry));
     } else if listed.iter().any(|it| it.kind == Kind::Field) && !situation.has_tried(Purpose::Adjust) {
-        offers.unaimed(
-            Purpose::Adjust,
-            format!("narrow the list to \"{value}\""),
-            vec![Action::Type { text: value.clone() }],
-        );
+        select::narrow_the_list(offers, value.clone());
     } else if let Some(list) =
         listed.iter().map(|it| it.bounds).reduce(Rect::union).filter(|_| (6..30).contains(&listed.len()))
     {

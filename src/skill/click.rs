@@ -22,7 +22,7 @@ pub fn click(offers: &mut Offers) -> Result<()> {
         }
     }
     if needless::form_is_open(situation)? || is_saving_as(situation) {
-        offers.unaimed(Purpose::Act, "its form is open", Vec::new());
+        offers.met("its form is open");
         return Ok(());
     }
     if select::is_choosing(situation) {
@@ -99,7 +99,7 @@ pub fn click(offers: &mut Offers) -> Result<()> {
         target.name.as_deref().is_some_and(|name| mentions(name, "submit|login|log in|sign in|save|search"));
     if sends
         && !offers.suffice()
-        && situation.earlier_intents().next().is_some_and(|earlier| earlier.verb == Verb::Set)
+        && situation.previous_intent().is_some_and(|earlier| earlier.verb == Verb::Set)
     {
         submit::by_usual_names(offers)?;
     }

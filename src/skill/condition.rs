@@ -3,7 +3,7 @@
 use super::offer::{Offers, trusted};
 use super::{Situation, explore, pager, query, read};
 use crate::domain::words::same_name;
-use crate::domain::{Branch, Purpose, Result, Risk, record};
+use crate::domain::{Branch, Result, Risk, record};
 use crate::ground::Want;
 
 pub fn test(offers: &mut Offers, wanted: bool) -> Result<()> {
@@ -22,11 +22,7 @@ pub fn test(offers: &mut Offers, wanted: bool) -> Result<()> {
         found = (!offers.suffice()).then_some(false);
     }
     if let Some(found) = found {
-        offers.unaimed(
-            Purpose::Act,
-            if found == wanted { Branch::TAKEN } else { Branch::PASSED },
-            Vec::new(),
-        );
+        offers.met(if found == wanted { Branch::TAKEN } else { Branch::PASSED });
     }
     Ok(())
 }
@@ -35,7 +31,7 @@ fn state_of(situation: &Situation) -> Result<Option<bool>> {
     let (screen, target) = (situation.screen, &situation.intent().target);
     let shows = |words: &str| screen.where_it_shows(words).map(|_| true);
     let first =
-        |want| -> Result<_> { Ok(trusted(&situation.find(&query::all(situation, want)[0])?, Risk::Commits)) };
+        |want| -> Result<_> { Ok(trusted(&situation.find(&query::first(situation, want))?, Risk::Commits)) };
     Ok(match (&target.name, situation.value(), &target.record) {
         (Some(_), Some(value), _) => {
             read::value_of(situation)?.map(|read| same_name(&read, &value.to_string()))

@@ -1,5 +1,6 @@
 //! Questions, dialogs and banners.
 
+use super::compare::sole;
 use super::offer::{Offers, best, settled, trusted};
 use super::{Situation, click, explore, upload};
 use crate::domain::words::{mentions, same_name};
@@ -89,7 +90,7 @@ pub fn confirm(offers: &mut Offers) -> Result<()> {
         return Ok(());
     }
     // Only a dialog, or what came up since the question was raised, can answer it.
-    let raised = situation.steps[..situation.steps.len() - situation.own_steps().len()].last();
+    let raised = situation.step_before_this_intent();
     let mut controls = raised.filter(|_| !situation.screen.is_dialog()).map_or_else(
         || situation.screen.elements.iter().collect(),
         |step| situation.screen.new_since(&step.screen),
@@ -106,8 +107,7 @@ pub fn confirm(offers: &mut Offers) -> Result<()> {
             .for_each(|found| _ = offers.click(Purpose::Act, found));
     }
     let asked = situation
-        .earlier_intents()
-        .next()
+        .previous_intent()
         .and_then(|intent| intent.target.name.as_deref())
         .and_then(|name| name.split(' ').next());
     if !offers.suffice() {
@@ -118,14 +118,14 @@ pub fn confirm(offers: &mut Offers) -> Result<()> {
             &controls,
         )?;
     }
-    let mut others = controls.iter().filter(|it| {
+    let others = controls.iter().filter(|it| {
         it.kind == Kind::Button
             && it.text.len() > 1
             && !DECLINING.iter().chain(&["back", "keep"]).any(|no| mentions(&it.text, no))
     });
     let is_asked = verify::question_left_open(situation.plan, situation.steps, situation.screen).is_some();
     let does_the_deed = |button: &&&Element| asked.is_some_and(|deed| lexicon::same_deed(deed, &button.text));
-    let only = others.clone().find(does_the_deed).or(others.next().filter(|_| others.next().is_none()));
+    let only = others.clone().find(does_the_deed).or(sole(others));
     if let Some(button) = only.filter(|_| is_asked && !offers.suffice()) {
         offers.click(Purpose::Act, Found { trust: 0.7, ..settled(button) });
     }

@@ -1,5 +1,6 @@
 //! Which of a screen's links and menus may lead to a target, and are safe to try.
 
+use super::compare::spelt_in;
 use super::{Situation, tooltip};
 use crate::domain::lexicon::{self, ADMIN, EDIT, LOG_IN, LOG_OUT, MORE, SETTINGS};
 use crate::domain::words::{mentions, same_name, stems};
@@ -129,7 +130,7 @@ fn without_data(situation: &Situation, words: &str) -> String {
 pub fn doors<'a>(situation: &Situation, screen: &'a Screen) -> Result<Vec<Door<'a>>> {
     let intent = situation.intent();
     let clause = without_data(situation, &intent.said);
-    let task = without_data(situation, situation.plan.parts.get(intent.part).map_or("", |part| &part.words));
+    let task = without_data(situation, situation.task_words());
     let is_spoken_for = |element: &&Element| {
         let names = |other: &Intent| {
             matches!(other.verb, Verb::Click | Verb::Submit)
@@ -182,10 +183,6 @@ pub fn doors<'a>(situation: &Situation, screen: &'a Screen) -> Result<Vec<Door<'
     let doors =
         scored.map(|((element, caption), close)| Door { element, promise: promise(element, caption, close) });
     Ok(doors.filter(|door| door.promise >= LEAST_PROMISE).collect())
-}
-
-fn spelt_in(words: &[String], text: &[String]) -> bool {
-    !words.is_empty() && text.windows(words.len()).any(|run| run == words)
 }
 
 /// Some doors stand before many things, whatever those are called.

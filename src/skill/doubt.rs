@@ -1,5 +1,6 @@
 //! Matches that the verifier trusts, and that a person would not click.
 
+use super::compare::{are_kin, has_all_of, has_any_of};
 use super::{Situation, door};
 use crate::domain::words::{fold, mentions, stems};
 use crate::domain::{Element, Kind, Target, Verb, lexicon, record};
@@ -23,15 +24,14 @@ pub fn weigh<'a>(situation: &Situation, mut found: Found<'a>) -> Found<'a> {
         && verify::stores(name)
         && element.span_of(name).is_none();
     // "Reset prices" is like "Price list", but does something that was not asked for.
-    let is_partly_like = !stems(name).iter().all(|stem| stems(&element.text).contains(stem));
+    let is_partly_like = !has_all_of(&element.text, name);
     let does_more = is_partly_like
         && door::may_act(element)
         && !door::speaks_of_a_deed(&intent.said)
         && !lexicon::names_a_change(name);
     // A form's title, and a field's label, may be close to the caption of its button.
     let only_tells = element.kind == Kind::Text && element.state.heading && element.span_of(name).is_none()
-        || element.kind == Kind::Field
-            && !stems(element.name()).iter().any(|stem| stems(name).contains(stem));
+        || element.kind == Kind::Field && !has_any_of(name, element.name());
     let heads_a_column = element.kind == Kind::Text
         && verify::stores(name)
         && situation
@@ -74,15 +74,10 @@ fn is_unrelated(situation: &Situation, name: &str, element: &Element) -> bool {
         && is_remote()
 }
 
-pub fn are_kin(one: &str, other: &str) -> bool {
-    one.starts_with(other) || other.starts_with(one)
-}
-
 /// "Search for Skua and click Edit" does not mean the Edit of whichever row the search gave instead.
 fn is_of_another_record(situation: &Situation, control: &Element) -> bool {
     let follows_it = situation
-        .earlier_intents()
-        .next()
+        .previous_intent()
         .is_some_and(|last| matches!(last.verb, Verb::Search | Verb::Find | Verb::Hover));
     let name = situation.intent().target.name.as_deref().unwrap_or_default();
     let Some(sought) = situation.subject().filter(|_| follows_it && lexicon::names_a_change(name)) else {

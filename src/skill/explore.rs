@@ -1,6 +1,6 @@
 //! What to try when the target does not show. None of it commits anything.
 
-use super::offer::{Offers, says_it_commits, settled, trusted};
+use super::offer::{Offers, Way, says_it_commits, settled, trusted};
 use super::{PAGE_HEAD, Situation, desktop, dialog, door, login, needless, record, scroll, tooltip, wander};
 use crate::domain::words::{mentions, stems};
 use crate::domain::{
@@ -16,7 +16,6 @@ const PLACE_NOUNS: &str = "list page section tab menu table area screen panel";
 
 /// Every way, the likeliest first.
 pub fn explore(offers: &mut Offers) -> Result<()> {
-    type Way = fn(&mut Offers) -> Result<()>;
     let situation = offers.situation;
     if situation.intent().optional || situation.peeks {
         return Ok(());
@@ -50,7 +49,7 @@ pub fn explore(offers: &mut Offers) -> Result<()> {
             wander::anywhere,
         ],
     };
-    ways.iter().try_for_each(|way| if offers.suffice() { Ok(()) } else { way(offers) })
+    offers.try_in_turn(ways)
 }
 
 /// Clears away what covers the page, and scrolls.

@@ -1,5 +1,6 @@
 //! Typing into a field, and what to do when it does not take the text.
 
+use super::compare::sole;
 use super::offer::{Offers, best, settled};
 use super::{calendar, desktop, dialog, explore, moment, option, select, slider};
 use crate::domain::words::{mentions, number, same_name};
@@ -56,7 +57,8 @@ pub fn enter(offers: &mut Offers, found: Found, value: &Text) {
     let is_literal = (is_quoted || !situation.is_in_words()) && spoken::amount(&value.to_string()).is_some();
     let text = if is_literal { value.clone() } else { moment::respelt(situation.screen, field, value) };
     let mut actions = typing_over(field, &text);
-    let sent_later = situation.plan.intents[situation.id + 1..]
+    let sent_later = situation
+        .later_intents()
         .iter()
         .find(|next| !next.verb.fills())
         .is_some_and(|next| matches!(next.verb, Verb::Click | Verb::Submit | Verb::Press(_)));
@@ -107,8 +109,8 @@ pub fn append(offers: &mut Offers, field: Found, text: &Text) {
 pub fn repeat_the_password(offers: &mut Offers) -> bool {
     let situation = offers.situation;
     let on_this_page = situation.steps_on_this_page().take_while(|step| !step.sent);
-    let mut secrets = on_this_page.filter(|step| step.action().is_some_and(Candidate::types_a_secret));
-    let (Some(typing), None) = (secrets.next(), secrets.next()) else { return false };
+    let secrets = on_this_page.filter(|step| step.action().is_some_and(Candidate::types_a_secret));
+    let Some(typing) = sole(secrets) else { return false };
     let gives_one = |later: &Intent| matches!(&later.value, Some(Value::Given(text)) if text.has_secret());
     if situation.plan.intents[situation.id..].iter().take_while(|it| it.verb == Verb::Set).any(gives_one) {
         return false;
@@ -125,7 +127,7 @@ pub fn repeat_the_password(offers: &mut Offers) -> bool {
         return false;
     };
     enter(offers, settled(field), text);
-    offers.amend(|again| (again.purpose, again.completes) = (Purpose::Adjust, false));
+    offers.make_the_last_preparatory();
     true
 }
 
@@ -165,7 +167,7 @@ pub fn enter_in_all(offers: &mut Offers, fields: &[&Element], value: &Text) {
     if let Some(field) = fields.get(done).filter(|_| !failed) {
         enter(offers, settled(field), value);
         if done + 1 < fields.len() {
-            offers.amend(|typing| (typing.purpose, typing.completes) = (Purpose::Adjust, false));
+            offers.make_the_last_preparatory();
         }
     }
 }

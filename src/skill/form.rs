@@ -1,5 +1,6 @@
 //! Fitting a task's values to a form as a whole. A value whose own words find no input may still be the one left for it.
 
+use super::compare::has_any_of;
 use super::offer::{Offers, settled};
 use super::{Situation, caption, field, scroll, set};
 use crate::domain::words::{bare, mentions, stems};
@@ -33,11 +34,7 @@ pub fn by_elimination(offers: &mut Offers, value: &Text) -> Result<()> {
         matches!(input.kind, Kind::Field | Kind::Select)
             && !input.state.disabled
             && !filled.contains(&input.id)
-            && !situation
-                .plan
-                .constraints
-                .iter()
-                .any(|rule| stems(input.name()).iter().any(|stem| stems(rule).contains(stem)))
+            && !situation.plan.constraints.iter().any(|rule| has_any_of(rule, input.name()))
             && !field::searches(screen, input)
     };
     let inputs: Vec<&Element> = screen.elements.iter().filter(is_open).collect();
@@ -93,7 +90,7 @@ pub fn as_its_name(offers: &mut Offers, value: &Text) -> Result<()> {
     let target = &situation.intent().target;
     let is_its_name = (*target == Target::default()
         || ["call", "called", "named"].iter().any(|verb| *target == Target::named(*verb)))
-        && situation.earlier_intents().next().is_some_and(Intent::makes_a_record)
+        && situation.previous_intent().is_some_and(Intent::makes_a_record)
         && matches!(sort_of(&value.to_string()), "name" | "description")
         && situation.own_steps().is_empty()
         && !mentions(&situation.intent().said, "choose|select|pick");
@@ -112,7 +109,7 @@ pub fn as_its_name(offers: &mut Offers, value: &Text) -> Result<()> {
 }
 
 fn is_named_later(situation: &Situation, field: &Element) -> bool {
-    let later = situation.plan.intents[situation.id + 1..].iter().take_while(|it| it.verb.fills());
+    let later = situation.later_intents().iter().take_while(|it| it.verb.fills());
     later.filter_map(|it| it.target.name.as_deref()).any(|name| caption::bears_the_name(field, name))
 }
 
@@ -149,7 +146,7 @@ pub fn name_in_halves(offers: &mut Offers, value: &Text) {
         Some(_) => {}
         None => {
             field::enter(offers, settled(first), &Text::plain(given));
-            offers.amend(|typing| (typing.purpose, typing.completes) = (Purpose::Adjust, false));
+            offers.make_the_last_preparatory();
         }
     }
 }

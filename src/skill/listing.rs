@@ -1,8 +1,9 @@
 //! Reading a whole column: down the page, and page by page. Each step reads the rows that are new.
 
+use super::compare::heads_cells;
 use super::offer::Offers;
 use super::{Situation, explore, option, pager, scroll};
-use crate::domain::{Element, Fact, Purpose, Rect, Result, Screen, Step};
+use crate::domain::{Element, Purpose, Rect, Result, Screen, Step};
 
 const SAME_MEANING: f32 = 0.55;
 /// Rows further apart than this many of the usual gaps belong to something else.
@@ -38,7 +39,7 @@ pub fn read_all(offers: &mut Offers) -> Result<()> {
         let value = fresh.iter().map(|cell| cell.value()).collect::<Vec<_>>().join("\n");
         let summary = format!("read {} rows under \"{}\"", fresh.len(), heading.text);
         offers.unaimed(Purpose::Adjust, summary, Vec::new()).fact =
-            Some(Fact { key: heading.text.clone(), value, step: situation.steps.len() + 1, bounds });
+            Some(situation.fact(heading.text.clone(), value, bounds));
         return Ok(());
     }
     scroll::down_the_page(offers, heading.bounds.centre().x);
@@ -46,15 +47,13 @@ pub fn read_all(offers: &mut Offers) -> Result<()> {
         pager::next_page(offers)?;
     }
     if !offers.suffice() && situation.has_tried(Purpose::Adjust) && !pager::has_turned_all_it_may(situation) {
-        offers.unaimed(Purpose::Act, "the list has been read to its end", Vec::new());
+        offers.met("the list has been read to its end");
     }
     Ok(())
 }
 
 fn heads_a_column(screen: &Screen, text: &Element) -> bool {
-    text.kind.is_text()
-        && text.column.is_none()
-        && screen.elements.iter().any(|cell| cell.column.as_ref() == Some(&text.text))
+    text.kind.is_text() && text.column.is_none() && heads_cells(screen, text)
 }
 
 fn shown<'a>(screen: &'a Screen, heading: &Element) -> Option<&'a Element> {

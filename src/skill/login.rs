@@ -27,8 +27,7 @@ fn named<'a>(screen: &'a Screen, names: &str) -> Option<(&'a Element, Rect)> {
 /// A page that anyone may read has its log-in form behind a link.
 pub fn to_the_form(offers: &mut Offers) -> Result<()> {
     let situation = offers.situation;
-    let begins =
-        situation.intent().logs_in() && !situation.earlier_intents().next().is_some_and(Intent::logs_in);
+    let begins = situation.intent().logs_in() && !situation.previous_intent().is_some_and(Intent::logs_in);
     if let Some((door, bounds)) = named(situation.screen, LOG_IN).filter(|_| {
         begins && !situation.has_tried(Purpose::Visit) && situation.frame.password_boxes.is_empty()
     }) {
@@ -47,7 +46,7 @@ pub fn advance(offers: &mut Offers) -> Result<()> {
     {
         return Ok(());
     } else if is_logged_in(situation) {
-        offers.unaimed(Purpose::Act, "this user is logged in", Vec::new());
+        offers.met("this user is logged in");
         return Ok(());
     }
     let (Some(value), [masked]) = (situation.value(), &situation.frame.password_boxes[..]) else {
@@ -74,7 +73,7 @@ fn is_a_whole_log_in(situation: &Situation) -> bool {
 /// A stored session may have logged this very user in.
 fn is_logged_in(situation: &Situation) -> bool {
     let (intent, screen) = (situation.intent(), situation.screen);
-    let goes_on = situation.earlier_intents().next().is_some_and(Intent::logs_in)
+    let goes_on = situation.previous_intent().is_some_and(Intent::logs_in)
         && situation.steps.last().is_some_and(|step| !step.acted() && step.aimed_at().is_none());
     let is_the_user = matches!(&intent.value, Some(Value::Given(user)) if screen.where_it_shows(&user.to_string()).is_some());
     named(screen, LOG_OUT).is_some() && situation.frame.password_boxes.is_empty() && (goes_on || is_the_user)

@@ -6,6 +6,7 @@ mod caption;
 mod cascade;
 mod choice;
 mod click;
+mod compare;
 mod condition;
 mod consent;
 mod cover;
@@ -50,7 +51,7 @@ mod writing;
 mod wrong_input;
 mod yes_or_no;
 
-use crate::domain::{Action, Branch, Candidate, Point, Purpose, Result, Verb};
+use crate::domain::{Branch, Candidate, Point, Result, Verb};
 use crate::verify;
 pub use login::asks_to_log_in;
 use offer::Offers;
@@ -69,13 +70,8 @@ pub fn advance(situation: &Situation) -> Result<Vec<Candidate>> {
         dialog::answer(&mut offers, dialog);
         return Ok(offers.into_candidates());
     }
-    if situation.steps.last().is_some_and(|step| step.dead_end) {
-        let way_back = if situation.steps.last().is_some_and(|step| step.opened_a_tab) {
-            Action::CloseTab
-        } else {
-            Action::Back
-        };
-        offers.unaimed(Purpose::Retreat, "go back", vec![way_back]);
+    if let Some(dead_end) = situation.steps.last().filter(|step| step.dead_end) {
+        offers.go_back(dead_end);
         return Ok(offers.into_candidates());
     }
     if pointed::is_binding(situation) {
@@ -102,11 +98,8 @@ pub fn advance(situation: &Situation) -> Result<Vec<Candidate>> {
     }
     let mut candidates = [instead.into_candidates(), offers.into_candidates()].concat();
     astray::hold_back(situation, &mut candidates);
-    Ok([
-        cover::lift(situation, candidates.iter().find(|candidate| verify::is_trusted(candidate)))?,
-        candidates,
-    ]
-    .concat())
+    let uncovering = cover::lift(situation, candidates.iter().find(|it| verify::is_trusted(it)))?;
+    Ok([uncovering, candidates].concat())
 }
 
 /// A grounder points somewhere even when the target is absent, so words that say something else overrule it.
@@ -125,7 +118,7 @@ pub fn at_a_grounder_s_point(situation: &Situation, at: Point, agreed: bool) -> 
 
 /// A candidate that meets the intent as the screen stands.
 pub fn inaction(situation: &Situation, summary: &str) -> Candidate {
-    Offers::new(situation).unaimed(Purpose::Act, summary, Vec::new()).clone()
+    Offers::new(situation).met(summary).clone()
 }
 
 fn by_words(offers: &mut Offers) -> Result<()> {
@@ -158,13 +151,13 @@ fn by_words(offers: &mut Offers) -> Result<()> {
             condition::test(offers, *branch == Branch::If)
         }
         Verb::Branch(_) => {
-            offers.unaimed(Purpose::Act, "the condition's steps are done", Vec::new());
+            offers.met("the condition's steps are done");
             Ok(())
         }
         Verb::Goal => {
             if let Some(evidence) = verify::as_foreseen(&situation.case()).filter(|_| situation.plan.foreseen)
             {
-                offers.unaimed(Purpose::Act, evidence, Vec::new());
+                offers.met(evidence);
             }
             Ok(())
         }

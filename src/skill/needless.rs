@@ -1,8 +1,9 @@
 //! Orders that the screen shows to be met already: going where the run is, or opening a form that is open.
 
+use super::compare::has_all_of;
 use super::offer::{Offers, trusted};
 use super::{Situation, by_words, caption, field};
-use crate::domain::words::{mentions, stems};
+use crate::domain::words::mentions;
 use crate::domain::{Intent, Kind, Purpose, Result, Risk, Verb, lexicon};
 use crate::ground::{Query, Want};
 use crate::verify;
@@ -31,7 +32,7 @@ pub fn whole_form_is_at_hand(situation: &Situation) -> bool {
 }
 
 fn values_after<'a>(situation: &Situation<'a>) -> &'a [Intent] {
-    let later = &situation.plan.intents[situation.id + 1..];
+    let later = situation.later_intents();
     &later[..later.iter().take_while(|next| next.verb.fills()).count()]
 }
 
@@ -84,10 +85,11 @@ pub fn already_there(offers: &mut Offers) -> Result<()> {
         && !name.contains(char::is_numeric)
         && !lexicon::names_a_change(name)
         && !verify::stores(name);
-    let heads_the_page = situation.screen.elements.iter().any(|text| {
-        (text.state.heading || text.state.checked)
-            && stems(name).iter().all(|stem| stems(&text.text).contains(stem))
-    });
+    let heads_the_page = situation
+        .screen
+        .elements
+        .iter()
+        .any(|text| (text.state.heading || text.state.checked) && has_all_of(&text.text, name));
     let next_commits = situation.next_intent().is_some_and(|next| {
         matches!(next.verb, Verb::Submit | Verb::Confirm)
             || next.states_a_deed() && next.target.record.is_none() && !heads_the_page
@@ -97,7 +99,7 @@ pub fn already_there(offers: &mut Offers) -> Result<()> {
         && (heads_the_page || !name.contains(char::is_uppercase))
         && next_is_at_hand(situation)?
     {
-        offers.unaimed(Purpose::Act, "it is there already", Vec::new());
+        offers.met("it is there already");
     }
     Ok(())
 }

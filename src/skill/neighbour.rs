@@ -1,11 +1,12 @@
 //! Controls with no words of their own, which go by what they stand beside.
 
 use super::click::offer;
+use super::compare::sole;
 use super::offer::{Offers, settled};
 use super::{PAGE_HEAD, Situation, door, explore};
 use crate::domain::record::Tie;
 use crate::domain::words::{mentions, same_name};
-use crate::domain::{Element, Kind, Purpose, Risk, Verb, lexicon, record};
+use crate::domain::{Element, Kind, Purpose, Risk, Verb, lexicon};
 use crate::verify::Found;
 
 /// The menu of any one of the ticked rows acts on them all.
@@ -38,11 +39,8 @@ pub fn beside_a_button(offers: &mut Offers) {
         .as_deref()
         .or(target.place.as_deref())
         .filter(|_| is_meant && situation.own_steps().is_empty());
-    let mut buttons =
-        screen.elements.iter().filter(|it| neighbour.is_some_and(|name| same_name(&it.text, name)));
-    let half = buttons
-        .next()
-        .filter(|_| buttons.next().is_none())
+    let buttons = screen.elements.iter().filter(|it| neighbour.is_some_and(|name| same_name(&it.text, name)));
+    let half = sole(buttons)
         .and_then(|button| screen.right_of(button).filter(|it| it.bounds.gap(button.bounds) < 200.0));
     if let Some(half) = half.filter(|it| it.text.chars().count() < 3 && !it.kind.is_input()) {
         offers.click(Purpose::Act, settled(half)).risk = Risk::None;
@@ -78,7 +76,7 @@ pub fn the_page_s_own_menu(offers: &mut Offers) {
 /// Of controls that look the same, the one at the field just filled in is meant.
 pub fn beside_the_last_edit<'a>(situation: &Situation<'a>, found: &mut [Found<'a>]) {
     let follows_a_value =
-        situation.earlier_intents().next().is_some_and(|last| matches!(last.verb, Verb::Set | Verb::Search));
+        situation.previous_intent().is_some_and(|last| matches!(last.verb, Verb::Set | Verb::Search));
     let field =
         situation.steps.iter().rev().take(2).find_map(|step| step.edited().and(situation.again(step)));
     let (Some(best), Some(field)) = (found.first_mut(), field.filter(|_| follows_a_value)) else { return };
@@ -92,11 +90,7 @@ pub fn beside_the_last_edit<'a>(situation: &Situation<'a>, found: &mut [Found<'a
 }
 
 pub fn is_beside_its_record(situation: &Situation, control: &Element) -> bool {
-    let anchors =
-        situation.intent().target.record.as_deref().map(|name| record::mentions(situation.screen, name));
-    anchors.is_some_and(|anchors| {
-        matches!(record::tie(situation.screen, &anchors, control), Some(Tie::Own | Tie::Row | Tie::Card))
-    })
+    matches!(situation.tie_to_its_record(control), Some(Tie::Own | Tie::Row | Tie::Card))
 }
 
 /// A site's head and a page's own tabs may have a caption in common.

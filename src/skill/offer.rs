@@ -3,7 +3,7 @@
 use super::Situation;
 use crate::domain::words::mentions;
 use crate::domain::{
-    Action, Aim, Candidate, Element, Expect, Kind, Purpose, Rect, Risk, Source, least_trust,
+    Action, Aim, Candidate, Element, Expect, Kind, Purpose, Rect, Result, Risk, Source, Step, least_trust,
 };
 use crate::verify::{Found, is_trusted};
 
@@ -11,6 +11,9 @@ use crate::verify::{Found, is_trusted};
 const RIVALS_KEPT: usize = 3;
 const COMMITTING: &str =
     "save|submit|send|delete|remove|pay|buy|order now|confirm|publish|post|approve|reject|log out|sign out";
+
+/// One way to advance an intent. It may find nothing to offer.
+pub type Way = fn(&mut Offers) -> Result<()>;
 
 pub struct Offers<'a> {
     pub situation: &'a Situation<'a>,
@@ -43,6 +46,20 @@ impl<'a> Offers<'a> {
     /// Whether something on offer is trusted, so that no fallback is needed.
     pub fn suffice(&self) -> bool {
         self.candidates.iter().any(is_trusted)
+    }
+
+    /// Tries the ways in their order, until something on offer is trusted.
+    pub fn try_in_turn(&mut self, ways: &[Way]) -> Result<()> {
+        self.try_each(ways, |offers, way| way(offers))
+    }
+
+    /// Makes the attempt with each item, until something on offer is trusted.
+    pub fn try_each<T>(
+        &mut self,
+        items: impl IntoIterator<Item = T>,
+        attempt: impl Fn(&mut Self, T) -> Result<()>,
+    ) -> Result<()> {
+        items.into_iter().try_for_each(|item| if self.suffice() { Ok(()) } else { attempt(self, item) })
     }
 
     /// Whether what would be taken works on the target itself, with more than this trust.
@@ -115,12 +132,34 @@ impl<'a> Offers<'a> {
         self.click_at(purpose, found, found.element.bounds)
     }
 
+    /// Rests the pointer on the element, for its submenu or its tooltip.
+    pub fn point_at(&mut self, element: &Element) {
+        let at = element.bounds.centre();
+        self.aimed(Purpose::Unfold, "point at", settled(element), vec![Action::Hover { at }]);
+    }
+
+    /// Undoes the step that led to this page.
+    pub fn go_back(&mut self, from: &Step) {
+        let way_back = if from.opened_a_tab { Action::CloseTab } else { Action::Back };
+        self.unaimed(Purpose::Retreat, "go back", vec![way_back]);
+    }
+
+    /// The candidate that was offered last only leads towards the intent, and does not meet it.
+    pub fn make_the_last_preparatory(&mut self) {
+        self.amend(|last| (last.purpose, last.completes) = (Purpose::Adjust, false));
+    }
+
     /// Changes the candidate that was offered last.
     pub fn amend(&mut self, change: impl FnOnce(&mut Candidate)) {
         self.candidates.last_mut().map(change);
     }
 
-    /// The intent is met as the screen stands.
+    /// The intent is met as the screen stands, by no element in particular.
+    pub fn met(&mut self, summary: impl Into<String>) -> &mut Candidate {
+        self.unaimed(Purpose::Act, summary, Vec::new())
+    }
+
+    /// The intent is met as the element stands.
     pub fn already(&mut self, verb: &str, found: Found) -> &mut Candidate {
         self.aimed(Purpose::Act, verb, found, Vec::new())
     }

@@ -1,5 +1,6 @@
 //! Picking an option by its words, and from a list box.
 
+use super::compare::sole;
 use super::offer::{Offers, settled};
 use super::{Situation, scroll, yes_or_no};
 use crate::domain::words::{fold, mentions, same_name, shape, stems};
@@ -63,7 +64,7 @@ fn follows_its_label(situation: &Situation, value: &str, option: &str) -> bool {
 /// A short form stands for the full name that the task gave earlier.
 fn is_its_full_name(situation: &Situation, short: &str, option: &str) -> bool {
     let intent = situation.intent();
-    let words = situation.plan.parts.get(intent.part).map_or("", |part| &part.words);
+    let words = situation.task_words();
     let earlier = words.split_once(&intent.said).map_or("", |(earlier, _)| earlier);
     let is_half_of_it = option.split_once(' ').is_some_and(|(first, last)| [first, last].contains(&short));
     is_half_of_it
@@ -96,9 +97,7 @@ pub fn meant<'a>(
     options: &[&'a Element],
 ) -> Option<(&'a Element, String)> {
     let only = |test: &dyn Fn(&str) -> bool| {
-        let mut fitting =
-            options.iter().copied().filter(|option| !option.text.is_empty() && test(&option.text));
-        fitting.next().filter(|_| fitting.next().is_none())
+        sole(options.iter().copied().filter(|option| !option.text.is_empty() && test(&option.text)))
     };
     let by_its_own = |option: &'a Element| (option, option.text.clone());
     let misread = |text: &str| {
@@ -138,11 +137,11 @@ pub fn called<'a>(
 pub fn described<'a>(words: &str, options: &[&'a Element]) -> Option<&'a Element> {
     let wanted: Vec<String> =
         stems(words).into_iter().filter(|stem| !["run", "action"].contains(&stem.as_str())).collect();
-    let mut covering =
+    let covering =
         options.iter().filter(|option| wanted.iter().all(|stem| stems(&option.text).contains(stem)));
     let descriptive =
         wanted.len() > 1 && !words.chars().skip(1).any(|mark| mark.is_uppercase() || mark.is_ascii_digit());
-    covering.next().filter(|_| descriptive && covering.next().is_none()).copied()
+    sole(covering).filter(|_| descriptive).copied()
 }
 
 pub fn from_list(offers: &mut Offers, list: Found, value: &Text) {
@@ -158,8 +157,7 @@ pub fn from_list(offers: &mut Offers, list: Found, value: &Text) {
         return;
     };
     let adds = situation
-        .earlier_intents()
-        .next()
+        .previous_intent()
         .is_some_and(|earlier| earlier.verb == Verb::Set && earlier.target == situation.intent().target);
     let holding = if adds && transfer.is_none() { vec![Modifier::PRIMARY] } else { Vec::new() };
     let mut actions =

@@ -28,9 +28,7 @@ pub fn carry_out(offers: &mut Offers, verb: &Verb) -> Result<()> {
             simply(format!("go to {url}"), Action::Navigate { url: absolute(url, situation) })
         }
         // A tab that a link opened has no page before it.
-        Verb::Back
-            if situation.steps.iter().rfind(|step| step.navigated).is_some_and(|step| step.opened_a_tab) =>
-        {
+        Verb::Back if situation.arrival().is_some_and(|step| step.opened_a_tab) => {
             simply("close the tab".into(), Action::CloseTab)
         }
         Verb::Back => simply("go back".into(), Action::Back),
@@ -127,7 +125,7 @@ fn wait_until(offers: &mut Offers, holds: bool) {
     let most =
         if offers.situation.intent().author == Author::Task { MOST_LOOKS } else { MOST_LOOKS_ON_A_GUESS };
     if holds {
-        offers.unaimed(Purpose::Act, "it shows", Vec::new());
+        offers.met("it shows");
     } else if offers.situation.steps_to(Purpose::Wait).count() < most {
         offers.unaimed(Purpose::Wait, "wait", vec![Action::Wait { time: BETWEEN_LOOKS }]).expect =
             Expect::Nothing;
@@ -138,7 +136,7 @@ fn drag(offers: &mut Offers, onto: &Target) -> Result<()> {
     let situation = offers.situation;
     let place = Target { name: onto.name.clone().or(onto.record.clone()), record: None, ..onto.clone() };
     let end = trusted(&situation.find(&Query::new(Want::Press, place))?, Risk::Commits);
-    let start = trusted(&situation.find(&query::all(situation, Want::Press)[0])?, Risk::Commits);
+    let start = trusted(&situation.find(&query::first(situation, Want::Press))?, Risk::Commits);
     let target = &situation.intent().target;
     let by_its_name = || {
         let record = target.record.as_deref().filter(|_| target.name.is_none())?;

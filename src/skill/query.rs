@@ -48,6 +48,11 @@ pub fn all(situation: &Situation, want: Want) -> Vec<Query> {
     }
 }
 
+/// The likeliest of [`all`].
+pub fn first(situation: &Situation, want: Want) -> Query {
+    all(situation, want).swap_remove(0)
+}
+
 /// "Add member", where several rows have an Add and one of them is Members.
 fn verb_and_row(situation: &Situation) -> Option<Target> {
     let target = &situation.intent().target;
@@ -68,8 +73,7 @@ fn verb_and_section(situation: &Situation) -> Option<Target> {
     let target = &situation.intent().target;
     let verb =
         target.name.as_deref().filter(|name| !name.contains(' ') && lexicon::same_deed(name, "add"))?;
-    let section =
-        situation.earlier_intents().next().filter(|it| it.verb == Verb::Click)?.target.name.as_deref()?;
+    let section = situation.previous_intent().filter(|it| it.verb == Verb::Click)?.target.name.as_deref()?;
     let wanted = stems(&format!("{verb} {section}"));
     let control =
         situation.screen.elements.iter().find(|it| !it.state.heading && stems(&it.text) == wanted)?;
@@ -78,7 +82,7 @@ fn verb_and_section(situation: &Situation) -> Option<Target> {
 
 /// Whether the run has ticked this record's row and no other, so that a list's own buttons act on it alone.
 fn is_ticked(situation: &Situation, name: &str) -> bool {
-    let mut on_this_page = situation.steps.iter().rev().take_while(|step| !step.navigated && !step.sent);
+    let mut on_this_page = situation.steps_on_this_page().take_while(|step| !step.sent);
     let in_its_row = |step: &Step| {
         let anchors = record::mentions(&step.screen, name);
         step.edited().is_some_and(|it| {

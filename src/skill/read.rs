@@ -1,11 +1,10 @@
 //! Reading a value off the screen.
 
+use super::compare::heads_cells;
 use super::offer::{Offers, best, settled};
 use super::{Situation, explore, query};
 use crate::domain::words::{bare, mentions, number, stems};
-use crate::domain::{
-    Element, Fact, Purpose, Rect, Result, Screen, Target, Verb, Word, calendar, lexicon, record,
-};
+use crate::domain::{Element, Purpose, Rect, Result, Screen, Target, Verb, Word, calendar, lexicon, record};
 use crate::ground::{Query, Want};
 use crate::verify::{Found, is_trusted};
 
@@ -44,10 +43,10 @@ fn under_a_heading_out_of_sight(offers: &mut Offers) -> Option<()> {
     let (name, record) = (target.name.as_deref()?, target.record.clone().or_else(|| situation.subject())?);
     let on_this_page = situation.steps_on_this_page();
     let heading = on_this_page.filter(|step| step.scrolled()).find_map(|step| {
-        let heads = |text: &&Element| {
-            step.screen.elements.iter().any(|cell| cell.column.as_ref() == Some(&text.text))
-        };
-        step.screen.elements.iter().filter(|text| stems(&text.text) == stems(name)).find(heads)
+        step.screen
+            .elements
+            .iter()
+            .find(|text| stems(&text.text) == stems(name) && heads_cells(&step.screen, text))
     })?;
     let [entry] = record::mentions(situation.screen, &record)[..] else { return None };
     let is_under = |cell: &&Element| {
@@ -70,13 +69,13 @@ fn offer(offers: &mut Offers, purpose: Purpose, key: &str, found: Found, value: 
     let of = situation.intent().target.record.as_ref().filter(|_| situation.intent().verb == Verb::Note);
     let key = of.map_or(key.to_owned(), |record| format!("{key} of {record}"));
     let candidate = offers.aimed(purpose, &format!("read \"{value}\" from"), found, Vec::new());
-    candidate.fact = Some(Fact { key, value, step: situation.steps.len() + 1, bounds });
+    candidate.fact = Some(situation.fact(key, value, bounds));
 }
 
 /// What the intent's target reads as on this screen, if that is sure.
 pub fn value_of(situation: &Situation) -> Result<Option<String>> {
     let mut offers = Offers::new(situation);
-    offer_readings(&mut offers, Purpose::Act, &query::all(situation, Want::Read)[0])?;
+    offer_readings(&mut offers, Purpose::Act, &query::first(situation, Want::Read))?;
     Ok(offers.into_candidates().into_iter().find(is_trusted).and_then(|reading| Some(reading.fact?.value)))
 }
 
@@ -203,9 +202,7 @@ fn offer_readings(offers: &mut Offers, purpose: Purpose, query: &Query) -> Resul
 
 /// The first row of a list of captions and values looks like a row of headings too, but it has only two cells.
 fn heads_a_table(screen: &Screen, text: &Element) -> bool {
-    let heads = |it: &&Element| {
-        it.column.is_none() && screen.elements.iter().any(|cell| cell.column.as_ref() == Some(&it.text))
-    };
+    let heads = |it: &&Element| it.column.is_none() && heads_cells(screen, it);
     heads(&text)
         && !text.text.contains(char::is_numeric)
         && screen.elements.iter().filter(|it| it.row == text.row).filter(heads).count() > 2

@@ -64,7 +64,7 @@ pub fn reach(offers: &mut Offers) -> Result<()> {
     let intent = situation.intent();
     if intent.target == (Target { place: intent.target.place.clone(), ..Target::default() }) {
         explore::visit_place(offers)?;
-        offers.unaimed(Purpose::Act, "stay on this page", Vec::new());
+        offers.met("stay on this page");
         return Ok(());
     }
     let Some(name) = intent.target.record.as_deref().filter(|_| {
@@ -87,7 +87,7 @@ pub fn reach(offers: &mut Offers) -> Result<()> {
         Some(entry) if situation.is_open(name) || intent.verb == Verb::Find => {
             _ = offers.already("see", settled(entry))
         }
-        _ if situation.is_open(name) => _ = offers.unaimed(Purpose::Act, "it is open", Vec::new()),
+        _ if situation.is_open(name) => _ = offers.met("it is open"),
         Some(_) => open(offers, name, Purpose::Act)?,
         None => seek(offers, name)?,
     }
@@ -109,7 +109,7 @@ fn see_what_opened_above(offers: &mut Offers, name: &str) -> bool {
     {
         scroll::once_more(offers);
     } else if click.number + 1 == situation.steps.len() && is_named_anew() {
-        offers.unaimed(Purpose::Act, "it is open", Vec::new());
+        offers.met("it is open");
     }
     offers.suffice()
 }
@@ -239,7 +239,7 @@ fn seek(offers: &mut Offers, name: &str) -> Result<()> {
         &explore::unfold,
         &wander::anywhere,
     ];
-    ways.iter().try_for_each(|way| if offers.suffice() { Ok(()) } else { way(offers) })
+    offers.try_each(ways, |offers, way| way(offers))
 }
 
 /// For a control that belongs to a record: gets the record into view, or opens its menu or the record itself.
@@ -272,7 +272,7 @@ pub fn approach(offers: &mut Offers) -> Result<()> {
         offers.click_at(Purpose::Unfold, settled(menu), bounds);
     } else if let Some(toggle) = shown.first().and_then(|entry| box_for_the_list_s_button(situation, entry)) {
         toggle::offer(offers, settled(toggle), true);
-        offers.amend(|ticking| (ticking.purpose, ticking.completes) = (Purpose::Adjust, false));
+        offers.make_the_last_preparatory();
     } else if let Some(entry) = cut_off {
         let wheel =
             Action::Scroll { at: entry.bounds.centre(), right: 0.0, down: 4.0 * entry.bounds.height() };

@@ -1,7 +1,7 @@
 //! Looking into drop-down lists: for a value whose list the task does not name, and for a filter that must be added first.
 
 use super::offer::{Offers, settled};
-use super::{PAGE_HEAD, Situation, caption, option, set};
+use super::{PAGE_HEAD, Situation, caption, option, select, set};
 use crate::domain::words::mentions;
 use crate::domain::{Action, Element, Expect, Key, Kind, Purpose, Result, Risk, Step, Text, Verb};
 
@@ -10,11 +10,10 @@ const SAME_MEANING: f32 = 0.6;
 const OF_A_SORT: f32 = 0.4;
 
 fn openings<'a>(situation: &Situation<'a>) -> Vec<&'a Step> {
-    let on_this_page = situation.own_steps().iter().rev().take_while(|step| !step.navigated);
     let opens = |step: &&Step| {
         step.purpose() == Some(Purpose::Unfold) && step.aimed_at().is_some_and(|it| it.kind == Kind::Select)
     };
-    on_this_page.filter(opens).collect()
+    situation.own_steps_on_this_page().filter(opens).collect()
 }
 
 fn adds_a_filter(select: &Element) -> bool {
@@ -52,8 +51,7 @@ pub fn look_into(offers: &mut Offers, value: &Text) -> Result<bool> {
         None => (Purpose::Act, option::meant(situation, &value.to_string(), &options)),
     };
     let Some((entry, spelling)) = wanted else {
-        offers.unaimed(Purpose::Dismiss, "close the list", vec![Action::press(Key::Escape)]).expect =
-            Expect::Nothing;
+        select::close_the_list(offers);
         return Ok(true);
     };
     let actions = match situation.frame.native_list_open {
@@ -80,8 +78,7 @@ pub fn into_the_new_input(offers: &mut Offers, value: &Text) -> Result<()> {
         let is_own = step.purpose() == Some(Purpose::Adjust) && !openings(situation).is_empty();
         let is_earlier = situation.intent().target.name.is_none()
             && situation
-                .earlier_intents()
-                .next()
+                .previous_intent()
                 .is_some_and(|it| it.verb != Verb::Open && mentions(&it.said, "filter"));
         (is_own || is_earlier) && !step.navigated
     };

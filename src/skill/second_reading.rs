@@ -1,5 +1,6 @@
 //! The tagger reads a task before any screen is seen. A form's own labels may show that it took one part for another.
 
+use super::compare::sole;
 use super::{Situation, caption};
 use crate::domain::words::{fold, mentions, same_name, stems};
 use crate::domain::{Element, Intent, Kind, Purpose, Target, Text, Value, Verb};
@@ -105,7 +106,7 @@ fn holds_its_label(situation: &Situation) -> Option<Intent> {
 fn one_more_option(situation: &Situation) -> Option<Intent> {
     let (intent, screen) = (situation.intent(), situation.screen);
     let option = intent.target.name.as_deref().filter(|_| intent.verb == Verb::Check)?;
-    let last = situation.earlier_intents().next().filter(|last| last.verb == Verb::Set)?;
+    let last = situation.previous_intent().filter(|last| last.verb == Verb::Set)?;
     let is_listed = |list: &Element| screen.within(list.bounds).any(|it| same_name(&it.text, option));
     let is_a_box = screen.elements.iter().any(|it| it.kind.is_toggle() && same_name(it.name(), option));
     (screen.of_kind(Kind::List).any(is_listed) && !is_a_box)
@@ -178,7 +179,7 @@ fn without_its_sort(situation: &Situation) -> Option<Intent> {
     let whole = intent.target.record.as_deref()?;
     let (name, sort) = whole.rsplit_once(' ').filter(|(_, sort)| sort.chars().all(char::is_lowercase))?;
     let was_sought = intent.verb == Verb::Open
-        && situation.earlier_intents().next().and_then(Intent::record_sought).is_some_and(|it| it == name);
+        && situation.previous_intent().and_then(Intent::record_sought).is_some_and(|it| it == name);
     let words = &situation.plan.parts[intent.part].words;
     let is_unquoted =
         words.contains(&format!(" {name} {sort}")) && !quotations(words).any(|quoted| quoted == whole);
@@ -228,8 +229,8 @@ fn by_its_initials(situation: &Situation) -> Option<Intent> {
         let initials: String = label.split(' ').filter_map(|word| word.chars().next()).collect();
         initials.eq_ignore_ascii_case(short)
     };
-    let mut labels = screen.elements.iter().filter_map(|it| it.label.as_deref()).filter(has_them);
-    let label = labels.next().filter(|_| labels.next().is_none() && !intent.target.quoted)?;
+    let labels = screen.elements.iter().filter_map(|it| it.label.as_deref()).filter(has_them);
+    let label = sole(labels).filter(|_| !intent.target.quoted)?;
     let target = Target { name: Some(label.trim_end_matches(':').into()), ..intent.target.clone() };
     (!screen.elements.iter().any(|it| !it.kind.is_input() && mentions(&it.text, &fold(short))))
         .then(|| Intent { target, ..intent.clone() })

@@ -26,6 +26,16 @@ pub fn is_choosing(situation: &Situation) -> bool {
     situation.has_tried(Purpose::OpenInput)
 }
 
+pub fn close_the_list(offers: &mut Offers) {
+    offers.unaimed(Purpose::Dismiss, "close the list", vec![Action::press(Key::Escape)]).expect =
+        Expect::Nothing;
+}
+
+/// Types into an open list's own search box, which has the focus.
+pub fn narrow_the_list(offers: &mut Offers, text: Text) {
+    offers.unaimed(Purpose::Adjust, format!("narrow the list to \"{text}\""), vec![Action::Type { text }]);
+}
+
 /// Picks from the list that `opening` dropped from `select`.
 pub fn choose(offers: &mut Offers, opening: &Step, select: &Element) {
     let situation = offers.situation;
@@ -55,8 +65,7 @@ pub fn choose(offers: &mut Offers, opening: &Step, select: &Element) {
         && (2..FEWEST_THAT_SCROLL).contains(&worded);
     if situation.frame.native_list_open && is_the_wrong_list {
         // The letters would pick whichever option begins like them.
-        offers.unaimed(Purpose::Dismiss, "close the list", vec![Action::press(Key::Escape)]).expect =
-            Expect::Nothing;
+        close_the_list(offers);
     } else if situation.frame.native_list_open {
         // Such a list takes no clicks, but it follows the letters typed.
         let spelling = meant.as_ref().map(|(_, spelling)| spelling);
@@ -91,11 +100,7 @@ pub fn choose(offers: &mut Offers, opening: &Step, select: &Element) {
     } else if dropped.iter().any(|element| element.kind == Kind::Field)
         && !situation.has_tried(Purpose::Adjust)
     {
-        offers.unaimed(
-            Purpose::Adjust,
-            format!("narrow the list to \"{words}\""),
-            vec![Action::Type { text: Text::plain(&words) }],
-        );
+        narrow_the_list(offers, Text::plain(&words));
     } else if let Some(list) = options.iter().map(|option| option.bounds).reduce(Rect::union) {
         scroll::within(offers, list.centre(), list.height());
     }
@@ -107,7 +112,7 @@ fn offers_actions(select: &Element) -> bool {
 
 /// Whether rows have been ticked for a deed, and the page has a list of such deeds.
 pub fn acts_on_ticked_rows(situation: &Situation) -> bool {
-    situation.earlier_intents().next().is_some_and(|last| last.verb == Verb::Check)
+    situation.previous_intent().is_some_and(|last| last.verb == Verb::Check)
         && situation.screen.of_kind(Kind::Select).any(offers_actions)
 }
 

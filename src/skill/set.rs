@@ -32,7 +32,7 @@ pub fn set(offers: &mut Offers) -> Result<()> {
         return explore::explore(offers);
     }
     if is_only_the_open_record(situation, &value) {
-        offers.unaimed(Purpose::Act, "its record is open", Vec::new());
+        offers.met("its record is open");
         return Ok(());
     }
     form::name_in_halves(offers, &value);
@@ -100,8 +100,8 @@ pub fn set(offers: &mut Offers) -> Result<()> {
     };
     let last_resorts: [fn(&mut Offers, &Text) -> Result<()>; 4] =
         [into_the_text_area, cascade::choose, form::by_elimination, rummage::open_another];
-    let mut ways = ways.iter().chain(last_resorts.iter().filter(|_| !situation.has_tried(Purpose::Act)));
-    ways.try_for_each(|way| if offers.suffice() { Ok(()) } else { way(offers, &value) })?;
+    let ways = ways.iter().chain(last_resorts.iter().filter(|_| !situation.has_tried(Purpose::Act)));
+    offers.try_each(ways, |offers, way| way(offers, &value))?;
     if situation.has_tried(Purpose::Act) { Ok(()) } else { explore::explore(offers) }
 }
 
@@ -254,9 +254,7 @@ fn into_named_input(offers: &mut Offers, value: &Text) -> Result<()> {
             Target { name: Some(format!("{name} {noun}")), noun: None, ..target.clone() },
         ));
     }
-    queries
-        .into_iter()
-        .try_for_each(|query| if offers.suffice() { Ok(()) } else { offer_inputs(offers, query, value) })
+    offers.try_each(queries, |offers, query| offer_inputs(offers, query, value))
 }
 
 fn into_the_text_area(offers: &mut Offers, value: &Text) -> Result<()> {
@@ -320,7 +318,7 @@ fn into_fitting_input(offers: &mut Offers, value: &Text) -> Result<()> {
 
 /// The inputs that the next intents ask for by name, and that an unnamed value is therefore not for.
 fn named_later(situation: &Situation) -> Result<Vec<ElementId>> {
-    let later = situation.plan.intents[situation.id + 1..].iter().take_while(|later| later.verb == Verb::Set);
+    let later = situation.later_intents().iter().take_while(|later| later.verb == Verb::Set);
     let mut named = Vec::new();
     for intent in
         later.filter(|later| later.target.name.is_some() && situation.intent().target.name.is_none())

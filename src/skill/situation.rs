@@ -3,10 +3,12 @@
 use std::path::PathBuf;
 use std::time::Duration;
 
+use super::compare::sole;
+use crate::domain::record::Tie;
 use crate::domain::words::same_name;
 use crate::domain::{
-    Action, Author, Element, Intent, IntentId, Kind, Ledger, Plan, Progress, Purpose, Rect, Result, Screen,
-    Step, Text, Value, Verb, on_this_page, record,
+    Action, Author, Element, Fact, Intent, IntentId, Kind, Ledger, Plan, Progress, Purpose, Rect, Result,
+    Screen, Step, Text, Value, Verb, on_this_page, record,
 };
 use crate::ground::Query;
 use crate::surface::Frame;
@@ -39,8 +41,27 @@ impl<'a> Situation<'a> {
         self.plan.intents.get(self.id + 1)
     }
 
+    pub fn later_intents(&self) -> &'a [Intent] {
+        &self.plan.intents[self.id + 1..]
+    }
+
+    pub fn previous_intent(&self) -> Option<&'a Intent> {
+        self.earlier_intents().next()
+    }
+
+    /// The latest first, without those that were dropped.
     pub fn earlier_intents(&self) -> impl Iterator<Item = &'a Intent> + use<'a> {
         self.plan.intents[..self.id].iter().rev().filter(|intent| intent.progress != Progress::Dropped)
+    }
+
+    /// The words of the task's part that the intent belongs to.
+    pub fn task_words(&self) -> &'a str {
+        self.plan.parts.get(self.intent().part).map_or("", |part| &part.words)
+    }
+
+    /// A value that the coming step reads off this screen.
+    pub fn fact(&self, key: String, value: String, bounds: Rect) -> Fact {
+        Fact { key, value, step: self.steps.len() + 1, bounds }
     }
 
     pub fn case(&self) -> Case<'a> {
@@ -61,10 +82,22 @@ impl<'a> Situation<'a> {
         on_this_page(self.steps)
     }
 
+    /// The latest first.
+    pub fn own_steps_on_this_page(&self) -> impl Iterator<Item = &'a Step> + use<'a> {
+        on_this_page(self.own_steps())
+    }
+
+    pub fn step_before_this_intent(&self) -> Option<&'a Step> {
+        self.steps[..self.steps.len() - self.own_steps().len()].last()
+    }
+
+    /// The step that led to this page.
+    pub fn arrival(&self) -> Option<&'a Step> {
+        self.steps.iter().rfind(|step| step.navigated)
+    }
+
     pub fn steps_to(&self, purpose: Purpose) -> impl DoubleEndedIterator<Item = &'a Step> + use<'a> {
-        self.own_steps()
-            .iter()
-            .filter(move |step| step.action().is_some_and(|taken| taken.purpose == purpose))
+        self.own_steps().iter().filter(move |step| step.purpose() == Some(purpose))
     }
 
     pub fn has_tried(&self, purpose: Purpose) -> bool {
@@ -188,8 +221,7 @@ impl<'a> Situation<'a> {
     }
 
     pub fn came_by_a_search(&self) -> bool {
-        let arrival = self.steps.iter().rfind(|step| step.navigated);
-        arrival.and_then(Step::aimed_at).is_some_and(|it| it.kind == Kind::Field)
+        self.arrival().and_then(Step::aimed_at).is_some_and(|it| it.kind == Kind::Field)
     }
 
     /// Whether the intent comes from the user's plain words, and from no structured step, model or memory.
@@ -203,9 +235,13 @@ impl<'a> Situation<'a> {
         self.intent().target.record.as_ref().is_none_or(|record| self.is_open(record))
     }
 
+    pub fn tie_to_its_record(&self, element: &Element) -> Option<Tie> {
+        let anchors = record::mentions(self.screen, self.intent().target.record.as_deref()?);
+        record::tie(self.screen, &anchors, element)
+    }
+
     pub fn belongs_to_its_record(&self, element: &Element) -> bool {
-        let anchors = self.intent().target.record.as_deref().map(|name| record::mentions(self.screen, name));
-        anchors.is_some_and(|anchors| record::tie(self.screen, &anchors, element).is_some())
+        self.tie_to_its_record(element).is_some()
     }
 
     pub fn find(&self, query: &Query) -> Result<Vec<Found<'a>>> {
@@ -229,12 +265,9 @@ impl<'a> Situation<'a> {
         let in_place = |element: &&Element| {
             element.bounds.overlap(old.bounds) > 0.4 && (old.kind.is_input() || element.text == old.text)
         };
-        let mut labelled =
+        let labelled =
             self.screen.elements.iter().filter(|element| old.label.is_some() && element.label == old.label);
-        match (labelled.next(), labelled.next()) {
-            (Some(only), None) => Some(only),
-            _ => self.screen.elements.iter().filter(alike).find(in_place),
-        }
+        sole(labelled).or_else(|| self.screen.elements.iter().filter(alike).find(in_place))
     }
 
     pub fn history(&self) -> History {

@@ -1,5 +1,6 @@
 //! Inputs that a value's clause spells out, though the tagger marked no name in it.
 
+use super::compare::{has_any_of, sole};
 use super::offer::{Offers, settled};
 use super::{caption, field, select, set, toggle};
 use crate::domain::words::{bare, fold, mentions, number, stems};
@@ -35,11 +36,11 @@ pub fn by_its_unit(offers: &mut Offers, value: &Text) -> Option<()> {
     let unit = Some(stems(rest.split(' ').next()?)).filter(|_| rest.starts_with(char::is_lowercase))?;
     let is_named =
         |it: &Element| intent.target.name.as_deref().is_some_and(|name| caption::bears_the_name(it, name));
-    let mut counting = screen.of_kind(Kind::Field).filter(|field| {
+    let counting = screen.of_kind(Kind::Field).filter(|field| {
         let follows = screen.right_of(field).filter(|next| next.bounds.gap(field.bounds) < 20.0);
         follows.map(|next| &next.text).into_iter().chain(&field.label).any(|words| stems(words) == unit)
     });
-    let field = counting.next().filter(|_| counting.next().is_none())?;
+    let field = sole(counting)?;
     let is_free =
         !screen.of_kind(Kind::Field).any(is_named) && !situation.history().filled.contains(&field.id);
     (is_free && situation.is_at_its_record())
@@ -58,11 +59,11 @@ pub fn by_the_clause_s_words(offers: &mut Offers, value: &Text) -> Result<()> {
     };
     let fields =
         || situation.screen.of_kind(Kind::Field).filter_map(|field| Some((field, field.label.as_deref()?)));
-    let is_named = intent.target.name.as_deref().is_some_and(|name| {
-        fields().any(|(_, label)| stems(label).iter().any(|stem| stems(name).contains(stem)))
-    });
-    let mut spelt = fields().filter(|(_, label)| stems(label).iter().all(|stem| own.contains(stem)));
-    if let (Some((field, label)), None, false) = (spelt.next(), spelt.next(), is_named)
+    let is_named =
+        intent.target.name.as_deref().is_some_and(|name| fields().any(|(_, label)| has_any_of(name, label)));
+    let spelt = fields().filter(|(_, label)| stems(label).iter().all(|stem| own.contains(stem)));
+    if let Some((field, label)) = sole(spelt)
+        && !is_named
         && intent.author == Author::Task
         && !intent.logs_in()
         && intent
@@ -89,8 +90,10 @@ pub fn as_a_box(offers: &mut Offers, value: &Text) -> Result<()> {
         let before = label.strip_suffix(&format!(" {value}")).and_then(|rest| rest.rsplit(' ').next());
         before.is_some_and(|word| mentions(&situation.intent().said, &format!("{word} {value}")))
     };
-    let mut boxes = situation.screen.of_kind(Kind::Checkbox).filter(is_spelt);
-    if let (Some(only), None, true) = (boxes.next(), boxes.next(), situation.is_at_its_record()) {
+    let boxes = situation.screen.of_kind(Kind::Checkbox).filter(is_spelt);
+    if let Some(only) = sole(boxes)
+        && situation.is_at_its_record()
+    {
         toggle::offer(offers, Found { trust: 0.7, ..settled(only) }, true);
     }
     Ok(())

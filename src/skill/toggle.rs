@@ -38,7 +38,7 @@ pub fn toggle(offers: &mut Offers, wanted: bool) -> Result<()> {
         && situation.is_at_its_record()
         && mentions(&situation.intent().said, "select|highlight")
     {
-        offers.unaimed(Purpose::Act, "it is selected", Vec::new());
+        offers.met("it is selected");
         return Ok(());
     }
     yes_or_no::by_a_choice(offers);
@@ -87,7 +87,7 @@ pub fn toggle(offers: &mut Offers, wanted: bool) -> Result<()> {
         && mentions(&situation.intent().said, "need|want|like")
         && (situation.screen.elements.iter().any(is_the_title) || needless::whole_form_is_at_hand(situation))
     {
-        offers.unaimed(Purpose::Act, "its form is open", Vec::new());
+        offers.met("its form is open");
     }
     // "With no cover" may speak of no box at all. If none is ticked, there is nothing to undo.
     if !wanted
@@ -99,7 +99,7 @@ pub fn toggle(offers: &mut Offers, wanted: bool) -> Result<()> {
         let is_clear = !screens.any(|screen| screen.of_kind(Kind::Checkbox).any(|it| it.state.checked));
         if is_clear && !offers.suffice() {
             explore::look_further(offers)?;
-            offers.unaimed(Purpose::Act, "no box is ticked", Vec::new());
+            offers.met("no box is ticked");
         }
     }
     explore::explore(offers)
@@ -161,9 +161,7 @@ fn all(offers: &mut Offers, wanted: bool) {
             offer(offers, settled(next), wanted);
             offers.amend(|click| click.completes = false);
         }
-        None if !column.is_empty() => {
-            _ = offers.unaimed(Purpose::Act, format!("all {} boxes are set", column.len()), Vec::new())
-        }
+        None if !column.is_empty() => _ = offers.met(format!("all {} boxes are set", column.len())),
         _ => {}
     }
 }

@@ -1,6 +1,7 @@
 //! A page's icons go by their tooltips, where their pictures leave a doubt.
 
-use super::offer::{Offers, settled};
+use super::compare::has_all_of;
+use super::offer::Offers;
 use super::{PAGE_HEAD, Situation, door};
 use crate::domain::words::{mentions, stems};
 use crate::domain::{
@@ -34,8 +35,7 @@ pub fn is_an_ornament(screen: &Screen, icon: &Element) -> bool {
 }
 
 fn pointed<'a>(situation: &Situation<'a>) -> Vec<&'a Step> {
-    let on_this_page = situation.own_steps().iter().rev().take_while(|step| !step.navigated);
-    on_this_page.filter(|step| verify::sought_a_tooltip(step)).collect()
+    situation.own_steps_on_this_page().filter(|step| verify::sought_a_tooltip(step)).collect()
 }
 
 fn pointing_at<'a>(situation: &Situation<'a>, icon: &Element) -> Option<&'a Step> {
@@ -51,9 +51,7 @@ fn bears_out(situation: &Situation, step: &Step) -> Result<bool> {
     };
     // A shortcut may follow in brackets.
     let tooltip = tooltip.split(['[', '(']).next().unwrap_or_default().trim();
-    let holds = |text: &str, words: &str| {
-        !words.is_empty() && stems(words).iter().all(|stem| stems(text).contains(stem))
-    };
+    let holds = |text: &str, words: &str| !words.is_empty() && has_all_of(text, words);
     // "Remove from favourites" is not "remove".
     let unsaid = stems(tooltip)
         .iter()
@@ -78,15 +76,8 @@ pub fn follow(offers: &mut Offers) -> Result<()> {
     if let Some(aim) = last.action().and_then(|taken| taken.aim.as_ref())
         && bears_out(situation, last)?
     {
-        // Under the pointer and its tooltip, the icon may be seen otherwise or not at all.
-        let element = situation.screen.under(aim.bounds.centre()).map(|icon| icon.id);
-        let description = format!("icon \"{}\"", verify::tooltip_of(last).unwrap_or_default());
-        let click = offers.unaimed(
-            Purpose::Act,
-            format!("click {description}"),
-            vec![Action::click(aim.bounds.centre())],
-        );
-        (click.aim, click.risk) = (Some(Aim { element, description, ..aim.clone() }), Risk::Commits);
+        let icon = situation.screen.under(aim.bounds.centre());
+        click_the_icon(offers, aim, icon, verify::tooltip_of(last).unwrap_or_default());
     }
     Ok(())
 }
@@ -109,7 +100,7 @@ pub fn allows(offers: &mut Offers, found: Found) -> bool {
         }
         None if found.trust >= SURE || by_its_picture || found.trust < least_trust(Risk::None) => true,
         None => {
-            point_at(offers, icon);
+            offers.point_at(icon);
             false
         }
     }
@@ -164,17 +155,27 @@ pub fn ask(offers: &mut Offers) -> Result<()> {
         Some(Side::Bottom) => -icon.bounds.top as i32 / 40,
         _ => 0,
     });
-    let likeliest = situation.find_among(&Query::named(Want::Press, name), &icons)?;
-    let likely = likeliest.first().filter(|found| found.trust > 0.05).map(|found| found.element);
-    likely.or(icons.first().copied()).into_iter().for_each(|icon| point_at(offers, icon));
+    if let Some(icon) = likeliest(situation, name, &icons)? {
+        offers.point_at(icon);
+    }
     Ok(())
 }
 
-fn point_at(offers: &mut Offers, icon: &Element) {
-    offers.aimed(
-        Purpose::Unfold,
-        "point at",
-        settled(icon),
-        vec![Action::Hover { at: icon.bounds.centre() }],
-    );
+/// The icon that the grounder favours at all, or else the first.
+pub fn likeliest<'a>(
+    situation: &Situation<'a>,
+    name: &str,
+    icons: &[&'a Element],
+) -> Result<Option<&'a Element>> {
+    let found = situation.find_among(&Query::named(Want::Press, name), icons)?;
+    let likely = found.first().filter(|found| found.trust > 0.05).map(|found| found.element);
+    Ok(likely.or(icons.first().copied()))
+}
+
+/// Clicks where the pointer rests. Under it and its tooltip, the icon may be seen otherwise or not at all.
+pub fn click_the_icon(offers: &mut Offers, pointed: &Aim, icon: Option<&Element>, name: &str) {
+    let (element, description) = (icon.map(|icon| icon.id), format!("icon \"{name}\""));
+    let actions = vec![Action::click(pointed.bounds.centre())];
+    let click = offers.unaimed(Purpose::Act, format!("click {description}"), actions);
+    (click.aim, click.risk) = (Some(Aim { element, description, ..pointed.clone() }), Risk::Commits);
 }

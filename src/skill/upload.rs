@@ -75,7 +75,7 @@ pub fn upload(offers: &mut Offers) -> Result<()> {
 pub fn choose(offers: &mut Offers) {
     let situation = offers.situation;
     let (intent, files) = (situation.intent(), situation.files);
-    let words = situation.plan.parts.get(intent.part).map_or("", |part| &part.words);
+    let words = situation.task_words();
     let named: Vec<&PathBuf> = files.iter().filter(|file| words.contains(&file_name(file))).collect();
     let (purpose, path) = match (situation.value().filter(|_| intent.verb == Verb::Set), &named[..], files) {
         (Some(_), ..) if let Some(file) = file_given(situation) => (Purpose::Act, file.clone()),

@@ -36,8 +36,7 @@ fn best_door<'a>(situation: &Situation, screen: &'a Screen) -> Result<Option<Doo
     let tried: Vec<String> =
         situation.steps_to(Purpose::Wander).filter_map(Step::aimed_at).map(door::caption).collect();
     // The link that the run came by leads only here.
-    let came_by =
-        situation.steps.iter().rfind(|step| step.navigated).and_then(Step::aimed_at).map(door::caption);
+    let came_by = situation.arrival().and_then(Step::aimed_at).map(door::caption);
     let mut doors = door::doors(situation, screen)?;
     doors.retain(|it| {
         !tried.contains(&door::caption(it.element)) && Some(door::caption(it.element)) != came_by
@@ -116,11 +115,7 @@ fn through_doors(offers: &mut Offers, least: f32) -> Result<()> {
 
 fn retreat(offers: &mut Offers, from: &Step) {
     if from.navigated {
-        offers.unaimed(
-            Purpose::Retreat,
-            "go back",
-            vec![if from.opened_a_tab { Action::CloseTab } else { Action::Back }],
-        );
+        offers.go_back(from);
     } else {
         offers.unaimed(Purpose::Retreat, "close it again", vec![Action::press(Key::Escape)]).expect =
             Expect::Nothing;

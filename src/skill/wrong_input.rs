@@ -2,7 +2,7 @@
 
 use std::cmp::Ordering;
 
-use super::doubt::are_kin;
+use super::compare::are_kin;
 use super::{Situation, caption, scroll};
 use crate::domain::words::stems;
 use crate::domain::{Element, Kind, lexicon};

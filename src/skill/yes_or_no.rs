@@ -1,8 +1,9 @@
 //! A property that is on or off may be a box, a list of Yes and No, or two radio buttons. The task need not know which.
 
+use super::compare::has_all_of;
 use super::offer::{Offers, settled, trusted};
 use super::{Situation, caption, query, select, toggle};
-use crate::domain::words::{bare, stems};
+use crate::domain::words::bare;
 use crate::domain::{Element, Kind, Purpose, Result, Risk, Text, Verb};
 use crate::ground::Want;
 
@@ -43,7 +44,7 @@ pub fn by_a_box(offers: &mut Offers, value: &Text) -> Result<()> {
     let (Some(state), Some(name)) = (state_named(&value.to_string()), &situation.intent().target.name) else {
         return Ok(());
     };
-    let found = trusted(&situation.find(&query::all(situation, Want::Toggle)[0])?, Risk::Edits);
+    let found = trusted(&situation.find(&query::first(situation, Want::Toggle))?, Risk::Edits);
     if let Some(found) =
         found.filter(|it| it.element.kind == Kind::Checkbox && caption::bears_the_name(it.element, name))
         && !situation.has_tried(Purpose::Act)
@@ -59,9 +60,7 @@ pub fn by_a_choice(offers: &mut Offers) {
     let (Some(state), Some(name)) = (wanted(situation), &situation.intent().target.name) else { return };
     let is_its_list =
         |list: &&Element| state_named(list.value()).is_some() && caption::bears_the_name(list, name);
-    let is_its_caption = |text: &&Element| {
-        text.kind.is_text() && stems(name).iter().all(|stem| stems(&text.text).contains(stem))
-    };
+    let is_its_caption = |text: &&Element| text.kind.is_text() && has_all_of(&text.text, name);
     let radio = screen.elements.iter().find(is_its_caption).and_then(|text| {
         let follows = |radio: &&Element| {
             (-12.0..45.0).contains(&(radio.bounds.top - text.bounds.top))

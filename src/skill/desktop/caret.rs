@@ -6,6 +6,7 @@ use crate::domain::{
     Text, Verb, lexicon,
 };
 use crate::ground::{Query, Want};
+use crate::skill::compare::sole;
 use crate::skill::offer::{Offers, settled, trusted};
 use crate::skill::{Situation, field};
 
@@ -57,7 +58,7 @@ pub fn enter(offers: &mut Offers) -> Result<bool> {
     };
     let in_the_document =
         intent.target.name.as_deref().is_none_or(|name| mentions(name, DOCUMENT) || is_the_program(name));
-    let renaming = situation.earlier_intents().next().is_some_and(|last| {
+    let renaming = situation.previous_intent().is_some_and(|last| {
         mentions(&last.said, "rename")
             || matches!(last.verb, Verb::Press(Chord { key: Key::Function(2), .. }))
     });
@@ -127,13 +128,13 @@ fn page_under_the_tab(situation: &Situation) -> Option<Point> {
 fn line_to_extend(situation: &Situation) -> Option<Rect> {
     let intent = situation.intent();
     let words = intent.target.name.as_ref().or(intent.target.place.as_ref())?.trim_end_matches(" line");
-    let mut lines = situation
+    let lines = situation
         .screen
         .elements
         .iter()
         .filter(|line| !line.kind.is_toggle() && line.span_of(words).is_some());
     let is_meant = mentions(&intent.said, "end of|after|behind") && !mentions(words, DOCUMENT);
-    lines.next().filter(|_| is_meant && lines.next().is_none()).map(|line| line.bounds_of(words))
+    sole(lines).filter(|_| is_meant).map(|line| line.bounds_of(words))
 }
 
 fn at_the_caret(offers: &mut Offers, mut actions: Vec<Action>, text: &Text) {

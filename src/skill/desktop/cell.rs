@@ -5,8 +5,7 @@ use super::caret;
 use super::grid::{Address, Grid, column_lettered};
 use crate::domain::words::{mentions, same_name};
 use crate::domain::{
-    Action, Aim, Button, Candidate, Chord, Expect, Fact, Key, Modifier, Purpose, Rect, Result, Risk, Step,
-    Verb,
+    Action, Aim, Button, Candidate, Chord, Expect, Key, Modifier, Purpose, Rect, Result, Risk, Step, Verb,
 };
 use crate::skill::Situation;
 use crate::skill::offer::Offers;
@@ -54,14 +53,14 @@ pub fn work(offers: &mut Offers) -> Result<bool> {
         Some(Wanted::Row { record })
             if intent.verb == Verb::Find && row_of(situation, &grid, &record).is_some() =>
         {
-            offers.unaimed(Purpose::Act, format!("see \"{record}\""), Vec::new());
+            offers.met(format!("see \"{record}\""));
         }
         Some(Wanted::Row { record }) if row_of(situation, &grid, &record).is_none() => {
             scroll(offers, &grid, None)
         }
         // "In the first empty row" only says where the values that follow go.
         None if intent.verb == Verb::Find && mentions(&intent.said, FREE_ROW) => {
-            offers.unaimed(Purpose::Act, "stay on this sheet", Vec::new());
+            offers.met("stay on this sheet");
         }
         _ => return Ok(select_those_just_filled(offers, &grid)),
     }
@@ -184,10 +183,9 @@ fn act_on(offers: &mut Offers, grid: &Grid, (first, last): (Address, Address), (
             let Some((_, line, value)) = cells.into_iter().find(|(address, ..)| *address == first) else {
                 return;
             };
-            let candidate =
-                offers.unaimed(Purpose::Act, format!("read \"{value}\" from {CELL}{first}"), Vec::new());
+            let candidate = offers.met(format!("read \"{value}\" from {CELL}{first}"));
             let key = intent.target.name.clone().unwrap_or_else(|| first.to_string());
-            candidate.fact = Some(Fact { key, value, step: situation.steps.len() + 1, bounds: from });
+            candidate.fact = Some(situation.fact(key, value, from));
             candidate.trust = line.confidence;
             candidate
         }
@@ -243,7 +241,7 @@ fn select_those_just_filled(offers: &mut Offers, grid: &Grid) -> bool {
     {
         act_on(offers, grid, (first, last), cells);
         if intent.target.name.as_deref().is_some_and(|name| !mentions(name, "cell|cells")) {
-            offers.amend(|selecting| (selecting.purpose, selecting.completes) = (Purpose::Adjust, false));
+            offers.make_the_last_preparatory();
         }
     }
     offers.suffice()

@@ -1,7 +1,7 @@
 //! Files, folders and the other items of lists, trees and icon views. One click selects an item, and two open it.
 
 use super::caption::{self, Caption};
-use super::captioned;
+use super::{captioned, title};
 use crate::domain::words::{fold, mentions, same_name};
 use crate::domain::{
     Action, Button, Chord, Effect, Element, Expect, Intent, Key, Modifier, Purpose, Result, Risk, Step,
@@ -74,7 +74,7 @@ pub fn pick(offers: &mut Offers) -> Result<bool> {
     let Some(name) = sought(situation) else { return Ok(false) };
     let went_there =
         |step: &Step| step.aimed_at().is_some_and(|it| same_name(&it.text, &name)) && step.took_effect();
-    let title = situation.screen.front.as_ref().map_or("", |front| &front.title);
+    let title = title(situation.screen);
     let is_open = same_name(title, &name) || situation.last_action().is_some_and(went_there);
     go_to_the_folder(offers);
     match caption::bearing(situation, &name) {
@@ -84,17 +84,18 @@ pub fn pick(offers: &mut Offers) -> Result<bool> {
             && intent.verb != Verb::DoubleClick
             && !situation.screen.is_dialog() =>
         {
-            offers.unaimed(Purpose::Act, "it is open", Vec::new());
+            offers.met("it is open");
         }
         Some(item) if intent.verb == Verb::Find => _ = offers.already("see", settled(item.line)),
         Some(item) => press(offers, &item),
         // A name may be that of a control after all, but a record is never guessed at.
         None if intent.target.record.is_none() => return Ok(false),
-        None => {
-            let ways: [fn(&mut Offers) -> Result<()>; 4] =
-                [through_the_file_dialog, scroll, explore::unfold, super::window::try_another];
-            ways.into_iter().try_for_each(|way| if offers.suffice() { Ok(()) } else { way(offers) })?;
-        }
+        None => offers.try_in_turn(&[
+            through_the_file_dialog,
+            scroll,
+            explore::unfold,
+            super::window::try_another,
+        ])?,
     }
     Ok(true)
 }
@@ -152,7 +153,7 @@ fn enter_the_folder_spoken_of(offers: &mut Offers) -> bool {
         situation.steps.iter().filter(move |step| step.action().is_some_and(|it| it.summary.contains(&name)))
     };
     let entered = |name: &str| {
-        let title = situation.screen.front.as_ref().map_or("", |front| &front.title);
+        let title = title(situation.screen);
         title.split(['/', '\\', '—']).flat_map(|part| part.split(" - ")).any(|part| same_name(part, name))
             || steps_on(name.into()).any(|step| !matches!(step.effect, Some(Effect::Missing(_))))
     };
@@ -240,7 +241,7 @@ fn go_to_the_folder(offers: &mut Offers) {
         return;
     };
     let folder = place.trim_end_matches(" folder").trim_end_matches(" directory");
-    let title = situation.screen.front.as_ref().map_or("", |front| &front.title);
+    let title = title(situation.screen);
     let mut texts: Vec<&Element> = situation.screen.elements.iter().filter(|it| it.kind.is_text()).collect();
     texts.sort_by(|one, other| one.bounds.left.total_cmp(&other.bounds.left));
     if let Some(door) = captioned(&texts, folder).filter(|_| !same_name(title, folder)) {

@@ -7,6 +7,7 @@ use crate::domain::{
 };
 use crate::ground::{Query, Want};
 use crate::skill::Situation;
+use crate::skill::compare::{has_any_of, sole};
 use crate::skill::offer::{Offers, settled, trusted};
 
 /// A menu bar stands this near the top of its window, under a bar of the program's own at most.
@@ -47,10 +48,8 @@ pub fn instead_of_a_guess(offers: &mut Offers) -> Result<bool> {
     let intent = situation.intent();
     let (Verb::Click, Some(name)) = (&intent.verb, &intent.target.name) else { return Ok(false) };
     let guess = trusted(&situation.find(&Query::new(Want::Press, intent.target.clone()))?, Risk::None);
-    let is_astray = guess.is_some_and(|guess| {
-        is_a_title(situation, guess.element)
-            && !stems(&guess.element.text).iter().any(|stem| stems(name).contains(stem))
-    });
+    let is_astray = guess
+        .is_some_and(|guess| is_a_title(situation, guess.element) && !has_any_of(name, &guess.element.text));
     if is_astray {
         super::explore(offers)?;
     }
@@ -109,8 +108,8 @@ fn entry_for<'a>(situation: &Situation<'a>, words: &str) -> Option<&'a Element> 
     };
     let opening = || {
         let wanted = stems(words);
-        let mut longer = all.iter().copied().filter(|entry| stems(&entry.text).starts_with(&wanted));
-        longer.next().filter(|_| longer.next().is_none() && !is_walking(situation))
+        let longer = all.iter().copied().filter(|entry| stems(&entry.text).starts_with(&wanted));
+        sole(longer).filter(|_| !is_walking(situation))
     };
     captioned(&all, words)
         .or_else(|| captioned(&all, &without_menu(words)))
@@ -235,7 +234,7 @@ fn was_opened(situation: &Situation, bounds: Rect) -> bool {
 }
 
 fn is_spoken_of(situation: &Situation, caption: &str) -> bool {
-    let words = situation.plan.parts.get(situation.intent().part).map_or("", |part| &part.words);
+    let words = situation.task_words();
     let phrase = bare(caption).replace(|mark: char| !mark.is_alphanumeric(), " ");
     phrase.len() > 2 && mentions(words, &fold(&phrase))
 }
@@ -272,12 +271,7 @@ fn open_a_submenu(offers: &mut Offers) -> bool {
     };
     let innermost = screen.menus().last().into_iter().flat_map(|menu| screen.within(*menu));
     if let Some(entry) = innermost.filter(|entry| !entry.kind.is_toggle()).find(hides_it) {
-        offers.aimed(
-            Purpose::Unfold,
-            "point at",
-            settled(entry),
-            vec![Action::Hover { at: entry.bounds.centre() }],
-        );
+        offers.point_at(entry);
     }
     offers.suffice()
 }

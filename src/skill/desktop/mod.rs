@@ -13,7 +13,8 @@ mod window;
 
 use super::offer::{Offers, settled};
 use crate::domain::words::{same_name, shape, stems};
-use crate::domain::{Element, Expect, Kind, Purpose, Result, Verb, record};
+use crate::domain::{Element, Expect, Kind, Purpose, Result, Screen, Verb, record};
+use crate::skill::compare::{labels_an_input, spelt_in};
 pub use caret::check_by_selecting;
 pub use menu::is_a_title;
 
@@ -62,14 +63,12 @@ fn go_to_the_section(offers: &mut Offers) -> Result<()> {
     let (situation, screen) = (offers.situation, offers.situation.screen);
     let said = stems(&situation.intent().said);
     let is_a_page = |entry: &&Element| {
-        let caption = stems(&entry.text);
         let is_at_the_left = entry.bounds.left < screen.bounds.left + 0.2 * screen.bounds.width();
         entry.kind.is_text()
             && is_at_the_left
             && record::is_listed(screen, entry)
-            && !caption.is_empty()
-            && said.windows(caption.len()).any(|run| run == caption)
-            && !screen.elements.iter().any(|input| input.label.as_ref() == Some(&entry.text))
+            && spelt_in(&stems(&entry.text), &said)
+            && !labels_an_input(screen, entry)
     };
     let may_turn =
         screen.is_dialog() && situation.intent().verb.fills() && !situation.has_tried(Purpose::Visit);
@@ -85,7 +84,7 @@ pub fn explore(offers: &mut Offers) -> Result<()> {
         offers.situation.intent().verb,
         Verb::Click | Verb::Submit | Verb::Check | Verb::Uncheck | Verb::Set | Verb::Find
     );
-    let ways: [fn(&mut Offers) -> Result<()>; 7] = [
+    offers.try_in_turn(&[
         window::go_to_the_one_spoken_of,
         super::explore::visit_place,
         go_to_the_section,
@@ -93,8 +92,7 @@ pub fn explore(offers: &mut Offers) -> Result<()> {
         super::explore::unfold,
         item::scroll,
         window::try_another,
-    ];
-    ways.into_iter().try_for_each(|way| if offers.suffice() { Ok(()) } else { way(offers) })
+    ])
 }
 
 /// The one that bears the caption: just so, in another form of its words, or but for letters that look alike.
@@ -105,4 +103,8 @@ fn captioned<'a>(among: &[&'a Element], caption: &str) -> Option<&'a Element> {
         &|text| same_name(&shape(text), &shape(caption)),
     ];
     fits.into_iter().find_map(|fits| among.iter().copied().find(|element| fits(&element.text)))
+}
+
+fn title(screen: &Screen) -> &str {
+    screen.front.as_ref().map_or("", |front| &front.title)
 }

@@ -25,8 +25,7 @@ pub fn recall(offers: &mut Offers) -> Result<bool> {
         .rfind(|fact| intent.target.name.as_deref().is_none_or(|name| stems(name) == stems(&fact.key)));
     let gone = |fact: &&Fact| situation.steps[fact.step - 1].screen.window() != situation.screen.window();
     if let (Verb::Read { .. }, None, Some(fact)) = (&intent.verb, &intent.target.record, noted.filter(gone)) {
-        offers.unaimed(Purpose::Act, format!("recall \"{}\"", fact.value), Vec::new()).fact =
-            Some(fact.clone());
+        offers.met(format!("recall \"{}\"", fact.value)).fact = Some(fact.clone());
     } else {
         read(offers)?;
     }
@@ -62,8 +61,7 @@ fn read(offers: &mut Offers) -> Result<()> {
         let candidate =
             offers.aimed(Purpose::Act, &format!("read \"{}\" from", value(word)), settled(line), Vec::new());
         candidate.trust = line.confidence;
-        candidate.fact =
-            Some(Fact { key, value: value(word), step: situation.steps.len() + 1, bounds: word.bounds });
+        candidate.fact = Some(situation.fact(key, value(word), word.bounds));
     }
     Ok(())
 }

@@ -1,12 +1,13 @@
 //! An icon's picture can mislead, and its tooltip does not. A doubtful one is pointed at before it is clicked.
 
 use super::explore;
-use crate::domain::words::{mentions, stems};
-use crate::domain::{Action, Aim, Element, Purpose, Result, Risk, Step, Verb};
+use crate::domain::words::mentions;
+use crate::domain::{Element, Purpose, Result, Risk, Step, Verb};
 use crate::ground::{Query, Want};
 use crate::skill::Situation;
-use crate::skill::offer::{Offers, settled, trusted};
-use crate::skill::tooltip::is_pictured;
+use crate::skill::compare::has_all_of;
+use crate::skill::offer::{Offers, trusted};
+use crate::skill::tooltip::{click_the_icon, is_pictured, likeliest};
 use crate::verify;
 
 const SURE: f32 = 0.9;
@@ -33,16 +34,8 @@ pub fn ask(offers: &mut Offers) -> Result<bool> {
     } else if let Some(aim) =
         pointed.last().filter(|step| bears_out(step, name)).and_then(|step| step.action()?.aim.as_ref())
     {
-        // Under the pointer and its tooltip, the icon may be seen otherwise or not at all.
         let in_its_place = |it: &&Element| is_pictured(it) && it.bounds.contains(aim.bounds.centre());
-        let element = situation.screen.elements.iter().find(in_its_place).map(|icon| icon.id);
-        let description = format!("icon \"{name}\"");
-        let click = offers.unaimed(
-            Purpose::Act,
-            format!("click {description}"),
-            vec![Action::click(aim.bounds.centre())],
-        );
-        (click.aim, click.risk) = (Some(Aim { element, description, ..aim.clone() }), Risk::Commits);
+        click_the_icon(offers, aim, situation.screen.elements.iter().find(in_its_place), name);
         return Ok(true);
     }
     if pointed.is_empty() && !is_in_doubt(situation)? || told == 0 && pointed.len() >= SILENT {
@@ -53,17 +46,8 @@ pub fn ask(offers: &mut Offers) -> Result<bool> {
     };
     let icons: Vec<&Element> =
         situation.screen.elements.iter().filter(|it| is_pictured(it)).filter(is_new).collect();
-    let likeliest = situation.find_among(&Query::named(Want::Press, name), &icons)?;
-    let likely = likeliest.first().filter(|found| found.trust > 0.05).map(|found| found.element);
-    match likely.or(icons.first().copied()).filter(|_| pointed.len() < MOST_POINTED_AT) {
-        Some(icon) => {
-            offers.aimed(
-                Purpose::Unfold,
-                "point at",
-                settled(icon),
-                vec![Action::Hover { at: icon.bounds.centre() }],
-            );
-        }
+    match likeliest(situation, name, &icons)?.filter(|_| pointed.len() < MOST_POINTED_AT) {
+        Some(icon) => offers.point_at(icon),
         None if told == 0 => return Ok(false),
         None => explore(offers)?,
     }
@@ -88,7 +72,7 @@ fn is_in_doubt(situation: &Situation) -> Result<bool> {
 fn bears_out(step: &Step, name: &str) -> bool {
     let (Some(tooltip), Some(icon)) = (verify::tooltip_of(step), step.aimed_at()) else { return false };
     let says = |words: &str| {
-        stems(words).iter().all(|stem| stems(tooltip).contains(stem))
+        has_all_of(tooltip, words)
             && !["as", "all"]
                 .iter()
                 .any(|more| mentions(tooltip, &format!("{} {more}", words.to_lowercase())))

@@ -1,6 +1,6 @@
 //! Going from one window to another, and closing one.
 
-use super::captioned;
+use super::{captioned, title};
 use crate::domain::words::{mentions, stems};
 use crate::domain::{
     Action, Aim, Chord, Element, Key, Kind, Modifier, Point, Purpose, Rect, Result, Risk, Role, Side, Value,
@@ -23,11 +23,15 @@ fn others<'a>(situation: &Situation<'a>) -> impl Iterator<Item = &'a Window> {
     })
 }
 
+fn outside_quotations(said: &str) -> String {
+    said.split(['"', '“', '”']).step_by(2).collect::<Vec<_>>().join(" ")
+}
+
 /// How well the intent's words name the window: by its program anywhere, and by its title or side where they name a place.
 fn claim(situation: &Situation, window: &Window) -> usize {
     let intent = situation.intent();
     let target = &intent.target;
-    let own = intent.said.split(['"', '“', '”']).step_by(2).collect::<Vec<_>>().join(" ");
+    let own = outside_quotations(&intent.said);
     let is_the_target = mentions(&own, "window") && situation.value().is_none();
     let names =
         [target.place.as_ref(), target.name.as_ref().or(target.record.as_ref()).filter(|_| is_the_target)];
@@ -63,7 +67,7 @@ pub fn switch(offers: &mut Offers) -> Result<bool> {
     match named.min_by_key(|window| std::cmp::Reverse(claim(situation, window))) {
         Some(window) => raise(offers, if names_only_it { Purpose::Act } else { Purpose::Visit }, window),
         None if names_only_it && present > 0 && situation.screen.menus().is_empty() => {
-            offers.unaimed(Purpose::Act, "that window is in front", Vec::new());
+            offers.met("that window is in front");
         }
         None => {}
     }
@@ -73,7 +77,7 @@ pub fn switch(offers: &mut Offers) -> Result<bool> {
 /// "The letter" may be the document of another window, whose title then starts with it.
 pub fn go_to_the_one_spoken_of(offers: &mut Offers) -> Result<()> {
     let situation = offers.situation;
-    let own = stems(&situation.intent().said.split(['"', '“', '”']).step_by(2).collect::<Vec<_>>().join(" "));
+    let own = stems(&outside_quotations(&situation.intent().said));
     let is_spoken_of = |window: &Window| {
         let document = window.title.split(" - ").next().and_then(|path| path.rsplit(['/', '\\']).next());
         let name = stems(document.and_then(|file| file.split('.').next()).unwrap_or_default());
@@ -157,7 +161,7 @@ pub fn close(offers: &mut Offers) -> Result<bool> {
             offers.unaimed(Purpose::Act, "close the window", vec![Action::Press { chord: shortcut }]);
         }
         (false, 0) if situation.last_action().is_some_and(|last| last.screen.is_dialog()) => {
-            offers.unaimed(Purpose::Act, "it has closed", Vec::new());
+            offers.met("it has closed");
         }
         (false, 0) => return Ok(false),
         _ => {}
@@ -167,7 +171,7 @@ pub fn close(offers: &mut Offers) -> Result<bool> {
 
 /// A window of settings need not be marked as a dialog.
 fn names_it(situation: &Situation) -> bool {
-    let title = situation.screen.front.as_ref().map(|front| stems(&front.title)).unwrap_or_default();
+    let title = stems(title(situation.screen));
     let opened_by_the_run =
         situation.steps.first().is_some_and(|first| first.screen.window() != situation.screen.window());
     opened_by_the_run
