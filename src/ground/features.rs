@@ -4,10 +4,11 @@ use std::collections::HashMap;
 use std::sync::Arc;
 
 use super::likeness::{Likeness, Phrase};
-use super::{Query, Shortlist, Want, noun};
+use super::noun::{self, sort_of};
+use super::{Query, Shortlist, Want};
 use crate::domain::record::{self, Tie};
-use crate::domain::words::number;
-use crate::domain::{Element, ElementId, Kind, Result, Screen, Side, calendar};
+
+use crate::domain::{Element, ElementId, Kind, Result, Screen, Side};
 use crate::onnx::Encoder;
 
 /// `models/grounder.md` lists them in order.
@@ -54,26 +55,12 @@ pub fn cosine(one: &[f32], other: &[f32]) -> f32 {
 }
 
 fn flag(condition: bool) -> f32 {
-    f32::from(u8::from(condition))
+    f32::from(condition)
 }
 
 /// 1 for yes, -1 for no, and 0 where the query does not say.
 fn verdict(fits: Option<bool>) -> f32 {
     fits.map_or(0.0, |fits| 2.0 * flag(fits) - 1.0)
-}
-
-/// A word for the sort of thing that a value is.
-pub fn sort_of(value: &str) -> &'static str {
-    match value {
-        _ if calendar::date(value, Some(calendar::Order::DayFirst)).is_some() => "date",
-        _ if calendar::time(value).is_some() => "time",
-        _ if number(value).is_some() => "number",
-        _ if value.contains('@') && value.contains('.') => "email",
-        _ if value.contains("://") || value.starts_with("www.") => "website",
-        _ if value.matches(|mark: char| mark.is_ascii_digit()).count() > 6 => "phone number",
-        _ if value.split(' ').count() > 3 => "description",
-        _ => "name",
-    }
 }
 
 impl<'a> Describer<'a> {

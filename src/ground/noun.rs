@@ -1,7 +1,7 @@
-//! The everyday words for sorts of control, and for colours.
+//! The everyday words for sorts of control, for colours, and for sorts of value.
 
-use crate::domain::words::mentions;
-use crate::domain::{Colour, Element, Kind};
+use crate::domain::words::{mentions, number};
+use crate::domain::{Colour, Element, Kind, calendar};
 
 /// The kinds that a noun covers.
 #[derive(Debug, Clone, Copy)]
@@ -57,4 +57,18 @@ pub fn colour_named(words: &str) -> Option<Colour> {
         ("purple", Colour::Purple),
     ];
     colours.into_iter().find(|(name, _)| mentions(words, name)).map(|(_, colour)| colour)
+}
+
+/// A word for the sort of thing that a value is.
+pub fn sort_of(value: &str) -> &'static str {
+    match value {
+        _ if calendar::date(value, Some(calendar::Order::DayFirst)).is_some() => "date",
+        _ if calendar::time(value).is_some() => "time",
+        _ if number(value).is_some() => "number",
+        _ if value.contains('@') && value.contains('.') => "email",
+        _ if value.contains("://") || value.starts_with("www.") => "website",
+        _ if value.matches(|mark: char| mark.is_ascii_digit()).count() > 6 => "phone number",
+        _ if value.split(' ').count() > 3 => "description",
+        _ => "name",
+    }
 }
