@@ -2,7 +2,8 @@
 
 use super::offer::{Offers, best, risk_of_clicking, trusted};
 use super::{
-    Situation, doubt, explore, needless, neighbour, nth, query, record, select, submit, toggle, tooltip,
+    Situation, doubt, explore, fold, needless, neighbour, nth, place, query, record, select, submit, toggle,
+    tooltip,
 };
 use crate::domain::words::{bare, mentions, stems};
 use crate::domain::{Action, Button, Element, Expect, Kind, Purpose, Result, Risk, Target, Verb};
@@ -15,7 +16,7 @@ pub fn click(offers: &mut Offers) -> Result<()> {
     let verb_alone =
         target.name.as_deref().is_some_and(|name| matches!(bare(name).as_str(), "expand" | "unfold"));
     if verb_alone && !target.quoted && target.record.is_none() && !situation.has_tried(Purpose::Unfold) {
-        explore::unfold(offers)?;
+        fold::unfold(offers)?;
         offers.amend(|unfolding| unfolding.completes = true);
         if offers.suffice() {
             return Ok(());
@@ -49,31 +50,7 @@ pub fn click(offers: &mut Offers) -> Result<()> {
         return select::run_action(offers);
     }
     for query in query::all(situation, Want::Press) {
-        let mut found = situation.find(&query)?;
-        // A search box only echoes a record's name.
-        found.retain(|it| {
-            it.element.kind != Kind::Field
-                || target.name.is_some()
-                || target.record.is_none()
-                || target.noun.is_some()
-        });
-        found.retain(|found| {
-            !record::is_only_a_hit(situation) || neighbour::is_beside_its_record(situation, found.element)
-        });
-        neighbour::beside_the_last_edit(situation, &mut found);
-        neighbour::among_the_page_s_tabs(situation, &mut found);
-        // A guess here is worth less than the place that the task names.
-        if !found.first().is_some_and(|best| doubt::shares_a_word(target, best.element))
-            && !offers.suffice()
-            && !situation.screen.is_desktop()
-        {
-            explore::visit_place(offers)?;
-        }
-        for found in best(found) {
-            if offers.suffice() || tooltip::allows(offers, found) {
-                offer(offers, doubt::weigh(situation, found));
-            }
-        }
+        offer_the_likeliest(offers, &query)?;
         if offers.suffice() {
             return Ok(());
         }
@@ -82,14 +59,8 @@ pub fn click(offers: &mut Offers) -> Result<()> {
         return Ok(());
     }
     by_sort(offers)?;
-    if let (false, Some(name), Some(noun), None) =
-        (offers.suffice(), &target.name, &target.noun, &target.record)
-    {
-        // The noun may be half of the name, as in "the right arrow".
-        let whole = Target { name: Some(format!("{name} {noun}")), ..target.clone() };
-        trusted(&situation.find(&Query::new(Want::Press, whole))?, Risk::Commits)
-            .into_iter()
-            .for_each(|found| offer(offers, doubt::weigh(situation, found)));
+    if !offers.suffice() {
+        by_name_and_noun(offers)?;
     }
     if !offers.suffice() && (is_in_a_list || select::acts_on_ticked_rows(situation)) {
         select::run_action(offers)?;
@@ -104,6 +75,49 @@ pub fn click(offers: &mut Offers) -> Result<()> {
         submit::by_usual_names(offers)?;
     }
     explore::explore(offers)
+}
+
+fn offer_the_likeliest(offers: &mut Offers, query: &Query) -> Result<()> {
+    let situation = offers.situation;
+    let target = &situation.intent().target;
+    let mut found = situation.find(query)?;
+    // A search box only echoes a record's name.
+    found.retain(|it| {
+        it.element.kind != Kind::Field
+            || target.name.is_some()
+            || target.record.is_none()
+            || target.noun.is_some()
+    });
+    found.retain(|found| {
+        !record::is_only_a_hit(situation) || neighbour::is_beside_its_record(situation, found.element)
+    });
+    neighbour::beside_the_last_edit(situation, &mut found);
+    neighbour::among_the_page_s_tabs(situation, &mut found);
+    // A guess here is worth less than the place that the task names.
+    if !found.first().is_some_and(|best| doubt::shares_a_word(target, best.element))
+        && !offers.suffice()
+        && !situation.screen.is_desktop()
+    {
+        place::visit(offers)?;
+    }
+    for found in best(found) {
+        if offers.suffice() || tooltip::allows(offers, found) {
+            offer(offers, doubt::weigh(situation, found));
+        }
+    }
+    Ok(())
+}
+
+/// The noun may be half of the name, as in "the right arrow".
+fn by_name_and_noun(offers: &mut Offers) -> Result<()> {
+    let situation = offers.situation;
+    let target = &situation.intent().target;
+    let (Some(name), Some(noun), None) = (&target.name, &target.noun, &target.record) else { return Ok(()) };
+    let whole = Target { name: Some(format!("{name} {noun}")), ..target.clone() };
+    if let Some(found) = trusted(&situation.find(&Query::new(Want::Press, whole))?, Risk::Commits) {
+        offer(offers, doubt::weigh(situation, found));
+    }
+    Ok(())
 }
 
 /// "Save it as notes.txt" may be said with the dialog open already.

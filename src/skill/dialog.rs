@@ -4,7 +4,7 @@ use super::compare::sole;
 use super::offer::{Offers, best, settled, trusted};
 use super::{Situation, click, explore, upload};
 use crate::domain::words::{mentions, same_name};
-use crate::domain::{Action, Element, Expect, Key, Kind, Purpose, Result, Risk, Verb, lexicon};
+use crate::domain::{Action, Element, Expect, Key, Kind, Purpose, Result, Risk, Target, Verb, lexicon};
 use crate::ground::{Query, Want};
 use crate::surface::{Dialog, DialogKind};
 use crate::verify::{self, Found};
@@ -99,10 +99,7 @@ pub fn confirm(offers: &mut Offers) -> Result<()> {
     // The tick on a notice of success asks nothing.
     controls.retain(|control| !control.text.is_empty() || !raised.is_some_and(verify::was_announced));
     if situation.intent().target.name.is_some() {
-        let query = Query::new(
-            Want::Press,
-            crate::domain::Target { record: None, ..situation.intent().target.clone() },
-        );
+        let query = Query::new(Want::Press, Target { record: None, ..situation.intent().target.clone() });
         best(situation.find_among(&query, &controls)?)
             .for_each(|found| _ = offers.click(Purpose::Act, found));
     }

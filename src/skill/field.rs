@@ -2,7 +2,7 @@
 
 use super::compare::sole;
 use super::offer::{Offers, best, settled};
-use super::{calendar, desktop, dialog, explore, moment, option, select, slider};
+use super::{calendar, desktop, dialog, explore, option, respell, select, slider};
 use crate::domain::words::{mentions, number, same_name};
 use crate::domain::{
     Action, Candidate, Element, Expect, Intent, Key, Kind, Point, Purpose, Result, Risk, Screen, Step,
@@ -55,7 +55,8 @@ pub fn enter(offers: &mut Offers, found: Found, value: &Text) {
     let is_quoted =
         ['"', '“', '\''].iter().any(|mark| situation.intent().said.contains(&format!("{mark}{value}")));
     let is_literal = (is_quoted || !situation.is_in_words()) && spoken::amount(&value.to_string()).is_some();
-    let text = if is_literal { value.clone() } else { moment::respelt(situation.screen, field, value) };
+    let text =
+        if is_literal { value.clone() } else { respell::for_the_field(situation.screen, field, value) };
     let mut actions = typing_over(field, &text);
     let sent_later = situation
         .later_intents()

@@ -2,7 +2,7 @@
 
 use super::compare::has_any_of;
 use super::offer::{Offers, settled};
-use super::{Situation, caption, field, scroll, set};
+use super::{Situation, caption, field, input, scroll};
 use crate::domain::words::{bare, mentions, stems};
 use crate::domain::{Element, Intent, Kind, Purpose, Result, Target, Text, Value, Verb, lexicon};
 use crate::ground::sort_of;
@@ -68,7 +68,7 @@ pub fn by_elimination(offers: &mut Offers, value: &Text) -> Result<()> {
     if let Some((element, trust)) =
         inputs.into_iter().zip(chances).max_by(|one, other| one.1.total_cmp(&other.1))
     {
-        set::offer_input(offers, Found { element, score: trust, trust: 0.8 * trust }, value);
+        input::offer(offers, Found { element, score: trust, trust: 0.8 * trust }, value);
     }
     Ok(())
 }

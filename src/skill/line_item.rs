@@ -1,7 +1,7 @@
 //! A table of inputs with a row for each item and its quantity, and a control that adds a row.
 
 use super::offer::{Offers, settled};
-use super::{Situation, scroll, set};
+use super::{Situation, input, scroll};
 use crate::domain::words::mentions;
 use crate::domain::{Element, Kind, Purpose, Text, lexicon};
 
@@ -27,7 +27,7 @@ pub fn fill(offers: &mut Offers, value: &Text) {
             && last_row.is_some_and(|row| (0.0..120.0).contains(&(control.bounds.top - row.bounds.top)))
     };
     match (input, screen.elements.iter().find(adds_a_row)) {
-        (Some(input), _) => set::offer_input(offers, settled(input), value),
+        (Some(input), _) => input::offer(offers, settled(input), value),
         (None, Some(control)) if !situation.has_tried(Purpose::Unfold) => {
             _ = offers.click(Purpose::Unfold, settled(control))
         }

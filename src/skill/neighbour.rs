@@ -3,7 +3,7 @@
 use super::click::offer;
 use super::compare::sole;
 use super::offer::{Offers, settled};
-use super::{PAGE_HEAD, Situation, door, explore};
+use super::{PAGE_HEAD, Situation, door};
 use crate::domain::record::Tie;
 use crate::domain::words::{mentions, same_name};
 use crate::domain::{Element, Kind, Purpose, Risk, Verb, lexicon};
@@ -61,7 +61,7 @@ pub fn the_page_s_own_menu(offers: &mut Offers) {
     if target.name.as_deref().is_some_and(by_its_dots) && !situation.has_tried(Purpose::Act) {
         let menus: Vec<&Element> = screen.elements.iter().filter(|it| door::is_a_menu(it)).collect();
         let menu = match target.record.as_deref().filter(|_| !situation.is_at_its_record()) {
-            Some(record) => explore::overflow_menu(situation, record),
+            Some(record) => super::record::overflow_menu(situation, record),
             None => menus
                 .first()
                 .filter(|_| menus.len() < 3 && target.ordinal.is_none())

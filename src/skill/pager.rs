@@ -3,7 +3,7 @@
 use super::Situation;
 use super::offer::{Offers, settled};
 use crate::domain::words::{bare, mentions, number};
-use crate::domain::{Element, Kind, Purpose, Result, Step};
+use crate::domain::{Element, Kind, Purpose, Result, Step, Verb};
 
 const MOST_PAGES: usize = 30;
 
@@ -55,4 +55,10 @@ pub fn next_page(offers: &mut Offers) -> Result<()> {
         offers.click_at(Purpose::NextPage, settled(link), link.bounds_of(&page));
     }
     Ok(())
+}
+
+/// The last resort for a link that may be on a later page of a list.
+pub fn for_a_quoted_link(offers: &mut Offers) -> Result<()> {
+    let intent = offers.situation.intent();
+    if intent.verb == Verb::Click && intent.target.quoted { next_page(offers) } else { Ok(()) }
 }

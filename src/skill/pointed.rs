@@ -1,7 +1,7 @@
 //! Acting where a model pointed. The point only picks the element: the skills still work it, and check the effect.
 
 use super::offer::{Offers, says_it_commits, settled};
-use super::{Situation, click, field, option, search, set, submit, toggle, upload, yes_or_no};
+use super::{Situation, click, field, input, option, search, submit, toggle, upload, yes_or_no};
 use crate::domain::{
     Action, Aim, Author, Button, Element, Expect, Key, Kind, Point, Purpose, Rect, Result, Risk, Screen,
     Step, Text, Verb, least_trust, record,
@@ -127,7 +127,7 @@ pub fn offer<'a>(offers: &mut Offers<'a>, spot: Spot<'a>, trust: f32) -> Result<
         }
         (Verb::Check, kind) if kind.is_toggle() => toggle::offer(offers, found, true),
         (Verb::Uncheck, kind) if kind.is_toggle() => toggle::offer(offers, found, false),
-        (Verb::Set, kind) if kind.is_input() => set::offer_input(offers, found, &value),
+        (Verb::Set, kind) if kind.is_input() => input::offer(offers, found, &value),
         (Verb::Set, _) if upload::opens_a_chooser(element) => upload::open(offers, found),
         (Verb::Set, _) if option::fits(situation, &element.text) => _ = offers.click(Purpose::Act, found),
         (Verb::Type, Kind::Field) => field::append(offers, found, &value),

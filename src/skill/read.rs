@@ -1,16 +1,14 @@
 //! Reading a value off the screen.
 
-use super::compare::heads_cells;
+use super::compare::{heads_cells, sole};
 use super::offer::{Offers, best, settled};
-use super::{Situation, explore, query};
-use crate::domain::words::{bare, mentions, number, stems};
-use crate::domain::{Element, Purpose, Rect, Result, Screen, Target, Verb, Word, calendar, lexicon, record};
+use super::sentence::SAME_MEANING;
+use super::{Situation, explore, query, sentence};
+use crate::domain::words::{bare, mentions, stems};
+use crate::domain::{Element, Purpose, Rect, Result, Screen, Target, Verb, calendar, lexicon, record};
 use crate::ground::{Query, Want};
 use crate::verify::{Found, is_trusted};
 
-/// Words that may stand between a name and its value in a sentence.
-const JOINING: [&str; 8] = ["is", "was", "are", "of", "number", "no.", "=", "-"];
-const SAME_MEANING: f32 = 0.42;
 const NUMERIC: &str = "number|amount|total|count|price|cost|balance|quantity|date|year|size|many";
 
 pub fn read(offers: &mut Offers) -> Result<()> {
@@ -94,110 +92,72 @@ pub fn note_in_passing(offers: &mut Offers, words: &str) -> Result<()> {
 fn offer_readings(offers: &mut Offers, purpose: Purpose, query: &Query) -> Result<()> {
     let situation = offers.situation;
     let key = query.target.name.clone().or(query.target.noun.clone()).unwrap_or_default();
-    let mut offer =
-        |found: Found, value: String, bounds: Rect| offer(offers, purpose, &key, found, value, bounds);
     let admitted = query.admitted(situation.screen);
     // A record that is only one row of a list must have the value in that row.
     let unopened = situation.subject().filter(|_| query.target.record.is_none());
     let anchors = unopened.map(|name| record::mentions(situation.screen, &name));
-    let listed = |anchors: &&Vec<&Element>| {
-        anchors.iter().any(|anchor| !anchor.kind.is_input() && record::is_listed(situation.screen, anchor))
-    };
-    if anchors.as_ref().filter(listed).is_some() {
+    let is_listed =
+        |anchor: &&Element| !anchor.kind.is_input() && record::is_listed(situation.screen, anchor);
+    if anchors.iter().flatten().any(is_listed) {
         return Ok(());
     }
-    let after = |name: &str| -> Vec<_> {
-        admitted.iter().filter_map(|element| Some((*element, after_the_name(element, name)?))).collect()
-    };
-    // "The number that it gives for the order" is the order number.
-    let is_a_sort = matches!(bare(&key).as_str(), "number" | "code" | "date" | "amount" | "figure");
-    let qualified =
-        situation.intent().said.split(' ').filter(|_| is_a_sort).map(|word| after(&format!("{word} {key}")));
-    let in_sentences = qualified.into_iter().find(|found| found.len() == 1).unwrap_or_else(|| after(&key));
-    // "Order 512" gives the order number.
-    let in_sentences = match key.rsplit_once(' ') {
-        Some((name, "number" | "code" | "id" | "ID")) if in_sentences.is_empty() => after(name),
-        _ => in_sentences,
-    };
-    let in_sentences = match in_sentences.is_empty() {
-        true => {
-            admitted.iter().filter_map(|element| Some((*element, before_the_unit(element, &key)?))).collect()
+    match sentence::value_of(situation, &admitted, &query.target, &key)? {
+        Some((element, value, bounds)) => offer(offers, purpose, &key, settled(element), value, bounds),
+        None => {
+            for found in whole_values(situation, query, admitted, &key)? {
+                offer(offers, purpose, &key, found, found.element.value().to_owned(), found.element.bounds);
+            }
         }
-        false => in_sentences,
-    };
-    let counts =
-        mentions(&situation.intent().said, "how many|number of|count") && query.target.record.is_none();
-    let mut in_sentences = match in_sentences.is_empty() && counts {
-        true => admitted.iter().filter_map(|element| Some((*element, size_of_the_list(element)?))).collect(),
-        false => in_sentences,
-    };
-    let wants_a_figure = mentions(&situation.intent().said, "how many|how much");
-    if in_sentences.is_empty() && wants_a_figure && query.target.record.is_some() {
-        in_sentences = before_a_like_unit(situation, &admitted, &key)?;
     }
-    // A list may state its size both above and below.
-    in_sentences.dedup_by_key(|(_, words)| words.iter().map(|word| word.text.clone()).collect::<Vec<_>>());
-    if let [(element, words)] = in_sentences[..] {
-        let value = words.iter().map(|word| word.text.as_str()).collect::<Vec<_>>().join(" ");
-        let bounds = words.iter().map(|word| word.bounds).reduce(Rect::union).unwrap_or(element.bounds);
-        offer(
-            settled(element),
-            value
-                .trim_end_matches(['.', ',', ';', if counts { ')' } else { '.' }])
-                .trim_start_matches('(')
-                .to_owned(),
-            bounds,
-        );
-        return Ok(());
-    }
-    let values: Vec<&Element> = admitted
-        .into_iter()
-        .filter(|element| element.value().contains(char::is_alphanumeric))
-        .filter(|element| {
-            !(wants_a_figure || mentions(&key, NUMERIC)) || element.value().contains(char::is_numeric)
-        })
-        .filter(|element| {
-            !mentions(&key, "email|e mail")
-                || mentions(&key, "subject|date|body|text")
-                || element.value().contains('@')
-        })
-        .filter(|element| !heads_a_table(situation.screen, element))
-        .filter(|element| element.kind.is_input() || stems(&element.text) != stems(&key))
-        .collect();
+    Ok(())
+}
+
+/// The likeliest elements that hold the value and nothing else.
+fn whole_values<'a>(
+    situation: &Situation<'a>,
+    query: &Query,
+    mut values: Vec<&'a Element>,
+    key: &str,
+) -> Result<Vec<Found<'a>>> {
+    values.retain(|element| may_be_the_value(situation, element, key));
     let query = &without_its_sort(query, &values).unwrap_or_else(|| query.clone());
-    // "The code for the gate" is the gate code.
-    let said = stems(&situation.intent().said);
-    let is_spelt_out = |caption: &[String]| {
-        caption.ends_with(&stems(&key)) && caption.iter().all(|stem| said.contains(stem))
-    };
-    let is_named = |value: &&&Element| {
-        let left = situation
-            .screen
-            .left_of(value)
-            .map(|left| &left.text)
-            .filter(|_| situation.screen.right_of(value).is_none() || value.column.is_none());
-        value
-            .label
-            .iter()
-            .chain(&value.column)
-            .chain(left)
-            .any(|caption| stems(caption) == stems(&key) || is_spelt_out(&stems(caption)))
-    };
-    let named: Vec<&&Element> = values.iter().filter(is_named).collect();
-    for mut found in best(situation.find_among(query, &values)?) {
-        if matches!(named[..], [only] if only.id == found.element.id) {
+    let named = sole(values.iter().filter(|value| is_named(situation, value, key)));
+    let mut likeliest: Vec<Found> = best(situation.find_among(query, &values)?).collect();
+    for found in &mut likeliest {
+        if named.is_some_and(|only| only.id == found.element.id) {
             found.trust = found.trust.max(0.8);
         }
         // A wrong answer is noticed by no later step, so something beside the value must say what it is.
         if query.target.name.is_some()
             && query.target.ordinal.is_none()
-            && !is_captioned(situation, found.element, &key)?
+            && !is_captioned(situation, found.element, key)?
         {
             found.trust *= 0.5;
         }
-        offer(found, found.element.value().to_owned(), found.element.bounds);
     }
-    Ok(())
+    Ok(likeliest)
+}
+
+fn may_be_the_value(situation: &Situation, element: &Element, key: &str) -> bool {
+    let value = element.value();
+    let is_a_figure = sentence::asks_for_a_figure(situation) || mentions(key, NUMERIC);
+    let is_an_address = mentions(key, "email|e mail") && !mentions(key, "subject|date|body|text");
+    value.contains(char::is_alphanumeric)
+        && (!is_a_figure || value.contains(char::is_numeric))
+        && (!is_an_address || value.contains('@'))
+        && !heads_a_table(situation.screen, element)
+        && (element.kind.is_input() || stems(&element.text) != stems(key))
+}
+
+/// Whether its label, its column or the text before it spells the key.
+fn is_named(situation: &Situation, value: &Element, key: &str) -> bool {
+    let (screen, said, key) = (situation.screen, stems(&situation.intent().said), stems(key));
+    // "The code for the gate" is the gate code.
+    let is_spelt_out =
+        |caption: &[String]| caption.ends_with(&key) && caption.iter().all(|stem| said.contains(stem));
+    let left = screen.left_of(value).filter(|_| screen.right_of(value).is_none() || value.column.is_none());
+    let captions = value.label.iter().chain(&value.column).chain(left.map(|left| &left.text));
+    captions.map(|caption| stems(caption)).any(|caption| caption == key || is_spelt_out(&caption))
 }
 
 /// The first row of a list of captions and values looks like a row of headings too, but it has only two cells.
@@ -242,75 +202,4 @@ fn without_its_sort(query: &Query, values: &[&Element]) -> Option<Query> {
     };
     let target = Target { name: Some(name.to_owned()), ..query.target.clone() };
     (under(whole).is_none() && is_of_the_sort(under(name)?)).then(|| Query { target, ..query.clone() })
-}
-
-/// The figure in "12 results", for "results" or "the number of results".
-fn before_the_unit<'a>(element: &'a Element, name: &str) -> Option<&'a [Word]> {
-    let mut unit = stems(name);
-    unit.retain(|stem| !["number", "count", "many", "how", "total"].contains(&stem.as_str()));
-    let is_a_count = ["result", "match", "hit"].iter().any(|count| unit == [*count]);
-    let is_it = |word: &Word| {
-        stems(&word.text) == unit || is_a_count && mentions(&word.text, "result|results|match|matches|hits")
-    };
-    let at = element
-        .words
-        .windows(2)
-        .position(|pair| number(pair[0].text.trim_start_matches('(')).is_some() && is_it(&pair[1]))?;
-    element.kind.is_text().then(|| &element.words[at..=at])
-}
-
-/// The figure in "It weighs 40 kg", for "kilograms".
-fn before_a_like_unit<'a>(
-    situation: &Situation,
-    among: &[&'a Element],
-    name: &str,
-) -> Result<Vec<(&'a Element, &'a [Word])>> {
-    let pairs = among
-        .iter()
-        .filter(|it| it.kind.is_text())
-        .flat_map(|text| text.words.windows(2).map(move |pair| (*text, pair)));
-    let figures: Vec<_> = pairs.filter(|(_, pair)| number(&pair[0].text).is_some()).collect();
-    let units: Vec<&str> = figures.iter().map(|(_, pair)| pair[1].text.as_str()).collect();
-    let alike = figures
-        .iter()
-        .zip(situation.finder.closeness(name, &units)?)
-        .filter(|(_, close)| *close > SAME_MEANING);
-    Ok(alike.map(|((text, pair), _)| (*text, &pair[..1])).collect())
-}
-
-/// The last figure in "1 to 20 of 45", or that in "45 items".
-fn size_of_the_list(element: &Element) -> Option<&[Word]> {
-    let words = &element.words;
-    let is_a_figure = |at: &usize| number(words[*at].text.trim_matches(['(', ')'])).is_some();
-    let ends_a_range = |at: &usize| {
-        let before = |back: usize| at.checked_sub(back).map_or("", |at| words[at].text.as_str());
-        matches!(before(1), "of" | "/")
-            && (before(2).contains(['-', '–']) || ["to", "-", "–"].contains(&before(3)))
-    };
-    let counts_entries = |at: &usize| {
-        words.get(at + 1).is_some_and(|it| mentions(&it.text, "item|items|entries|records|rows"))
-    };
-    let figures = || (0..words.len()).filter(is_a_figure);
-    let at = figures()
-        .find(ends_a_range)
-        .or_else(|| figures().find(counts_entries).filter(|_| words.len() < 4))?;
-    element.kind.is_text().then(|| &words[at..=at])
-}
-
-/// The value in "Status: Paid", or in "Your order number is A-17."
-fn after_the_name<'a>(element: &'a Element, name: &str) -> Option<&'a [Word]> {
-    let (words, wanted) = (&element.words, stems(name));
-    let spells = |end: usize| {
-        (0..end).any(|start| {
-            words[start..end].iter().flat_map(|word| stems(&word.text)).eq(wanted.iter().cloned())
-        })
-    };
-    let end = (1..words.len()).find(|end| element.kind.is_text() && spells(*end))?;
-    if words[end - 1].text.ends_with(':') {
-        let sentence = words[end..].iter().position(|word| word.text.ends_with('.'));
-        return Some(&words[end..sentence.map_or(words.len(), |last| end + last + 1)]);
-    }
-    let first =
-        (end..words.len()).find(|index| !JOINING.contains(&words[*index].text.trim_end_matches(':')))?;
-    words[first].text.contains(|mark: char| mark.is_ascii_digit()).then(|| &words[first..=first])
 }

@@ -1,10 +1,12 @@
 //! Finding a record by its name or its place in a list, and going into it.
 
-use super::offer::{Offers, settled};
-use super::{Situation, click, door, explore, nth, pager, scroll, search, toggle, tooltip, wander};
+use super::offer::{Offers, risk_of_clicking, settled};
+use super::{
+    Situation, click, door, explore, fold, nth, pager, place, scroll, search, toggle, tooltip, wander,
+};
 use crate::domain::words::{mentions, same_name};
 use crate::domain::{
-    Action, Element, Expect, Kind, Purpose, Result, Screen, Step, Target, Verb, lexicon, record,
+    Action, Element, Expect, Kind, Purpose, Rect, Result, Risk, Screen, Step, Target, Verb, lexicon, record,
 };
 use crate::ground::{Query, Want, colour_named, kinds_named};
 use crate::verify;
@@ -63,7 +65,7 @@ pub fn reach(offers: &mut Offers) -> Result<()> {
     let situation = offers.situation;
     let intent = situation.intent();
     if intent.target == (Target { place: intent.target.place.clone(), ..Target::default() }) {
-        explore::visit_place(offers)?;
+        place::visit(offers)?;
         offers.met("stay on this page");
         return Ok(());
     }
@@ -76,7 +78,7 @@ pub fn reach(offers: &mut Offers) -> Result<()> {
             click::click(offers)
         };
     };
-    explore::visit_place(offers)?;
+    place::visit(offers)?;
     if offers.suffice() {
         return Ok(());
     }
@@ -190,9 +192,7 @@ fn open(offers: &mut Offers, name: &str, purpose: Purpose) -> Result<()> {
                 && !door::may_act(words)
         };
         let link = row().find(|it| it.kind == Kind::Link).or_else(|| row().find(is_coloured));
-        if let Some(link) =
-            link.filter(|link| super::offer::risk_of_clicking(link) == crate::domain::Risk::None)
-        {
+        if let Some(link) = link.filter(|link| risk_of_clicking(link) == Risk::None) {
             offers.click(purpose, settled(link));
         }
     }
@@ -236,7 +236,7 @@ fn seek(offers: &mut Offers, name: &str) -> Result<()> {
         &pager::next_page,
         &wander::by_the_task_s_words,
         &|offers| by_the_box(offers, !situation.has_tried(Purpose::Search)),
-        &explore::unfold,
+        &fold::unfold,
         &wander::anywhere,
     ];
     offers.try_each(ways, |offers, way| way(offers))
@@ -266,8 +266,7 @@ pub fn approach(offers: &mut Offers) -> Result<()> {
         open(offers, &whole, Purpose::OpenRecord)?;
     } else if shown.is_empty() && own.is_some() {
         seek(offers, &name)?;
-    } else if let Some((menu, bounds)) =
-        explore::overflow_menu(situation, &name).filter(|_| !is_only_a_hit(situation))
+    } else if let Some((menu, bounds)) = overflow_menu(situation, &name).filter(|_| !is_only_a_hit(situation))
     {
         offers.click_at(Purpose::Unfold, settled(menu), bounds);
     } else if let Some(toggle) = shown.first().and_then(|entry| box_for_the_list_s_button(situation, entry)) {
@@ -278,35 +277,54 @@ pub fn approach(offers: &mut Offers) -> Result<()> {
             Action::Scroll { at: entry.bounds.centre(), right: 0.0, down: 4.0 * entry.bounds.height() };
         offers.unaimed(scroll::NUDGE, "scroll down a little", vec![wheel]);
     } else if !shown.is_empty() && !in_its_menu(situation) {
-        // Many lists show a row's controls only under the pointer.
-        if matches!(situation.intent().verb, Verb::Click | Verb::Check)
-            && record::is_listed(situation.screen, shown[0])
-            && !situation.has_tried(Purpose::Unfold)
-        {
-            let hover = Action::Hover { at: shown[0].bounds.centre() };
-            offers.unaimed(Purpose::Unfold, "point at its row", vec![hover]).expect = Expect::Nothing;
-        } else if !is_only_a_hit(situation) {
-            tooltip::ask(offers)?;
-        }
-        // A wide table may have the column out of sight.
-        let reaches_the_edge = |cell: &Element| {
-            cell.row == shown[0].row && cell.bounds.right > 0.9 * situation.screen.bounds.right
-        };
-        if !offers.suffice()
-            && situation.screen.elements.iter().any(reaches_the_edge)
-            && shown[0].kind == Kind::Text
-        {
-            scroll::along(offers, shown[0]);
-        }
-        if !offers.suffice() {
-            open(offers, &name, Purpose::OpenRecord)?;
-        }
+        look_along_the_row(offers, &name, shown[0])?;
     }
     Ok(())
 }
 
-/// The last resort for a link that may be on a later page of a list.
-pub fn seek_own(offers: &mut Offers) -> Result<()> {
-    let intent = offers.situation.intent();
-    if intent.verb == Verb::Click && intent.target.quoted { pager::next_page(offers) } else { Ok(()) }
+/// The record shows as `entry`, and its control does not. Opening the record is the last resort.
+fn look_along_the_row(offers: &mut Offers, name: &str, entry: &Element) -> Result<()> {
+    let situation = offers.situation;
+    // Many lists show a row's controls only under the pointer.
+    if matches!(situation.intent().verb, Verb::Click | Verb::Check)
+        && record::is_listed(situation.screen, entry)
+        && !situation.has_tried(Purpose::Unfold)
+    {
+        let hover = Action::Hover { at: entry.bounds.centre() };
+        offers.unaimed(Purpose::Unfold, "point at its row", vec![hover]).expect = Expect::Nothing;
+    } else if !is_only_a_hit(situation) {
+        tooltip::ask(offers)?;
+    }
+    // A wide table may have the column out of sight.
+    let reaches_the_edge =
+        |cell: &Element| cell.row == entry.row && cell.bounds.right > 0.9 * situation.screen.bounds.right;
+    if !offers.suffice() && situation.screen.elements.iter().any(reaches_the_edge) && entry.kind == Kind::Text
+    {
+        scroll::along(offers, entry);
+    }
+    if !offers.suffice() {
+        open(offers, name, Purpose::OpenRecord)?;
+    }
+    Ok(())
+}
+
+/// The record's own menu of further actions and its place, if it has not been opened yet.
+pub fn overflow_menu<'a>(situation: &Situation<'a>, record: &str) -> Option<(&'a Element, Rect)> {
+    let anchors = record::mentions(situation.screen, record);
+    let is_untried = !situation.steps_to(Purpose::Unfold).filter_map(Step::aimed_at).any(door::is_a_menu);
+    let menus: Vec<&Element> =
+        situation.screen.elements.iter().filter(|it| is_untried && door::is_a_menu(it)).collect();
+    let is_its_own = |menu: &&&Element| record::tie(situation.screen, &anchors, menu).is_some();
+    let entry = anchors.iter().find(|it| !it.kind.is_input() && it.column.is_some());
+    // Faint dots are easily missed, but every row has them in the same place.
+    let in_line = |menu: &&&Element| {
+        menus.iter().filter(|other| (other.bounds.centre().x - menu.bounds.centre().x).abs() < 4.0).count()
+            > 1
+    };
+    match (entry, menus.iter().find(in_line)) {
+        (Some(entry), Some(menu)) if !menus.iter().any(|it| is_its_own(&it)) => {
+            Some((*menu, Rect { top: entry.bounds.top, bottom: entry.bounds.bottom, ..menu.bounds }))
+        }
+        _ => menus.iter().find(is_its_own).map(|menu| (*menu, menu.bounds)),
+    }
 }

@@ -2,7 +2,7 @@
 
 use super::offer::{Offers, says_it_commits, settled};
 use super::pointed::{self, ON_ITS_WORD, Spot};
-use super::{Situation, explore, pager};
+use super::{Situation, fold, pager};
 use crate::domain::{Candidate, Element, Kind, Purpose, Result, Target, Verb, record};
 use crate::ground::{Query, Want};
 use crate::verify::is_trusted;
@@ -47,7 +47,7 @@ pub fn act_on<'a>(
 /// A click that only leads on. A button may do more than that, whatever an episode says of it.
 pub fn go_through(situation: &Situation, door: &Element, purpose: Purpose) -> Result<Option<Candidate>> {
     let harmless = (door.kind.is_text() || door.kind == Kind::Tab) && !says_it_commits(door);
-    if !harmless && !explore::is_folded(situation, door) {
+    if !harmless && !fold::is_folded(situation, door) {
         return Ok(None);
     }
     let found = match door.name() {

@@ -9,7 +9,7 @@ const UNITS: &str = "euro|euros|dollars|pounds|hours|minutes|days|percent|kg|km|
 const WORDED: &str = "name|title|subject|description|comment|note|notes|text|message|search|tag|tags|word";
 
 /// Any other value is typed as it was given.
-pub fn respelt(screen: &Screen, field: &Element, value: &Text) -> Text {
+pub fn for_the_field(screen: &Screen, field: &Element, value: &Text) -> Text {
     let given = value.to_string();
     let shown = fold(&field.words.iter().map(|word| word.text.as_str()).collect::<String>());
     if value.has_secret() || field.bounds.height() > 60.0 {
@@ -80,7 +80,7 @@ mod tests {
             words: vec![Word { text: shown.into(), bounds: Rect::default() }],
             ..Element::default()
         };
-        respelt(&Screen::default(), &field, &Text::plain(given)).to_string()
+        for_the_field(&Screen::default(), &field, &Text::plain(given)).to_string()
     }
 
     #[test]

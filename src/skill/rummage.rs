@@ -1,7 +1,7 @@
 //! Looking into drop-down lists: for a value whose list the task does not name, and for a filter that must be added first.
 
 use super::offer::{Offers, settled};
-use super::{PAGE_HEAD, Situation, caption, option, select, set};
+use super::{PAGE_HEAD, Situation, caption, input, option, select};
 use crate::domain::words::mentions;
 use crate::domain::{Action, Element, Expect, Key, Kind, Purpose, Result, Risk, Step, Text, Verb};
 
@@ -90,7 +90,7 @@ pub fn into_the_new_input(offers: &mut Offers, value: &Text) -> Result<()> {
     let mut inputs = situation.screen.new_since(&before.unwrap_or(choosing).screen);
     inputs.retain(|it| matches!(it.kind, Kind::Select | Kind::Field));
     if let Some(last) = inputs.iter().rfind(|it| it.row == inputs[0].row) {
-        set::offer_input(offers, settled(last), value);
+        input::offer(offers, settled(last), value);
     }
     Ok(())
 }

@@ -1,7 +1,7 @@
 //! Putting words into a search box.
 
 use super::offer::{Offers, best, settled, trusted};
-use super::{Situation, explore, field};
+use super::{Situation, explore, field, place};
 use crate::domain::words::mentions;
 use crate::domain::{
     Action, Element, Key, Kind, Purpose, Result, Risk, Screen, Target, Text, Verb, least_trust,
@@ -12,7 +12,7 @@ use crate::verify::Found;
 pub fn search(offers: &mut Offers) -> Result<()> {
     let situation = offers.situation;
     let Some(words) = situation.value() else { return Ok(()) };
-    explore::visit_place(offers)?;
+    place::visit(offers)?;
     if offers.suffice() || situation.has_tried(Purpose::Act) {
         return Ok(());
     }

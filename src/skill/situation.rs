@@ -4,11 +4,12 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use super::compare::sole;
+use super::opened;
 use crate::domain::record::Tie;
 use crate::domain::words::same_name;
 use crate::domain::{
     Action, Author, Element, Fact, Intent, IntentId, Kind, Ledger, Plan, Progress, Purpose, Rect, Result,
-    Screen, Step, Text, Value, Verb, on_this_page, record,
+    Screen, Step, Text, Value, on_this_page, record,
 };
 use crate::ground::Query;
 use crate::surface::Frame;
@@ -157,67 +158,7 @@ impl<'a> Situation<'a> {
 
     /// Whether the run went into this record, and has not gone elsewhere since.
     pub fn is_open(&self, record: &str) -> bool {
-        let opens = |step: &Step| {
-            // On a desktop, one click only selects.
-            let only_selects = step.screen.is_desktop()
-                && step
-                    .action()
-                    .is_some_and(|taken| !matches!(taken.actions[..], [Action::Click { count: 2, .. }]));
-            let named = step.aimed_at().filter(|_| !only_selects).is_some_and(|element| {
-                let row = step.screen.elements.iter().filter(|other| other.row == element.row);
-                let by_row = step.action().is_some_and(|taken| {
-                    taken.purpose == Purpose::OpenRecord
-                        || self.plan.intents[taken.intent].verb == Verb::Open && taken.completes
-                });
-                let spells =
-                    |other: &Element| other.span_of(record).is_some() || same_name(&other.text, record);
-                let is_a_piece =
-                    record::mentions(&step.screen, record).iter().any(|piece| piece.id == element.id);
-                element.kind.is_text() && (spells(element) || is_a_piece)
-                    || by_row && row.into_iter().any(spells)
-            });
-            named && step.took_effect() && step.acted()
-        };
-        let leaves = |step: &Step| {
-            step.action().filter(|_| step.acted()).is_some_and(|taken| {
-                let verb = &self.plan.intents[taken.intent].verb;
-                matches!(taken.purpose, Purpose::Visit | Purpose::Search | Purpose::OpenRecord)
-                    || matches!(verb, Verb::Search | Verb::Open | Verb::Visit { .. } | Verb::Back)
-            })
-        };
-        // A search may go straight to the one record that it finds.
-        let headings = || self.screen.elements.iter().filter(|it| it.state.heading && it.kind.is_text());
-        let is_the_title = |title: &Element| {
-            let is_its_like = |other: &Element| {
-                other.id != title.id
-                    && (other.bounds.left - title.bounds.left).abs() < 3.0
-                    && (other.bounds.height() - title.bounds.height()).abs() < 1.0
-            };
-            same_name(&title.text, record)
-                && headings().filter(|other| is_its_like(other)).count() < 2
-                && title.kind == Kind::Text
-        };
-        if self.came_by_a_search()
-            && !self.screen.is_desktop()
-            && headings().any(is_the_title)
-            && !self.screen.shows("results")
-        {
-            return true;
-        }
-        let Some(opening) =
-            self.steps.iter().rev().find(|step| opens(step) || leaves(step)).filter(|step| opens(step))
-        else {
-            return false;
-        };
-        let mut named = record::mentions(self.screen, record);
-        // A notice that it was saved says nothing of where the run is.
-        named.retain(|name| name.column.is_some() || name.words.len() < record.split(' ').count() + 4);
-        let in_a_list = !named.is_empty()
-            && named.iter().all(|name| name.column.is_some() && record::is_listed(self.screen, name));
-        let since = &self.steps[opening.number..];
-        let has_strayed =
-            since.iter().any(|later| later.navigated && later.purpose() == Some(Purpose::Wander));
-        !(in_a_list && since.iter().any(|later| later.navigated) || has_strayed && !self.screen.shows(record))
+        opened::is_open(self, record)
     }
 
     pub fn came_by_a_search(&self) -> bool {

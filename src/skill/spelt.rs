@@ -2,7 +2,7 @@
 
 use super::compare::{has_any_of, sole};
 use super::offer::{Offers, settled};
-use super::{caption, field, select, set, toggle};
+use super::{caption, field, input, select, toggle};
 use crate::domain::words::{bare, fold, mentions, number, stems};
 use crate::domain::{Author, Element, Kind, Result, Text};
 use crate::ground::{Query, Want};
@@ -77,7 +77,7 @@ pub fn by_the_clause_s_words(offers: &mut Offers, value: &Text) -> Result<()> {
             && intent.target.ordinal.is_none())
         && !situation.history().filled.contains(&field.id)
     {
-        set::offer_input(offers, situation.judge(&Query::named(Want::Enter, label), field)?, value);
+        input::offer(offers, situation.judge(&Query::named(Want::Enter, label), field)?, value);
     }
     Ok(())
 }

@@ -16,8 +16,6 @@ const SAME_MEANING: f32 = 0.4;
 pub fn submit(offers: &mut Offers) -> Result<()> {
     let situation = offers.situation;
     let target = &situation.intent().target;
-    let pressable = |element: &&Element| matches!(element.kind, Kind::Button | Kind::Icon | Kind::Link);
-    let controls: Vec<&Element> = situation.screen.elements.iter().filter(pressable).collect();
     if let Some(button) = own_button(situation) {
         let found = situation.judge(&Query::named(Want::Press, button.name()), button)?;
         send(offers, found);
@@ -26,38 +24,7 @@ pub fn submit(offers: &mut Offers) -> Result<()> {
         by_enter(offers);
     }
     if let Some(name) = target.name.as_ref().filter(|_| !offers.suffice()) {
-        let query =
-            Query::new(Want::Press, Target { name: Some(name.clone()), record: None, ..target.clone() });
-        let buttons: Vec<&Element> = situation.screen.of_kind(Kind::Button).collect();
-        // A flat button can pass for words, and a link of the same name may stand in the page's head.
-        let mut below: Vec<&Element> = below_the_last_edit(situation).collect();
-        below.retain(|words| words.kind.is_text() && same_name(&words.text, name) && !words.state.heading);
-        let is_on_a_button = buttons.iter().any(|button| mentions(button.name(), &fold(name)));
-        let (likelier, other) = if is_on_a_button { (&buttons, &below) } else { (&below, &buttons) };
-        let has_a_form =
-            verify::stores(name) || situation.steps_on_this_page().any(|step| step.edited().is_some());
-        // The only button in view looks likely for that alone. One above the form must say that it sends.
-        let may_send = |found: &Found| {
-            let (button, kin) = (found.element, lexicon::rewordings(name));
-            let mut names = SENDING.into_iter().chain(name.split(' ')).chain(kin.iter().map(String::as_str));
-            // So does a picture, which may be no more than a scroll bar's arrow.
-            match button.text.is_empty() {
-                true => names.chain(["check"]).any(|name| button.shows_icon(&fold(name))),
-                false => {
-                    (button.kind == Kind::Button && has_a_form && has_seen_the_end(situation)
-                        || is_like(situation, name, button))
-                        && last_edit(situation).is_none_or(|edit| button.bounds.bottom > edit.bounds.top)
-                        || names.any(|name| mentions(&button.text, &fold(name)))
-                }
-            }
-        };
-        for among in [likelier, other, &controls] {
-            if !offers.suffice() {
-                best(situation.find_among(&query, among)?)
-                    .filter(may_send)
-                    .for_each(|found| send(offers, found));
-            }
-        }
+        by_its_name(offers, name)?;
     }
     if offers.suffice() || situation.has_tried(Purpose::Act) {
         return Ok(());
@@ -91,12 +58,49 @@ pub fn submit(offers: &mut Offers) -> Result<()> {
     Ok(())
 }
 
+/// Among the buttons and the words that spell the name first, and then among all that can be pressed.
+fn by_its_name(offers: &mut Offers, name: &str) -> Result<()> {
+    let (situation, screen) = (offers.situation, offers.situation.screen);
+    let target = Target { name: Some(name.into()), record: None, ..situation.intent().target.clone() };
+    let query = Query::new(Want::Press, target);
+    let buttons: Vec<&Element> = screen.of_kind(Kind::Button).collect();
+    // A flat button can pass for words, and a link of the same name may stand in the page's head.
+    let mut below: Vec<&Element> = below_the_last_edit(situation).collect();
+    below.retain(|words| words.kind.is_text() && same_name(&words.text, name) && !words.state.heading);
+    let is_on_a_button = buttons.iter().any(|button| mentions(button.name(), &fold(name)));
+    let (likelier, other) = if is_on_a_button { (buttons, below) } else { (below, buttons) };
+    let pressable = |element: &&Element| matches!(element.kind, Kind::Button | Kind::Icon | Kind::Link);
+    let controls = screen.elements.iter().filter(pressable).collect();
+    offers.try_each([likelier, other, controls], |offers, among| {
+        best(situation.find_among(&query, &among)?)
+            .filter(|found| may_send(situation, name, found.element))
+            .for_each(|found| send(offers, found));
+        Ok(())
+    })
+}
+
+/// The only button in view looks likely for that alone, so one above the form must say that it sends. So must a picture,
+/// which may be no more than a scroll bar's arrow.
+fn may_send(situation: &Situation, name: &str, button: &Element) -> bool {
+    let kin = lexicon::rewordings(name);
+    let mut names = SENDING.into_iter().chain(name.split(' ')).chain(kin.iter().map(String::as_str));
+    if button.text.is_empty() {
+        return names.chain(["check"]).any(|name| button.shows_icon(&fold(name)));
+    }
+    let has_a_form =
+        verify::stores(name) || situation.steps_on_this_page().any(|step| step.edited().is_some());
+    let ends_the_form = button.kind == Kind::Button && has_a_form && has_seen_the_end(situation);
+    (ends_the_form || is_like(situation, name, button))
+        && last_edit(situation).is_none_or(|edit| button.bounds.bottom > edit.bounds.top)
+        || names.any(|name| mentions(&button.text, &fold(name)))
+}
+
 /// Where a log-in form's button is not seen, the link of that name in the page's head would only load the form again.
 fn by_enter(offers: &mut Offers) {
     let situation = offers.situation;
     let follows_the_password =
         situation.steps.last().and_then(|step| step.action()).is_some_and(Candidate::types_a_secret);
-    let may_send = |it: &Element| {
+    let says_it_sends = |it: &Element| {
         !it.kind.is_input()
             && it.words.len() < 4
             && [lexicon::LOG_IN].into_iter().chain(SENDING).any(|names| mentions(&it.text, names))
@@ -104,7 +108,7 @@ fn by_enter(offers: &mut Offers) {
     if situation.intent().logs_in()
         && follows_the_password
         && !situation.screen.is_desktop()
-        && !below_the_last_edit(situation).any(may_send)
+        && !below_the_last_edit(situation).any(says_it_sends)
     {
         offers.unaimed(Purpose::Act, "press Enter", vec![Action::press(Key::Enter)]).risk = Risk::Commits;
     }

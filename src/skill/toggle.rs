@@ -44,38 +44,52 @@ pub fn toggle(offers: &mut Offers, wanted: bool) -> Result<()> {
     yes_or_no::by_a_choice(offers);
     for query in query::all(situation, Want::Toggle) {
         if let (None, Some(name)) = (&target.name, &query.target.record) {
-            // A row is selected by its first box.
-            let anchors = record::mentions(situation.screen, name);
-            let toggles = situation.screen.elements.iter().filter(|element| element.kind.is_toggle());
-            let tied = toggles.filter_map(|it| Some((record::tie(situation.screen, &anchors, it)?, it)));
-            let is_its_own = |(tie, toggle): &(Tie, &Element)| {
-                *tie == Tie::Row || *tie == Tie::Card && toggle.label.is_none()
-            };
-            if let Some((_, first)) = tied.filter(is_its_own).min_by_key(|(tie, _)| *tie) {
-                offer(offers, settled(first), wanted);
-            }
+            select_the_row(offers, name, wanted);
         } else if !offers.suffice() {
-            let doubt = if fits_several(situation.screen, &query) { 0.3 } else { 1.0 };
-            for found in best(situation.find(&query)?) {
-                let is_nameless = target.ordinal.is_none()
-                    && target.record.is_none()
-                    && wrong_input::has_no_caption(situation, found.element);
-                // With its record open, any box of the page would do for one that has no name.
-                let is_another = target.name.is_none() && target.record.is_some();
-                offer(
-                    offers,
-                    Found {
-                        trust: if is_nameless || is_another { 0.3 } else { doubt } * found.trust,
-                        ..found
-                    },
-                    wanted,
-                );
-            }
+            offer_the_likeliest(offers, &query, wanted)?;
         }
     }
     if let Some(found) = caption::input_after(situation, Want::Toggle).filter(|_| !offers.suffice()) {
         offer(offers, found, wanted);
     }
+    where_no_box_is_meant(offers, wanted)?;
+    explore::explore(offers)
+}
+
+/// A row is selected by its first box.
+fn select_the_row(offers: &mut Offers, name: &str, wanted: bool) {
+    let screen = offers.situation.screen;
+    let anchors = record::mentions(screen, name);
+    let toggles = screen.elements.iter().filter(|element| element.kind.is_toggle());
+    let tied = toggles.filter_map(|it| Some((record::tie(screen, &anchors, it)?, it)));
+    let is_its_own =
+        |(tie, toggle): &(Tie, &Element)| *tie == Tie::Row || *tie == Tie::Card && toggle.label.is_none();
+    if let Some((_, first)) = tied.filter(is_its_own).min_by_key(|(tie, _)| *tie) {
+        offer(offers, settled(first), wanted);
+    }
+}
+
+fn offer_the_likeliest(offers: &mut Offers, query: &Query, wanted: bool) -> Result<()> {
+    let situation = offers.situation;
+    let target = &situation.intent().target;
+    let is_ambiguous = fits_several(situation.screen, query);
+    // With its record open, any box of the page would do for one that has no name.
+    let is_another = target.name.is_none() && target.record.is_some();
+    for mut found in best(situation.find(query)?) {
+        let is_nameless = target.ordinal.is_none()
+            && target.record.is_none()
+            && wrong_input::has_no_caption(situation, found.element);
+        if is_ambiguous || is_another || is_nameless {
+            found.trust *= 0.3;
+        }
+        offer(offers, found, wanted);
+    }
+    Ok(())
+}
+
+fn where_no_box_is_meant(offers: &mut Offers, wanted: bool) -> Result<()> {
+    let situation = offers.situation;
+    let target = &situation.intent().target;
     // "I need a berth" may only say what the form is for.
     let is_the_title = |text: &Element| {
         text.state.heading && target.name.as_deref().is_some_and(|name| text.span_of(name).is_some())
@@ -102,7 +116,7 @@ pub fn toggle(offers: &mut Offers, wanted: bool) -> Result<()> {
             offers.met("no box is ticked");
         }
     }
-    explore::explore(offers)
+    Ok(())
 }
 
 /// Whether the name is only a piece of several boxes' labels, with nothing else to tell them apart.

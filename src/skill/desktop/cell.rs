@@ -1,6 +1,5 @@
 //! Selecting, filling in and reading a spreadsheet's cells.
 
-use super::super::scroll::DESKTOP_STRIDE;
 use super::caret;
 use super::grid::{Address, Grid, column_lettered};
 use crate::domain::words::{mentions, same_name};
@@ -9,6 +8,7 @@ use crate::domain::{
 };
 use crate::skill::Situation;
 use crate::skill::offer::Offers;
+use crate::skill::scroll::DESKTOP_STRIDE;
 
 const CELL: &str = "cell ";
 const SORTS: &str = "code|number|value|figure|name|id|cell|entry";

@@ -3,6 +3,7 @@
 mod caption;
 mod caret;
 mod cell;
+mod folder;
 mod grid;
 mod item;
 mod menu;
@@ -15,13 +16,14 @@ use super::offer::{Offers, settled};
 use crate::domain::words::{same_name, shape, stems};
 use crate::domain::{Element, Expect, Kind, Purpose, Result, Screen, Verb, record};
 use crate::skill::compare::{labels_an_input, spelt_in};
+use crate::skill::{fold, place};
 pub use caret::check_by_selecting;
 pub use menu::is_a_title;
 
 /// True if the intent is this module's alone, whether or not it found a way.
 pub fn advance(offers: &mut Offers) -> Result<bool> {
     let ways: [fn(&mut Offers) -> Result<bool>; 13] = [
-        outcome::recall,
+        outcome::recall_or_read,
         window::switch,
         menu::choose,
         window::close,
@@ -86,10 +88,10 @@ pub fn explore(offers: &mut Offers) -> Result<()> {
     );
     offers.try_in_turn(&[
         window::go_to_the_one_spoken_of,
-        super::explore::visit_place,
+        place::visit,
         go_to_the_section,
         if is_a_command { menu::walk } else { |_| Ok(()) },
-        super::explore::unfold,
+        fold::unfold,
         item::scroll,
         window::try_another,
     ])

@@ -15,7 +15,7 @@ fn wants_a_result(situation: &Situation) -> bool {
 }
 
 /// What was noted earlier can be told when its window has gone.
-pub fn recall(offers: &mut Offers) -> Result<bool> {
+pub fn recall_or_read(offers: &mut Offers) -> Result<bool> {
     let situation = offers.situation;
     let intent = situation.intent();
     let noted = situation

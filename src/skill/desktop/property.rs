@@ -1,9 +1,9 @@
 //! A table of properties, whose cells become fields only on a double click.
 
-use super::super::field;
-use super::super::offer::{Offers, settled};
 use crate::domain::words::same_name;
 use crate::domain::{Action, Button, Element, Expect, Kind, Purpose, Result, Verb, record};
+use crate::skill::field;
+use crate::skill::offer::{Offers, settled};
 
 pub fn edit(offers: &mut Offers) -> Result<bool> {
     let (situation, screen) = (offers.situation, offers.situation.screen);
