@@ -131,18 +131,8 @@ pub fn doors<'a>(situation: &Situation, screen: &'a Screen) -> Result<Vec<Door<'
     let intent = situation.intent();
     let clause = without_data(situation, &intent.said);
     let task = without_data(situation, situation.task_words());
-    let is_spoken_for = |element: &&Element| {
-        let names = |other: &Intent| {
-            matches!(other.verb, Verb::Click | Verb::Submit)
-                && other.target.name.as_deref().is_some_and(|name| same_name(name, &element.text))
-        };
-        situation.plan.intents[situation.id..].iter().any(names)
-            || situation.plan.constraints.iter().any(|rule| {
-                !mentions(rule, "other|others|else") && spelt_in(&stems(&element.text), &stems(rule))
-            })
-    };
     let safe: Vec<&Element> =
-        screen.elements.iter().filter(|it| is_safe(screen, it) && !is_spoken_for(it)).collect();
+        screen.elements.iter().filter(|it| is_safe(screen, it) && !is_spoken_for(situation, it)).collect();
     let captions: Vec<String> = safe.iter().map(|element| caption(element)).collect();
     let texts: Vec<&str> = captions.iter().map(String::as_str).collect();
     let sought = [&intent.target.name, &intent.target.place].into_iter().flatten().chain([&clause]);
@@ -154,27 +144,10 @@ pub fn doors<'a>(situation: &Situation, screen: &'a Screen) -> Result<Vec<Door<'
     let place = intent.target.place.as_deref().unwrap_or_default();
     let (own, all) = (stems(&format!("{clause} {place}")), stems(&task));
     let promise = |element: &Element, caption: &str, closeness: f32| {
-        let words = stems(caption);
-        let by_words = match is_worded(element) {
-            false => 0.0,
-            true if record::is_cell(screen, element) && !spelt_in(&words, &all) => return 0.0,
-            // A lone verb in the task's words is one of its orders, and names no way.
-            true if element.words.len() == 1 && mentions(caption, MERE_VERBS) => 0.0,
-            true if spelt_in(&words, &own) => 0.9,
-            true if spelt_in(&words, &all) => 0.8,
-            true if lexicon::rewordings(caption).iter().any(|other| spelt_in(&stems(other), &own)) => 0.65,
-            true => {
-                let is_said = |word: &&Word| {
-                    word.text.len() > 3
-                        && lexicon::wordings(&word.text).iter().any(|it| spelt_in(&stems(it), &all))
-                };
-                let shared = element.words.iter().filter(is_said).count().min(words.len());
-                (0.7 * shared as f32 / words.len() as f32)
-                    .max(0.3 + 0.2 * shared.min(1) as f32)
-                    .max(0.9 * closeness)
-                    .min(0.7)
-            }
-        };
+        if is_worded(element) && record::is_cell(screen, element) && !spelt_in(&stems(caption), &all) {
+            return 0.0;
+        }
+        let by_words = by_its_words(element, caption, closeness, &own, &all);
         // The likelier in meaning goes first among equals, and plain words are seldom a link.
         (by_words.max(as_a_hub(situation, element, &task)) + 0.05 * closeness)
             * if element.kind == Kind::Text && is_worded(element) { 0.8 } else { 1.0 }
@@ -183,6 +156,41 @@ pub fn doors<'a>(situation: &Situation, screen: &'a Screen) -> Result<Vec<Door<'
     let doors =
         scored.map(|((element, caption), close)| Door { element, promise: promise(element, caption, close) });
     Ok(doors.filter(|door| door.promise >= LEAST_PROMISE).collect())
+}
+
+/// Whether an intent that is still to come, or a constraint, names it.
+fn is_spoken_for(situation: &Situation, element: &Element) -> bool {
+    let names = |other: &Intent| {
+        matches!(other.verb, Verb::Click | Verb::Submit)
+            && other.target.name.as_deref().is_some_and(|name| same_name(name, &element.text))
+    };
+    let forbids =
+        |rule: &String| !mentions(rule, "other|others|else") && spelt_in(&stems(&element.text), &stems(rule));
+    situation.plan.intents[situation.id..].iter().any(names) || situation.plan.constraints.iter().any(forbids)
+}
+
+/// `own` are the stems of the intent's clause, and `all` those of the task.
+fn by_its_words(element: &Element, caption: &str, closeness: f32, own: &[String], all: &[String]) -> f32 {
+    let words = stems(caption);
+    match is_worded(element) {
+        false => 0.0,
+        // A lone verb in the task's words is one of its orders, and names no way.
+        true if element.words.len() == 1 && mentions(caption, MERE_VERBS) => 0.0,
+        true if spelt_in(&words, own) => 0.9,
+        true if spelt_in(&words, all) => 0.8,
+        true if lexicon::rewordings(caption).iter().any(|other| spelt_in(&stems(other), own)) => 0.65,
+        true => {
+            let is_said = |word: &&Word| {
+                word.text.len() > 3
+                    && lexicon::wordings(&word.text).iter().any(|it| spelt_in(&stems(it), all))
+            };
+            let shared = element.words.iter().filter(is_said).count().min(words.len());
+            (0.7 * shared as f32 / words.len() as f32)
+                .max(0.3 + 0.2 * shared.min(1) as f32)
+                .max(0.9 * closeness)
+                .min(0.7)
+        }
+    }
 }
 
 /// Some doors stand before many things, whatever those are called.

@@ -16,21 +16,10 @@ pub fn read_all(offers: &mut Offers) -> Result<()> {
         situation.steps_to(Purpose::Adjust).next().map_or(situation.screen, |step| &step.screen);
     let Some(heading) = heading(situation, first_screen)? else { return explore::explore(offers) };
     // Another page may set its columns otherwise.
-    let on_this_page = own
-        .iter()
-        .rev()
-        .take_while(|step| step.purpose() != Some(Purpose::NextPage))
-        .map(|step| &*step.screen);
-    let heading = [situation.screen]
-        .into_iter()
-        .chain(on_this_page)
-        .find_map(|screen| shown(screen, heading))
-        .unwrap_or(heading);
-    let before = own
-        .iter()
-        .rev()
-        .take_while(|step| step.purpose() != Some(Purpose::NextPage))
-        .find(|step| step.purpose() == Some(Purpose::Adjust));
+    let on_this_page = || own.iter().rev().take_while(|step| step.purpose() != Some(Purpose::NextPage));
+    let mut screens = [situation.screen].into_iter().chain(on_this_page().map(|step| &*step.screen));
+    let heading = screens.find_map(|screen| shown(screen, heading)).unwrap_or(heading);
+    let before = on_this_page().find(|step| step.purpose() == Some(Purpose::Adjust));
     let fresh = match own.last() {
         Some(last) if last.purpose() == Some(Purpose::Adjust) || !last.took_effect() => Vec::new(),
         _ => beyond(before, heading, situation.screen),

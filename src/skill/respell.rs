@@ -28,21 +28,7 @@ pub fn for_the_field(screen: &Screen, field: &Element, value: &Text) -> Text {
         format.is_some() || mentions(label, "date|due|deadline|day|from|until|start|end|birthday");
     let spoken_day = || spoken::day(&given, jiff::ZonedDateTime::now().date()).filter(|_| wants_a_date);
     let Some(date) = calendar::date(&given, None).or_else(spoken_day) else {
-        // A title or a name may well be a number in words.
-        let counts = number(&shown).is_some()
-            || mentions(label, COUNTED)
-            || !given.contains(char::is_uppercase) && !mentions(label, WORDED);
-        let holds_a_number =
-            !shown.is_empty() && shown.chars().all(|mark| mark.is_ascii_digit() || ".,".contains(mark));
-        if let Some((figure, unit)) = given.split_once(' ')
-            && number(figure).is_some()
-            && mentions(unit, UNITS)
-            && !unit.contains(' ')
-            && (holds_a_number || mentions(label, COUNTED) || mentions(label, &fold(unit)))
-        {
-            return Text::plain(figure);
-        }
-        return spoken::amount(&given).filter(|_| counts).map_or_else(|| value.clone(), Text::plain);
+        return as_a_figure(&given, &shown, label).map_or_else(|| value.clone(), Text::plain);
     };
     let spoken = given.contains(char::is_alphabetic);
     let format = format.or_else(|| {
@@ -52,6 +38,25 @@ pub fn for_the_field(screen: &Screen, field: &Element, value: &Text) -> Text {
         })
     });
     format.map_or_else(|| value.clone(), |format| Text::plain(date.strftime(&format).to_string()))
+}
+
+/// An amount without its unit, or in digits, for a field that counts.
+fn as_a_figure(given: &str, shown: &str, label: &str) -> Option<String> {
+    // A title or a name may well be a number in words.
+    let counts = number(shown).is_some()
+        || mentions(label, COUNTED)
+        || !given.contains(char::is_uppercase) && !mentions(label, WORDED);
+    let holds_a_number =
+        !shown.is_empty() && shown.chars().all(|mark| mark.is_ascii_digit() || ".,".contains(mark));
+    if let Some((figure, unit)) = given.split_once(' ')
+        && number(figure).is_some()
+        && mentions(unit, UNITS)
+        && !unit.contains(' ')
+        && (holds_a_number || mentions(label, COUNTED) || mentions(label, &fold(unit)))
+    {
+        return Some(figure.to_owned());
+    }
+    spoken::amount(given).filter(|_| counts)
 }
 
 /// The format that a placeholder such as `dd/mm/yyyy`, or a date already there, shows.

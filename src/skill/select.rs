@@ -52,36 +52,24 @@ pub fn choose(offers: &mut Offers, opening: &Step, select: &Element) {
         .filter(|element| element.kind != Kind::Field && !select.bounds.contains(element.bounds.centre()))
         .collect();
     let meant = option::meant(situation, &words, &options);
-    let wanted = meant.as_ref().map(|(option, _)| *option);
-    let reads = |text: &str| Expect::Reads { at: select.bounds, value: Text::plain(text) };
-    let now = situation.again(opening);
     let worded = options.iter().filter(|option| option.text.len() > 1).count();
+    if situation.frame.native_list_open {
+        let is_the_wrong_list = meant.is_none()
+            && intent.verb == Verb::Set
+            && intent.target.name.is_some()
+            && second_reading::is_a_guess(intent, select)
+            && (2..FEWEST_THAT_SCROLL).contains(&worded);
+        // The letters would pick whichever option begins like them.
+        return if is_the_wrong_list {
+            close_the_list(offers)
+        } else {
+            choose_by_typing(offers, select, &words, meant.map(|(_, spelling)| spelling))
+        };
+    }
+    let now = situation.again(opening);
     let takes_typing =
         |input: &&Element| worded < 2 && input.state.exact || options.is_empty() && input.kind == Kind::Field;
-    let is_the_wrong_list = meant.is_none()
-        && intent.verb == Verb::Set
-        && intent.target.name.is_some()
-        && second_reading::is_a_guess(intent, select)
-        && (2..FEWEST_THAT_SCROLL).contains(&worded);
-    if situation.frame.native_list_open && is_the_wrong_list {
-        // The letters would pick whichever option begins like them.
-        close_the_list(offers);
-    } else if situation.frame.native_list_open {
-        // Such a list takes no clicks, but it follows the letters typed.
-        let spelling = meant.as_ref().map(|(_, spelling)| spelling);
-        let text = spelling
-            .filter(|spelling| {
-                // Two lines of the list may have been seen as one.
-                let runs_over =
-                    fold(spelling).starts_with(&fold(&words)) && !option::fits(situation, spelling);
-                !same_name(spelling, &words) && !runs_over
-            })
-            .unwrap_or(&words);
-        let actions = vec![Action::Type { text: Text::plain(text) }, Action::press(Key::Enter)];
-        let candidate =
-            offers.unaimed(Purpose::Act, format!("choose \"{text}\" in {}", select.description()), actions);
-        (candidate.risk, candidate.expect) = (Risk::Edits, reads(text));
-    } else if let Some(now) = now.filter(|_| situation.has_tried(Purpose::Act)) {
+    if let Some(now) = now.filter(|_| situation.has_tried(Purpose::Act)) {
         // The letters may have stopped at a longer option, and typing them again moves on.
         let overshot = fold(now.value()).starts_with(&fold(&words));
         if option::fits(situation, now.value()) || option::described(&words, &[now]).is_some() {
@@ -91,9 +79,10 @@ pub fn choose(offers: &mut Offers, opening: &Step, select: &Element) {
         }
     } else if situation.has_tried(Purpose::Dismiss) && options.is_empty() {
         // It was the wrong list, and has been closed.
-    } else if let Some(option) = wanted {
+    } else if let Some((option, _)) = meant {
         let candidate = offers.click(Purpose::Act, settled(option));
-        (candidate.risk, candidate.expect) = (Risk::Edits, reads(&option.text));
+        (candidate.risk, candidate.expect) =
+            (Risk::Edits, Expect::Reads { at: select.bounds, value: Text::plain(&option.text) });
     } else if let (Some(field), Some(value)) = (now.filter(takes_typing), situation.value()) {
         // Sight took a field for a list.
         field::enter(offers, settled(field), &value);
@@ -104,6 +93,21 @@ pub fn choose(offers: &mut Offers, opening: &Step, select: &Element) {
     } else if let Some(list) = options.iter().map(|option| option.bounds).reduce(Rect::union) {
         scroll::within(offers, list.centre(), list.height());
     }
+}
+
+/// A system list takes no clicks, but it follows the letters typed. `spelling` is that of the option that was seen.
+fn choose_by_typing(offers: &mut Offers, select: &Element, words: &str, spelling: Option<String>) {
+    let differs = |spelling: &&str| {
+        // Two lines of the list may have been seen as one.
+        let runs_over = fold(spelling).starts_with(&fold(words)) && !option::fits(offers.situation, spelling);
+        !same_name(spelling, words) && !runs_over
+    };
+    let text = spelling.as_deref().filter(differs).unwrap_or(words);
+    let actions = vec![Action::Type { text: Text::plain(text) }, Action::press(Key::Enter)];
+    let candidate =
+        offers.unaimed(Purpose::Act, format!("choose \"{text}\" in {}", select.description()), actions);
+    (candidate.risk, candidate.expect) =
+        (Risk::Edits, Expect::Reads { at: select.bounds, value: Text::plain(text) });
 }
 
 fn offers_actions(select: &Element) -> bool {
