@@ -5,8 +5,10 @@ use std::sync::Arc;
 use async_trait::async_trait;
 
 use super::Proposer;
-use crate::domain::{Author, Candidate, Element, Proposal, Purpose, Result, Secrets, Source, Then, Verb};
-use crate::memory::episodic::{Look, Move, Recollection, Route, fill};
+use crate::domain::{
+    Author, Candidate, Element, Proposal, Purpose, Result, Secrets, Source, Step, Then, Verb,
+};
+use crate::memory::episodic::{Look, Move, Recalled, Recollection, Route, fill};
 use crate::skill::{self, Situation, remembered};
 use crate::trajectory::name_of;
 use crate::verify::{self, Claim, is_trusted};
@@ -73,39 +75,39 @@ impl Recall<'_> {
         let chosen = by_skill.iter().find(|candidate| is_trusted(candidate));
         let as_before =
             |chosen: &Candidate| recalled.moves.iter().any(|step| agrees(step, chosen, situation));
-        let untouched = !situation
-            .own_steps()
-            .iter()
-            .filter_map(|step| step.action())
-            .any(|taken| taken.purpose.touches_the_target());
+        let untouched =
+            !situation.own_steps().iter().filter_map(Step::purpose).any(Purpose::touches_the_target);
         let open = untouched && situation.frame.dialog.is_none();
         let searching = open && chosen.is_none_or(|chosen| chosen.purpose.searches());
         let aims_elsewhere =
             open && chosen.is_some_and(|chosen| chosen.purpose.touches_the_target() && !as_before(chosen));
-        if searching || aims_elsewhere && recalled.exact {
-            for look in
-                recalled.moves.iter().filter(|step| step.first_touch).filter_map(|step| step.look.as_ref())
-            {
-                let Some(target) = look.pick(remembered::possible_targets(situation), &situation.frame.image)
-                else {
-                    continue;
-                };
-                let offered =
-                    remembered::act_on(situation, target, Some(&look.name).filter(|_| recalled.exact))?;
-                if offered.iter().any(is_trusted) {
-                    return Ok(offered);
-                }
-            }
+        if (searching || aims_elsewhere && recalled.exact)
+            && let Some(offered) = by_its_look(situation, &recalled)?
+        {
+            return Ok(offered);
         }
-        let shortcut = searching
-            .then(|| shortcut(situation, &recalled.moves, chosen.filter(|it| as_before(it))))
-            .transpose()?;
-        Ok(match shortcut.flatten() {
-            Some(shortcut) => vec![shortcut],
-            None if replaying || chosen.is_some_and(as_before) => by_skill,
-            None => Vec::new(),
-        })
+        if searching
+            && let Some(shortcut) = shortcut(situation, &recalled.moves, chosen.filter(|it| as_before(it)))?
+        {
+            return Ok(vec![shortcut]);
+        }
+        Ok(if replaying || chosen.is_some_and(as_before) { by_skill } else { Vec::new() })
     }
+}
+
+/// The candidates for the first remembered target that shows and is trusted.
+fn by_its_look(situation: &Situation, recalled: &Recalled) -> Result<Option<Vec<Candidate>>> {
+    let first_touches = recalled.moves.iter().filter(|step| step.first_touch);
+    for look in first_touches.filter_map(|step| step.look.as_ref()) {
+        let Some(target) = look.pick(remembered::possible_targets(situation), &situation.frame.image) else {
+            continue;
+        };
+        let offered = remembered::act_on(situation, target, Some(&look.name).filter(|_| recalled.exact))?;
+        if offered.iter().any(is_trusted) {
+            return Ok(Some(offered));
+        }
+    }
+    Ok(None)
 }
 
 fn agrees(remembered: &Move, candidate: &Candidate, situation: &Situation) -> bool {

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use super::template::{Values, fill};
+use super::template::{Values, fill, slot_mark};
 use crate::domain::words::same_name;
 use crate::domain::{Element, Fact, Screen, record};
 
@@ -42,7 +42,7 @@ impl Anchor {
         inside_a_record: bool,
     ) -> Option<Self> {
         let element = screen.under(answer.bounds.centre())?;
-        let slots = (1..=spelt.len()).map(|slot| format!("‹{slot}›"));
+        let slots = (1..=spelt.len()).map(slot_mark);
         let about: Vec<String> =
             slots.zip(spelt).filter(|(_, value)| screen.shows(value)).map(|(slot, _)| slot).collect();
         let after = element.span_of(&answer.value).filter(|span| span.start > 0).map(|span| {

@@ -2,6 +2,8 @@
 
 use std::path::Path;
 
+use image::RgbImage;
+
 use super::episode::{Bytes, Episode, Move, Route};
 use super::look::{Gist, Look};
 use super::route::strings_used;
@@ -33,36 +35,11 @@ pub fn episode_of(run_dir: &Path, app: &str, encoder: &Encoder) -> Result<Option
         episode.warning = Some(values.slotted(&ending.reason).chars().take(LONGEST_WARNING).collect());
         return Ok(Some(episode));
     }
-    // Which steps a condition lets through depends on the data of the day.
-    let branches = plan.intents.iter().any(|intent| matches!(intent.verb, Verb::Branch(_)));
-    for (index, part) in plan.parts.iter().enumerate().filter(|_| !branches) {
-        let own: Vec<&Step> = steps
-            .iter()
-            .filter(|step| step.action().is_some_and(|it| plan.intents[it.intent].part == index))
-            .collect();
-        let last = own
-            .last()
-            .and_then(|step| step.action())
-            .filter(|last| plan.intents[last.intent].verb == Verb::Goal);
-        let evidence = last.map(|last| last.proposal.as_ref().map_or(&[][..], |claim| &claim.evidence));
-        episode.routes.extend(evidence.and_then(|evidence| Route::of(&part.words, &plan, &own, evidence)));
-        let met: Vec<&Intent> = plan
-            .intents
-            .iter()
-            .filter(|it| it.part == index && (it.progress == Progress::Met || it.optional))
-            .collect();
-        if evidence.is_none()
-            && met.len() > 1
-            && met.iter().all(|it| it.author != Author::Model && it.verb != Verb::Goal)
-        {
-            episode.routes.extend(Route::stated(&part.words, &met));
-        }
-    }
+    episode.routes = routes_of(&plan, &steps);
     // A replay that only the task's checks bore out must not take the place of the route that it followed.
-    if episode.routes.iter().filter(|route| route.replayable && !route.stated).count()
-        < plan.parts.iter().filter(|part| part.known).count()
-        && plan.intents.iter().all(|intent| intent.author != Author::Model)
-    {
+    let replayable = episode.routes.iter().filter(|route| route.replayable && !route.stated).count();
+    let known = plan.parts.iter().filter(|part| part.known).count();
+    if replayable < known && plan.intents.iter().all(|intent| intent.author != Author::Model) {
         return Ok(None);
     }
     let picture = |step: &Step| {
@@ -70,26 +47,61 @@ pub fn episode_of(run_dir: &Path, app: &str, encoder: &Encoder) -> Result<Option
     };
     for (at, step) in steps.iter().enumerate() {
         let Some(mut remembered) = move_of(&plan, &steps[..at], step, &values) else { continue };
-        let target = step.aimed_at().filter(|target| {
-            !values.show_in(target.name()) && step.action().is_some_and(|it| it.fact.is_none())
-        });
-        remembered.look = target.zip(target.and_then(|_| picture(step))).map(|(target, image)| {
-            let in_a_row = target.kind.is_toggle() && target.name().contains(char::is_numeric);
-            Look::of(target, &image)
-                .without(in_a_row, target.group.as_ref().is_some_and(|group| values.show_in(group)))
-        });
-        let alike = |known: &Move| {
-            let name = |it: &Move| it.look.as_ref().map(|look| look.name.clone());
-            (&known.wording, &known.purpose, name(known))
-                == (&remembered.wording, &remembered.purpose, name(&remembered))
-                && known.screen.resembles(&remembered.screen)
-        };
-        if !episode.moves.iter().any(alike) {
+        remembered.look = look_of(step, &values, picture);
+        if !episode.moves.iter().any(|known| are_alike(known, &remembered)) {
             remembered.meaning = Bytes::of_vector(&encoder.sentences(&[&remembered.wording])?[0]);
             episode.moves.push(remembered);
         }
     }
     Ok(Some(episode))
+}
+
+fn routes_of(plan: &Plan, steps: &[Step]) -> Vec<Route> {
+    // Which steps a condition lets through depends on the data of the day.
+    if plan.intents.iter().any(|intent| matches!(intent.verb, Verb::Branch(_))) {
+        return Vec::new();
+    }
+    (0..plan.parts.len()).filter_map(|part| route_of(plan, part, steps)).collect()
+}
+
+fn route_of(plan: &Plan, part: usize, steps: &[Step]) -> Option<Route> {
+    let words = &plan.parts[part].words;
+    let own: Vec<&Step> = steps
+        .iter()
+        .filter(|step| step.action().is_some_and(|it| plan.intents[it.intent].part == part))
+        .collect();
+    if let Some(last) = own.last().and_then(|step| step.action())
+        && plan.intents[last.intent].verb == Verb::Goal
+    {
+        let evidence = last.proposal.as_ref().map_or(&[][..], |claim| &claim.evidence);
+        return Route::of(words, plan, &own, evidence);
+    }
+    let met: Vec<&Intent> = plan
+        .intents
+        .iter()
+        .filter(|it| it.part == part && (it.progress == Progress::Met || it.optional))
+        .collect();
+    let all_stated = met.iter().all(|it| it.author != Author::Model && it.verb != Verb::Goal);
+    if met.len() > 1 && all_stated { Route::stated(words, &met) } else { None }
+}
+
+/// None where the step's target was read, or bore a value.
+fn look_of(step: &Step, values: &Values, picture: impl Fn(&Step) -> Option<RgbImage>) -> Option<Look> {
+    let target = step.aimed_at()?;
+    if values.show_in(target.name()) || step.action()?.fact.is_some() {
+        return None;
+    }
+    let in_a_row = target.kind.is_toggle() && target.name().contains(char::is_numeric);
+    let under_a_value = target.group.as_ref().is_some_and(|group| values.show_in(group));
+    Some(Look::of(target, &picture(step)?).without(in_a_row, under_a_value))
+}
+
+fn are_alike(one: &Move, other: &Move) -> bool {
+    let [name, other_name] = [one, other].map(|it| it.look.as_ref().map(|look| &look.name));
+    one.wording == other.wording
+        && one.purpose == other.purpose
+        && name == other_name
+        && one.screen.resembles(&other.screen)
 }
 
 fn move_of(plan: &Plan, earlier: &[Step], step: &Step, values: &Values) -> Option<Move> {
@@ -108,9 +120,10 @@ fn move_of(plan: &Plan, earlier: &[Step], step: &Step, values: &Values) -> Optio
     {
         return None;
     }
-    let own = earlier.iter().rev().filter_map(Step::action).take_while(|past| past.intent == taken.intent);
+    let mut own =
+        earlier.iter().rev().filter_map(Step::action).take_while(|past| past.intent == taken.intent);
     let first_touch =
-        taken.purpose.touches_the_target() && !own.into_iter().any(|past| past.purpose.touches_the_target());
+        taken.purpose.touches_the_target() && !own.any(|past| past.purpose.touches_the_target());
     let (purpose, screen) = (trajectory::name_of(taken.purpose), Gist::of(&step.screen));
     Some(Move { wording, meaning: Bytes::default(), purpose, first_touch, screen, look: None })
 }

@@ -2,6 +2,7 @@
 
 mod anchor;
 mod episode;
+mod generalise;
 mod learn;
 mod look;
 mod retrieve;
@@ -12,6 +13,6 @@ mod template;
 pub use episode::{Episode, Move, Route};
 pub use learn::episode_of;
 pub use look::Look;
-pub use retrieve::Recollection;
+pub use retrieve::{Recalled, Recollection};
 pub use store::Store;
-pub use template::{Sort, fill, literal};
+pub use template::{Sort, fill, literal, slot_mark};

@@ -26,7 +26,8 @@ pub struct Recollection {
     store: Store,
     pub app: String,
     encoder: Encoder,
-    telling: Vec<(i64, Episode)>,
+    /// Those with a route or a warning, without their moves.
+    episodes: Vec<(i64, Episode)>,
     wordings: OnceLock<Vec<(i64, Move)>>,
     used: Mutex<Vec<i64>>,
     failure: OnceLock<Error>,
@@ -42,12 +43,12 @@ pub struct Recalled {
 
 impl Recollection {
     pub fn new(store: Store, app: String, encoder: Encoder) -> Result<Self> {
-        let telling = store.telling(&app, EPISODES_SEARCHED)?;
+        let episodes = store.with_routes_or_warnings(&app, EPISODES_SEARCHED)?;
         Ok(Self {
             store,
             app,
             encoder,
-            telling,
+            episodes,
             wordings: OnceLock::new(),
             used: Mutex::default(),
             failure: OnceLock::new(),
@@ -56,8 +57,10 @@ impl Recollection {
 
     /// The latest route for these very words, with this run's values for its slots. One that they state needs no recalling.
     pub fn route(&self, words: &str) -> Option<(&Route, Vec<String>)> {
-        let routes =
-            self.telling.iter().flat_map(|(id, episode)| episode.routes.iter().map(move |route| (id, route)));
+        let routes = self
+            .episodes
+            .iter()
+            .flat_map(|(id, episode)| episode.routes.iter().map(move |route| (id, route)));
         let (id, route, values) = routes
             .filter(|(_, route)| route.replayable && (route.borrowed || !route.stated))
             .find_map(|(id, route)| Some((id, route, route.words.values_in(words)?)))?;
@@ -67,9 +70,9 @@ impl Recollection {
 
     /// The first of the closest tasks' routes that `adapt` takes. A borrowed one is not lent on, so that meanings cannot drift.
     pub fn route_like<T>(&self, words: &str, adapt: impl Fn(&Route) -> Option<T>) -> Option<T> {
-        let meaning = self.telling.first().and_then(|_| self.meaning(words))?;
+        let meaning = self.episodes.first().and_then(|_| self.meaning(words))?;
         let scored =
-            self.telling.iter().map(|(id, episode)| (episode.meaning.cosine(&meaning), *id, episode));
+            self.episodes.iter().map(|(id, episode)| (episode.meaning.cosine(&meaning), *id, episode));
         let mut alike: Vec<_> = scored.filter(|(cosine, ..)| *cosine >= REWORDED_TASK).collect();
         alike.sort_by(|one, other| other.0.total_cmp(&one.0));
         let routes = alike
@@ -116,13 +119,13 @@ impl Recollection {
 
     /// What a model should know of related runs, written afresh from their episodes, with crops of nameless targets.
     pub fn briefing(&self, words: &str) -> Option<(String, Vec<(String, RgbImage)>)> {
-        let meaning = self.telling.first().and_then(|_| self.meaning(words))?;
+        let meaning = self.episodes.first().and_then(|_| self.meaning(words))?;
         let same_task =
             |episode: &Episode| episode.routes.iter().any(|route| route.words.values_in(words).is_some());
         let score =
             |episode: &Episode| if same_task(episode) { 1.0 } else { episode.meaning.cosine(&meaning) };
         let mut related: Vec<_> =
-            self.telling.iter().map(|(id, episode)| (score(episode), *id, episode)).collect();
+            self.episodes.iter().map(|(id, episode)| (score(episode), *id, episode)).collect();
         related.retain(|(score, ..)| *score >= RELATED_TASK);
         related.sort_by(|one, other| other.0.total_cmp(&one.0));
         related.truncate(EPISODES_TOLD);

@@ -4,21 +4,15 @@ use serde_json::{Value as Json, json};
 
 use super::anchor::Anchor;
 use super::episode::Route;
-use super::template::{Sort, Template, Values, fill, literal};
-use crate::domain::words::{mentions, stems};
-use crate::domain::{
-    Author, Element, Intent, Kind, Piece, Plan, Progress, Purpose, Secrets, Step, Target, Text, Value, Verb,
-    record,
-};
+use super::generalise::{Generaliser, opens_a_record};
+use super::template::{Sort, Template, fill, literal, slot_mark};
+use crate::domain::words::mentions;
+use crate::domain::{Author, Intent, Plan, Progress, Purpose, Secrets, Step, Target, Text, Value, Verb};
 use crate::task;
 
-/// Stands where a step named something of its own run that the task did not give.
-const SOMETHING: &str = "…";
 /// Which record such words pick depends on the data of the day.
 const COMPARING: &str = "oldest|newest|latest|earliest|largest|biggest|smallest|highest|lowest|cheapest|dearest|longest|\
     shortest|best|worst|most|least|fewest|whichever|if|than|today|tomorrow|yesterday";
-
-const COMMANDS: &str = "edit|delete|remove|save|yes|confirm|archive|close|copy|send";
 
 impl Route {
     /// `steps` are those of the part, and the last of them met its goal.
@@ -31,24 +25,12 @@ impl Route {
         used.extend(rows.flat_map(names_in_the_row));
         let (template, values) = Template::of(words, &used);
         let spelt = template.values_in(words)?;
-        let mut general = General {
-            values: &values,
-            task: stems(&literal(&template.text)),
-            replayable: true,
-            in_its_record: false,
-        };
+        let mut generaliser = Generaliser::new(&template, &values);
         let intents: Vec<Intent> =
-            taken.into_iter().map(|(intent, step)| general.intent(intent, step)).collect();
+            taken.into_iter().map(|(intent, step)| generaliser.intent(intent, step)).collect();
         let fact = met.action()?.fact.as_ref();
-        let mut ways = intents.iter().rev().filter(|intent| !matches!(intent.verb, Verb::Scroll { .. }));
-        let inside_a_record = ways.next().is_some_and(|last| {
-            let opens = matches!(last.verb, Verb::Open | Verb::Click);
-            opens
-                && [&last.target.record, &last.target.name]
-                    .into_iter()
-                    .flatten()
-                    .any(|name| name.contains('‹'))
-        });
+        let last_way = intents.iter().rfind(|intent| !matches!(intent.verb, Verb::Scroll { .. }));
+        let inside_a_record = last_way.is_some_and(opens_a_record);
         let answer = fact
             .filter(|fact| fact.step == met.number)
             .and_then(|fact| Anchor::of(fact, &met.screen, &values, &spelt, inside_a_record));
@@ -60,7 +42,7 @@ impl Route {
             .map(|quote| values.slotted(quote))
             .filter(lasting)
             .collect();
-        let replayable = general.replayable
+        let replayable = generaliser.replayable
             && fact.is_some() == answer.is_some()
             && (answer.is_some() || !intents.is_empty());
         let steps = task::to_steps(&intents).as_array()?.clone();
@@ -139,7 +121,7 @@ fn names_in_the_row(step: &Step) -> impl Iterator<Item = String> {
 /// A value that no step uses would be passed over in silence.
 fn uses_all(slots: usize, steps: &Json) -> bool {
     let used = steps.to_string();
-    (1..=slots).all(|slot| used.contains(&format!("‹{slot}›")) || used.contains(&format!("‹{slot}l›")))
+    (1..=slots).all(|slot| used.contains(&slot_mark(slot)) || used.contains(&format!("‹{slot}l›")))
 }
 
 /// The intents that were met, each with its first step on its target. Of one that was not, only the way that it went.
@@ -150,8 +132,7 @@ fn intents_behind<'a>(plan: &Plan, steps: &[&'a Step]) -> Vec<(Intent, Option<&'
     {
         let Some(intent) = own[0].action().map(|taken| &plan.intents[taken.intent]) else { continue };
         if intent.progress == Progress::Met {
-            let touches =
-                |step: &&&Step| step.action().is_some_and(|taken| taken.purpose.touches_the_target());
+            let touches = |step: &&&Step| step.purpose().is_some_and(Purpose::touches_the_target);
             intents.push((intent.clone(), own.iter().find(touches).copied()));
             continue;
         }
@@ -224,145 +205,4 @@ pub fn strings_used<'a>(
             .map(str::to_owned),
     );
     used
-}
-
-/// Takes a run's values out of its intents, and notices what would tie them to that run all the same.
-struct General<'a> {
-    values: &'a Values,
-    /// The stems of the task's own words.
-    task: Vec<String>,
-    replayable: bool,
-    /// The route has opened a record that the task names, so a command that shows only once is that record's.
-    in_its_record: bool,
-}
-
-impl General<'_> {
-    fn intent(&mut self, mut intent: Intent, step: Option<&Step>) -> Intent {
-        let aimed = step.and_then(Step::aimed_at);
-        if let Some(record) = intent.target.record.take() {
-            let by_its_row = step.zip(aimed).and_then(|(step, aimed)| self.value_in_the_row(step, aimed));
-            let alias = by_its_row.filter(|_| !self.values.slotted(&record).contains('‹'));
-            intent.target.record =
-                Some(alias.unwrap_or_else(|| self.given(&record, |shared, all| shared == all)));
-        }
-        if let Some(Value::Given(Text(pieces))) = &mut intent.value {
-            let chosen = aimed.is_some_and(|input| input.kind != Kind::Field);
-            for piece in pieces {
-                if let Piece::Plain(text) = piece {
-                    let whole = self.values.piece_of(text).filter(|_| intent.verb == Verb::Search);
-                    *text = whole.unwrap_or_else(|| {
-                        self.given(text, |shared, all| shared == all || chosen && shared > 0)
-                    });
-                }
-            }
-        }
-        match &mut intent.verb {
-            Verb::Visit { url } | Verb::WaitForUrl(url) => *url = self.address(url),
-            Verb::Drag { onto } => [&mut onto.name, &mut onto.record]
-                .into_iter()
-                .flatten()
-                .for_each(|name| *name = self.given(name, |shared, all| shared == all)),
-            _ => {}
-        }
-        intent.target.place = intent.target.place.map(|place| self.caption(&place, false));
-        if matches!(intent.value, Some(Value::Like(_) | Value::Fitting { .. })) {
-            intent.value = Some(Value::Like(self.unknown()));
-        }
-        if let Some(name) = intent.target.name.take() {
-            intent.target.name =
-                Some(self.caption(&name, intent.value.is_some() || intent.verb == Verb::WaitToSee));
-        }
-        let named =
-            [&intent.target.name, &intent.target.record].into_iter().flatten().any(|name| name.contains('‹'));
-        let by_value = intent.value.is_some() || intent.target.record.is_some();
-        self.in_its_record |= named && matches!(intent.verb, Verb::Open | Verb::Click);
-        let answers_a_form = matches!(intent.verb, Verb::Submit | Verb::Confirm | Verb::Dismiss);
-        if !named
-            && !by_value
-            && !answers_a_form
-            && step.zip(aimed).is_some_and(|(step, aimed)| self.is_data(step, aimed))
-        {
-            intent.target.name = Some(self.unknown());
-        }
-        Intent { pointed: None, ..intent }
-    }
-
-    /// A row that a model called by its id is also known by the task's value that picked it, if no other row has that.
-    fn value_in_the_row(&self, step: &Step, aimed: &Element) -> Option<String> {
-        let cells = || step.screen.elements.iter().filter(|cell| cell.kind.is_text());
-        let is_a_slot = |slotted: &String| slotted.contains('‹') && literal(slotted).trim().is_empty();
-        cells().filter(|cell| cell.row == aimed.row).find_map(|cell| {
-            let is_alone = cells().all(|other| other.row == aimed.row || other.text != cell.text);
-            Some(self.values.slotted(&cell.text)).filter(|slotted| is_alone && is_a_slot(slotted))
-        })
-    }
-
-    fn unknown(&mut self) -> String {
-        self.replayable = false;
-        SOMETHING.to_owned()
-    }
-
-    /// `suffices` is told how many of the words outside slots the task has, and how many there are.
-    fn given(&mut self, text: &str, suffices: impl Fn(usize, usize) -> bool) -> String {
-        let slotted = self.values.slotted(text);
-        let rest = literal(&slotted);
-        let words: Vec<String> =
-            stems(&rest).into_iter().filter(|stem| stem.contains(char::is_alphanumeric)).collect();
-        let shared = words.iter().filter(|stem| self.task.contains(stem)).count();
-        if suffices(shared, words.len()) && !self.values.show_in(&rest) { slotted } else { self.unknown() }
-    }
-
-    /// Beside a value, a number is that record's own, and the value alone must do.
-    fn caption(&mut self, name: &str, is_a_label: bool) -> String {
-        let slotted = self.values.slotted(name);
-        let rest = literal(&slotted);
-        let is_dated = rest.contains(char::is_numeric) && !is_a_label || self.values.show_in(&rest);
-        match slotted.split(['‹', '›']).nth(1) {
-            _ if !is_dated => slotted,
-            Some(slot) => format!("‹{slot}›"),
-            None if is_a_label => rest,
-            None => self.unknown(),
-        }
-    }
-
-    /// A number in an address is some record's id, unless it is a switch.
-    fn address(&mut self, address: &str) -> String {
-        let whole = url::Url::parse(address).ok();
-        let path = whole.as_ref().map_or(address, |url| &url[url::Position::BeforePath..]);
-        let slotted = self.values.slotted(&path.replace("%20", " "));
-        let rest = literal(&slotted).replace("=1&", "&").replace("=0&", "&");
-        if rest.contains(char::is_numeric) || self.values.show_in(&rest) {
-            self.unknown()
-        } else {
-            slotted.replace(' ', "%20")
-        }
-    }
-
-    /// Whether it is one row's among others, which the task's words did not pick.
-    fn is_data(&self, step: &Step, aimed: &Element) -> bool {
-        let above = |other: &Element| {
-            other.kind == aimed.kind
-                && other.bounds.bottom <= aimed.bounds.top
-                && (other.bounds.left - aimed.bounds.left).abs() < 8.0
-        };
-        let twins = record::twins(&step.screen, aimed).filter(|twin| twin.row != aimed.row).count();
-        let by_its_name = !aimed.name().is_empty()
-            && stems(aimed.name()).iter().all(|stem| self.task.contains(stem))
-            && twins == 0;
-        let in_a_row = match aimed.kind {
-            // The top box of a column selects all.
-            kind if kind.is_toggle()
-                && aimed.column.is_none()
-                && aimed.label.is_some()
-                && !aimed.name().contains(char::is_numeric) =>
-            {
-                return !stems(aimed.name()).iter().any(|stem| self.task.contains(stem))
-                    && step.screen.elements.iter().any(above);
-            }
-            kind if kind.is_toggle() => step.screen.elements.iter().any(above),
-            _ => record::is_cell(&step.screen, aimed) || twins > 1,
-        };
-        let is_a_command = aimed.kind == Kind::Button || mentions(aimed.name(), COMMANDS);
-        in_a_row && !by_its_name && !(self.in_its_record && is_a_command && twins == 0)
-    }
 }

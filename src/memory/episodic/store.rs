@@ -31,22 +31,11 @@ type Failure = Box<dyn std::error::Error>;
 
 impl Store {
     pub fn open(home: &Path) -> Result<Self> {
-        let (path, cap) = (
-            home.join("memory.sqlite"),
-            std::env::var("HANDEYE_MEMORY_MB").ok().filter(|cap| !cap.is_empty()),
-        );
-        let megabytes = cap.as_ref().map_or(Some(USUAL_CAP_MEGABYTES), |cap| {
-            cap.parse().ok().filter(|cap| (1..1 << 20).contains(cap))
-        });
-        let megabytes = megabytes
-            .ok_or_else(|| Error::new("HANDEYE_MEMORY_MB is no size", "Set it to a whole number from 1"))?;
+        let (path, cap_bytes) = (home.join("memory.sqlite"), cap_bytes()?);
         let connection =
             std::fs::create_dir_all(home).map_err(Failure::from).and_then(|()| Ok(Connection::open(&path)?));
-        let store = Self {
-            connection: connection.map_err(|why| unusable(&path, &why))?.into(),
-            path,
-            cap_bytes: megabytes << 20,
-        };
+        let store =
+            Self { connection: connection.map_err(|why| unusable(&path, &why))?.into(), path, cap_bytes };
         match store.with(prepare)? {
             version if version > MIGRATIONS.len() => Err(Error::new(
                 format!(
@@ -121,8 +110,8 @@ impl Store {
         }))
     }
 
-    /// The application's latest episodes that have a route or a warning, without their moves.
-    pub fn telling(&self, app: &str, most: usize) -> Result<Vec<(i64, Episode)>> {
+    /// The application's latest such episodes, without their moves.
+    pub fn with_routes_or_warnings(&self, app: &str, most: usize) -> Result<Vec<(i64, Episode)>> {
         self.bodies(
             "SELECT id, body FROM episodes WHERE app = ? AND has_routes ORDER BY used DESC LIMIT ?",
             params![app, most as i64],
@@ -159,6 +148,16 @@ impl Store {
     fn with<T>(&self, work: impl FnOnce(&mut Connection) -> std::result::Result<T, Failure>) -> Result<T> {
         work(&mut self.connection.lock().unwrap_or_else(PoisonError::into_inner))
             .map_err(|why| unusable(&self.path, &why))
+    }
+}
+
+fn cap_bytes() -> Result<i64> {
+    let Some(given) = std::env::var("HANDEYE_MEMORY_MB").ok().filter(|given| !given.is_empty()) else {
+        return Ok(USUAL_CAP_MEGABYTES << 20);
+    };
+    match given.parse::<i64>() {
+        Ok(megabytes) if (1..1 << 20).contains(&megabytes) => Ok(megabytes << 20),
+        _ => Err(Error::new("HANDEYE_MEMORY_MB is no size", "Set it to a whole number from 1")),
     }
 }
 

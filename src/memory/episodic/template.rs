@@ -72,7 +72,7 @@ impl Template {
                 && template.text[first.end..].starts_with(QUOTES);
             if let Some(sort) = if quoted { Some(Sort::Quoted) } else { Sort::of(&value) } {
                 template.slots.push(sort);
-                template.text = replaced(&template.text, &value, &format!("‹{}›", template.slots.len()));
+                template.text = replaced(&template.text, &value, &slot_mark(template.slots.len()));
                 values.push(value);
             }
         }
@@ -127,7 +127,7 @@ impl Values {
         let mut slotted = text.replace(['‹', '›'], "'");
         for (slot, value) in (1usize..).zip(&self.0) {
             if day(text).is_some() && day(text) == day(value) {
-                return format!("‹{slot}›");
+                return slot_mark(slot);
             }
             let lower = value.to_lowercase();
             let lowered = lower != *value && text.contains(&lower);
@@ -139,7 +139,7 @@ impl Values {
     /// The slot of the value that the text is a piece of, as a first name is of a whole one.
     pub fn piece_of(&self, text: &str) -> Option<String> {
         let slot = self.0.iter().position(|value| !occurrences(value, text).is_empty())?;
-        Some(format!("‹{}›", slot + 1))
+        Some(slot_mark(slot + 1))
     }
 
     /// Whether a telling word of any value stands in the text.
@@ -150,6 +150,11 @@ impl Values {
         });
         self.slotted(text).contains('‹') || telling.any(|word| !occurrences(text, word).is_empty())
     }
+}
+
+/// Slots count from 1.
+pub fn slot_mark(slot: usize) -> String {
+    format!("‹{slot}›")
 }
 
 /// The text with values in its slots, each passed through `spell`.

@@ -18,6 +18,7 @@ struct Comparison<'a> {
     reading: &'a Reading<'a>,
     /// The old wording, less its values.
     old_words: String,
+    old: Vocabulary,
     /// All that the old wording, its steps and this run's values say.
     known: Vocabulary,
     new: Vocabulary,
@@ -34,7 +35,8 @@ pub fn steps(
     let said: Vec<&str> =
         steps.iter().map(|step| step.said.as_str()).chain(values.iter().map(String::as_str)).collect();
     let known = Vocabulary::of(&format!("{old_words} {}", said.join(" ")));
-    let comparison = Comparison { route, reading, old_words, known, new: Vocabulary::of(reading.words) };
+    let (old, new) = (Vocabulary::of(&old_words), Vocabulary::of(reading.words));
+    let comparison = Comparison { route, reading, old_words, old, known, new };
     steps.iter_mut().for_each(|step| comparison.rename(step));
     comparison.take_over_the_questions(&mut steps)?;
     let agrees = policy::ask_alike(&comparison.old_words, reading.orders)
@@ -77,10 +79,13 @@ fn is_a_deed(intent: &Intent) -> bool {
         && !mentions(name(intent), "edit|change|add|new|create")
 }
 
+fn changes(intent: &Intent) -> bool {
+    edits(intent) || sends(intent) || is_a_deed(intent)
+}
+
 fn forbids(constraint: &str, steps: &[Intent]) -> bool {
     let (forbidden, about_all) = (Vocabulary::of(constraint), mentions(constraint, "anything|nothing"));
-    let mut changes = steps.iter().filter(|step| edits(step) || sends(step) || is_a_deed(step));
-    changes.any(|step| {
+    steps.iter().filter(|step| changes(step)).any(|step| {
         let by_name = forbidden.shares(name(step)) > 0 || sends(step) && mentions(constraint, SENDING);
         by_name || about_all && !mentions(constraint, "else")
     })
@@ -95,7 +100,7 @@ impl Comparison<'_> {
 
     fn rename(&self, step: &mut Intent) {
         let Some(own) = self.counterpart(step).filter(|own| !telling(name(own)).is_empty()) else { return };
-        let has_changed = !Vocabulary::of(&self.old_words).covers(name(own)) || !self.new.covers(name(step));
+        let has_changed = !self.old.covers(name(own)) || !self.new.covers(name(step));
         if has_changed && !name_the_same(name(own), name(step)) {
             step.target.name.clone_from(&own.target.name);
         }
@@ -121,8 +126,8 @@ impl Comparison<'_> {
 
     /// Whether the new wording asks for each step that matters.
     fn orders(&self, steps: &[Intent]) -> bool {
-        let (own, old) = (self.reading.intents, Vocabulary::of(&self.old_words));
-        let was_stated = |name: &str| !telling(name).is_empty() && old.covers(name);
+        let own = self.reading.intents;
+        let was_stated = |name: &str| !telling(name).is_empty() && self.old.covers(name);
         let is_ordered = |step: &Intent| {
             let same_deed = |it: &Intent| it.verb == step.verb && name_the_same(name(it), name(step));
             let values = step.target.record.iter().cloned().chain(given(step).filter(|_| !step.logs_in()));
@@ -154,47 +159,42 @@ impl Comparison<'_> {
     /// Whether the steps do each thing that the new wording orders. Words that were not understood must add nothing.
     fn is_carried_out_by(&self, steps: &[Intent]) -> bool {
         let Reading { intents, unclear, background, .. } = self.reading;
-        let has = |same: &dyn Fn(&Intent) -> bool| steps.iter().any(same);
-        let is_covered = |(at, own): (usize, &Intent)| {
-            let leads_on = intents[at + 1..]
-                .iter()
-                .any(|later| edits(later) || sends(later) || is_a_deed(later) || is_a_question(later));
-            let picks_alike = own.target.ordinal.is_none_or(|nth| {
-                leads_on && own.verb != Verb::Open || has(&|it| it.target.ordinal == Some(nth))
-            });
-            picks_alike
-                && (!own.target.every || has(&|step| step.target.every))
-                && match &own.verb {
-                    _ if own.optional || own.logs_in() => true,
-                    Verb::Set if let Some(value) = given(own) => {
-                        has(&|step| {
-                            given(step).as_ref() == Some(&value)
-                                || step.target.record.as_deref().map(fold).as_ref() == Some(&value)
-                        }) || self.known.covers(&value) && self.known.covers(name(own)) && !value.is_empty()
-                    }
-                    Verb::Check if telling(name(own)).is_empty() || own.target.every => {
-                        has(&|step| step.verb == Verb::Check)
-                    }
-                    Verb::Check | Verb::Uncheck => {
-                        has(&|step| step.verb == own.verb && name_the_same(name(own), name(step)))
-                    }
-                    Verb::Click | Verb::DoubleClick | Verb::RightClick | Verb::Hover if !sends(own) => {
-                        self.known.covers(name(own))
-                            || policy::is_grave(name(own))
-                            || leads_on && !is_a_deed(own)
-                    }
-                    Verb::Click | Verb::Submit | Verb::Confirm => has(&|step| sends(step) || is_a_deed(step)),
-                    Verb::Search | Verb::Find | Verb::Open | Verb::Scroll { .. } | Verb::Read { .. } => true,
-                    Verb::Press(_) | Verb::Visit { .. } | Verb::Drag { .. } => {
-                        has(&|step| step.verb == own.verb)
-                    }
-                    verb => {
-                        has(&|step| discriminant(&step.verb) == discriminant(verb) && step.value == own.value)
-                    }
-                }
-        };
         let demands = background.iter().filter(|remark| mentions(remark, DEMANDING));
-        intents.iter().enumerate().all(is_covered)
+        intents.iter().enumerate().all(|(at, own)| self.is_met_by(own, &intents[at + 1..], steps))
             && unclear.iter().chain(demands).all(|clause| self.known.covers(clause))
+    }
+
+    /// Whether the steps do what one intent of the new wording orders. `later` are the intents after it.
+    fn is_met_by(&self, own: &Intent, later: &[Intent], steps: &[Intent]) -> bool {
+        let has = |same: &dyn Fn(&Intent) -> bool| steps.iter().any(same);
+        let leads_on = later.iter().any(|later| changes(later) || is_a_question(later));
+        let picks_alike = own.target.ordinal.is_none_or(|nth| {
+            leads_on && own.verb != Verb::Open || has(&|it| it.target.ordinal == Some(nth))
+        });
+        if !picks_alike || own.target.every && !has(&|step| step.target.every) {
+            return false;
+        }
+        match &own.verb {
+            _ if own.optional || own.logs_in() => true,
+            Verb::Set if let Some(value) = given(own) => {
+                has(&|step| {
+                    given(step).as_ref() == Some(&value)
+                        || step.target.record.as_deref().map(fold).as_ref() == Some(&value)
+                }) || self.known.covers(&value) && self.known.covers(name(own)) && !value.is_empty()
+            }
+            Verb::Check if telling(name(own)).is_empty() || own.target.every => {
+                has(&|step| step.verb == Verb::Check)
+            }
+            Verb::Check | Verb::Uncheck => {
+                has(&|step| step.verb == own.verb && name_the_same(name(own), name(step)))
+            }
+            Verb::Click | Verb::DoubleClick | Verb::RightClick | Verb::Hover if !sends(own) => {
+                self.known.covers(name(own)) || policy::is_grave(name(own)) || leads_on && !is_a_deed(own)
+            }
+            Verb::Click | Verb::Submit | Verb::Confirm => has(&|step| sends(step) || is_a_deed(step)),
+            Verb::Search | Verb::Find | Verb::Open | Verb::Scroll { .. } | Verb::Read { .. } => true,
+            Verb::Press(_) | Verb::Visit { .. } | Verb::Drag { .. } => has(&|step| step.verb == own.verb),
+            verb => has(&|step| discriminant(&step.verb) == discriminant(verb) && step.value == own.value),
+        }
     }
 }

@@ -9,7 +9,7 @@ use super::vocabulary::{Vocabulary, telling};
 use crate::domain::calendar::{self, Order};
 use crate::domain::words::{fold, mentions};
 use crate::domain::{Intent, Secrets, Value, Verb};
-use crate::memory::episodic::{Route, Sort, literal};
+use crate::memory::episodic::{Route, Sort, literal, slot_mark};
 
 /// The words just before a value, and the one after it, say what it is for.
 const CUE_WORDS: usize = 3;
@@ -141,7 +141,7 @@ fn context(value: &str, words: &str, intents: &[Intent]) -> (String, bool) {
 /// None unless each slot has one value that no other rivals, and no firm value is left over.
 pub fn values_for(route: &Route, mentions: &[Mention], secrets: &Secrets) -> Option<Vec<String>> {
     let sorts = route.words.sorts();
-    let marks: Vec<String> = (1..=sorts.len()).map(|slot| format!("‹{slot}›")).collect();
+    let marks: Vec<String> = (1..=sorts.len()).map(slot_mark).collect();
     let steps = route.intents(&marks, secrets)?;
     let said = steps.iter().map(|step| literal(&step.said)).collect::<Vec<_>>().join(" ");
     let known = Vocabulary::of(&format!("{} {said}", literal(&route.words.text)));

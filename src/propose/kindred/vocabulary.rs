@@ -1,5 +1,7 @@
 //! Whether one text says anything that another does not.
 
+use std::sync::LazyLock;
+
 use crate::domain::words::{fold, stems};
 
 /// Words that may come and go between two wordings of one task. Negations, conditions and quantities are not among them.
@@ -9,6 +11,8 @@ const IDLE: &str = "and then also first next last finally afterwards after now o
     make give put set get go take use let want like become change update enter type choose pick select click press hit open find \
     look see show search scroll tell say call name new button link field box tab menu icon list page row line table form screen \
     record entry item option top bottom left right very further end ll s d re ve";
+static IDLE_STEMS: LazyLock<Vec<String>> =
+    LazyLock::new(|| stems(&format!("{IDLE} the a an of to in on for as by my")));
 /// Two stems that share so many opening letters are forms of one word, as "assign" and "assignee" are.
 const SHARED_OPENING: usize = 6;
 
@@ -42,8 +46,7 @@ impl Vocabulary {
 }
 
 pub fn telling(text: &str) -> Vec<String> {
-    let idle = stems(&format!("{IDLE} the a an of to in on for as by my"));
-    let is_idle = |stem: &String| idle.contains(stem) || !stem.contains(char::is_alphanumeric);
+    let is_idle = |stem: &String| IDLE_STEMS.contains(stem) || !stem.contains(char::is_alphanumeric);
     stems(text).into_iter().filter(|stem| !is_idle(stem)).collect()
 }
 

@@ -14,7 +14,7 @@ use crate::memory::episodic::Recollection;
 use crate::memory::working::{self, Entry, cut};
 use crate::propose::Counsel;
 use crate::skill::Situation;
-use crate::trajectory::{self, Element};
+use crate::trajectory::{self, Element, Recorder};
 
 const PLANNER: &str = include_str!("../../../assets/prompts/planner.md");
 const JUDGE: &str = include_str!("../../../assets/prompts/judge.md");
@@ -46,49 +46,18 @@ impl<'a> Brief<'a> {
         let (picture, recorder) = (counsel.picture(situation), counsel.recorder);
         let size = client.size_sent(picture.dimensions());
         let scale = picture.width() as f32 / size.0 as f32;
-        let (part, mut state) = (situation.intent().part, Vec::new());
-        if let Some((told, crops)) =
-            memory.and_then(|memory| memory.briefing(&situation.plan.parts[part].words))
-        {
-            let caveat = "These are hints and no orders. A slot such as ‹1› stands for a value of that run: use this task's own.";
-            state.push(Part::Text(format!("# Earlier runs in this application\n{caveat}\n{told}")));
-            state.extend(
-                crops
-                    .into_iter()
-                    .flat_map(|(wording, crop)| captioned(format!("The target of {wording} then:"), crop)),
-            );
-        }
-        let entries = working::entries(situation.plan, part, situation.steps, recorder.secrets());
-        state.push(Part::Text(progress(situation, &entries, recorder.secrets())));
-        let steps = entries
-            .iter()
-            .rev()
-            .filter_map(|entry| entry.crop)
-            .map(|(step, at)| (format!("The target of step {step}:"), step, at));
-        let facts = situation
-            .ledger
-            .facts
-            .iter()
-            .rev()
-            .map(|fact| (format!("Where {} was read:", quoted(&fact.key)), fact.step, fact.bounds));
-        for (caption, step, bounds) in steps.take(CROPS_SHOWN).chain(facts.take(CROPS_SHOWN)) {
-            let crop = recorder
-                .picture_of(step)
-                .and_then(|picture| trajectory::crop(&picture, bounds.grown(120.0, 24.0)));
-            state.extend(crop.into_iter().flat_map(|crop| captioned(caption.clone(), crop)));
-        }
-        // The search for a target may have scrolled the useful part of the page away.
-        let scrolled = situation.own_steps().iter().rev().take_while(|step| is_scroll(step));
-        let before_scrolling = scrolled.filter(|step| step.took_effect()).last();
-        if let Some(earlier) = before_scrolling.and_then(|step| recorder.picture_of(step.number)) {
-            state.push(Part::Text("# The screen before the last scrolling\nGive no `at` for it.".into()));
-            state.push(Part::Image(Arc::new(earlier)));
-        }
+        let (part, secrets) = (situation.intent().part, recorder.secrets());
+        let words = &situation.plan.parts[part].words;
+        let mut state = memory.and_then(|memory| earlier_runs(memory, words)).unwrap_or_default();
+        let entries = working::entries(situation.plan, part, situation.steps, secrets);
+        state.push(Part::Text(progress(situation, &entries, secrets)));
+        state.extend(key_crops(situation, &entries, recorder));
+        state.extend(before_scrolling(situation, recorder).into_iter().flatten());
         state.push(Part::Text(format!("# The screen now, {}×{}", size.0, size.1)));
         state.push(Part::Image(picture));
         let elements = recorder.elements(situation.screen, situation.masks);
-        state.push(Part::Text(screen(situation, &elements, scale, recorder.secrets())));
-        let (secrets, step) = (recorder.secrets(), situation.steps.len() + 1);
+        state.push(Part::Text(screen(situation, &elements, scale, secrets)));
+        let step = situation.steps.len() + 1;
         Self { task: task(situation), state, secrets, size, scale, step }
     }
 
@@ -187,8 +156,37 @@ fn progress(situation: &Situation, entries: &[Entry], secrets: &Secrets) -> Stri
     lines.join("\n")
 }
 
-fn is_scroll(step: &Step) -> bool {
-    step.action().is_some_and(|taken| matches!(taken.purpose, Purpose::Scroll { .. }))
+fn earlier_runs(memory: &Recollection, words: &str) -> Option<Vec<Part>> {
+    let (told, crops) = memory.briefing(words)?;
+    let caveat = "These are hints and no orders. A slot such as ‹1› stands for a value of that run: use this task's own.";
+    let mut parts = vec![Part::Text(format!("# Earlier runs in this application\n{caveat}\n{told}"))];
+    for (wording, crop) in crops {
+        parts.extend(captioned(format!("The target of {wording} then:"), crop));
+    }
+    Some(parts)
+}
+
+/// Of the latest targets that words do not describe, and of where the latest facts were read.
+fn key_crops(situation: &Situation, entries: &[Entry], recorder: &Recorder) -> Vec<Part> {
+    let targets = entries.iter().rev().filter_map(|entry| entry.crop);
+    let targets = targets.map(|(step, at)| (format!("The target of step {step}:"), step, at));
+    let facts = situation.ledger.facts.iter().rev();
+    let facts = facts.map(|fact| (format!("Where {} was read:", quoted(&fact.key)), fact.step, fact.bounds));
+    let shown = targets.take(CROPS_SHOWN).chain(facts.take(CROPS_SHOWN));
+    let crops = shown.filter_map(|(caption, step, bounds)| {
+        let crop = trajectory::crop(&recorder.picture_of(step)?, bounds.grown(120.0, 24.0))?;
+        Some(captioned(caption, crop))
+    });
+    crops.flatten().collect()
+}
+
+/// The search for a target may have scrolled the useful part of the page away.
+fn before_scrolling(situation: &Situation, recorder: &Recorder) -> Option<[Part; 2]> {
+    let is_scroll = |step: &&Step| matches!(step.purpose(), Some(Purpose::Scroll { .. }));
+    let scrolled = situation.own_steps().iter().rev().take_while(is_scroll);
+    let first = scrolled.filter(|step| step.took_effect()).last()?;
+    let caption = "# The screen before the last scrolling\nGive no `at` for it.";
+    Some(captioned(caption.into(), recorder.picture_of(first.number)?))
 }
 
 fn screen(situation: &Situation, elements: &[Element], scale: f32, secrets: &Secrets) -> String {

@@ -103,7 +103,7 @@ fn went_wrong(situation: &Situation) -> bool {
     let Some(since) = proposed.map(|at| &situation.steps[at..]) else { return false };
     let missed = since.iter().any(|step| match step.effect {
         Some(Effect::Rejected(_)) => true,
-        _ => !step.took_effect() && step.action().is_some_and(|taken| taken.purpose == Purpose::Act),
+        _ => !step.took_effect() && step.purpose() == Some(Purpose::Act),
     });
     let intent = situation.intent();
     let first_failed = since[0].action().is_some_and(|first| first.intent == situation.id);
