@@ -1,5 +1,6 @@
 //! Many runs at once, and what is made of them: collections, exports, tuned models, results by row, and recordings.
 
+mod disk;
 mod explore;
 mod export;
 mod gather;
@@ -14,11 +15,14 @@ mod stopwatch;
 mod store;
 mod tune;
 
+use std::path::Path;
+
 use sha2::{Digest, Sha256};
 use tokio_util::sync::CancellationToken;
 
-use crate::agent::Options;
+use crate::agent::{Agent, Manner, Options, Outcome};
 use crate::domain::{Error, Result};
+use crate::task::Fixture;
 pub use explore::{Expedition, Explored, explore};
 pub use export::{Coordinates, Export, Format, export};
 pub use gather::{Entry, News, Order, Shard, Tally, collect};
@@ -40,6 +44,19 @@ fn refuse_a_shared_browser(options: &Options) -> Result<()> {
         }
         false => Ok(()),
     }
+}
+
+/// Sets the fixture up and runs its task. The reset is the caller's.
+async fn run_in(
+    fixture: &mut Fixture,
+    agent: &Agent,
+    home: &Path,
+    manner: Manner<'_>,
+    stop: &CancellationToken,
+) -> Result<Outcome> {
+    fixture.set_up(stop.cancelled()).await?;
+    let start = agent.start(&fixture.task, home, stop.cancelled()).await?;
+    agent.carry_out(start, manner, drop, stop.cancelled()).await
 }
 
 /// An interruption only asks the work to stop, so that it can close its browsers and reset its applications.

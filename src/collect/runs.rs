@@ -7,6 +7,7 @@ use std::time::{Duration, SystemTime};
 
 use serde::Serialize;
 
+use super::disk::inside;
 use crate::domain::{Error, Result};
 use crate::trajectory::{FILE, RUNS, Recorder};
 
@@ -59,10 +60,6 @@ fn runs(home: &Path) -> Vec<(SystemTime, PathBuf)> {
         inside(&home.join(RUNS)).filter(|run| !run.is_symlink()).filter_map(dated).collect();
     runs.sort_by_cached_key(|run| Reverse(run.clone()));
     runs
-}
-
-fn inside(folder: &Path) -> impl Iterator<Item = PathBuf> + use<> {
-    fs::read_dir(folder).into_iter().flatten().flatten().map(|entry| entry.path())
 }
 
 fn size(path: &Path) -> u64 {

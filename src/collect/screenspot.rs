@@ -5,6 +5,7 @@ use std::path::{Component, Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 
+use super::disk;
 use crate::agent::{Agent, Located, Picture};
 use crate::domain::{Error, Point, Rect, Result};
 
@@ -66,8 +67,7 @@ impl Annotated {
     /// The annotations and the images may each be in the folder, or in one directly inside it.
     pub fn read(folder: &Path) -> Result<Self> {
         let inside = |folder: &Path| {
-            let mut paths: Vec<_> =
-                folder.read_dir().into_iter().flatten().flatten().map(|entry| entry.path()).collect();
+            let mut paths: Vec<_> = disk::inside(folder).collect();
             paths.sort();
             paths
         };

@@ -8,7 +8,7 @@ use serde::Serialize;
 use serde_json::json;
 
 use super::place::Place;
-use crate::collect::store::{check_is_unused, unwritable, write_whole};
+use crate::collect::disk::{check_is_unused, unwritable, write_whole};
 use crate::domain::Result;
 
 const LONGEST_FILE_NAME: usize = 60;

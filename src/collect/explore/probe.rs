@@ -9,7 +9,8 @@ use serde_json::Value as Json;
 use tokio_util::sync::CancellationToken;
 
 use crate::agent::{Agent, Manner, Onlooker, Scene};
-use crate::collect::store::unwritable;
+use crate::collect::disk::unwritable;
+use crate::collect::run_in;
 use crate::domain::{Rect, Result, Screen, Secrets, Status};
 use crate::policy::Wariness;
 use crate::task::{Fixture, Task, Validator};
@@ -78,14 +79,9 @@ impl Prober<'_> {
         let temporary = || tempfile::tempdir().map_err(|why| unwritable(std::env::temp_dir(), why));
         let (home, own, mut lookout) = (temporary()?, temporary()?, Lookout::default());
         let mut fixture = Fixture::new(&task, fastrand::u64(..), own.path(), self.agent.options.timeout)?;
-        let running = async {
-            fixture.set_up(self.stop.cancelled()).await?;
-            let start = self.agent.start(&fixture.task, home.path(), self.stop.cancelled()).await?;
-            let manner =
-                Manner { onlooker: Some(&mut lookout), dice: None, wariness: Some(self.wariness.clone()) };
-            self.agent.carry_out(start, manner, drop, self.stop.cancelled()).await
-        };
-        let ended = running.await;
+        let manner =
+            Manner { onlooker: Some(&mut lookout), dice: None, wariness: Some(self.wariness.clone()) };
+        let ended = run_in(&mut fixture, self.agent, home.path(), manner, self.stop).await;
         let outcome = fixture.reset().await.and(ended)?;
         if let Some((sighting, last)) = lookout.0.as_mut().zip(Trajectory::read(&outcome.run_dir)?.last) {
             sighting.controls = last.controls;

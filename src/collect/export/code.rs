@@ -83,9 +83,15 @@ pub fn shareable(action: &Json) -> Json {
         action["path"] = name.to_string_lossy().into_owned().into();
     }
     if let Some(url) = action["url"].as_str() {
-        action["url"] = super::without_credentials(url).into();
+        action["url"] = without_credentials(url).into();
     }
     action
+}
+
+fn without_credentials(address: &str) -> String {
+    let Ok(mut url) = url::Url::parse(address) else { return address.to_owned() };
+    _ = (url.set_username(""), url.set_password(None));
+    url.into()
 }
 
 fn calls(action: &Json, place: &dyn Fn(&Json) -> String) -> Vec<String> {

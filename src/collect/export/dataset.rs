@@ -10,7 +10,8 @@ use serde_json::{Value as Json, json};
 use tempfile::TempDir;
 
 use super::parquet::{Shape, Table};
-use crate::collect::store::{Rollout, Shot, check_is_unused, unwritable};
+use crate::collect::disk::{check_is_unused, unwritable};
+use crate::collect::store::{Rollout, Shot};
 use crate::collect::{digest, seed_of};
 use crate::domain::{Error, Result};
 

@@ -5,7 +5,7 @@ use serde_json::{Value as Json, json};
 use super::code::Coordinates;
 use super::dataset::Dataset;
 use super::parquet::Shape::{self, Image, Number, Text, Whole};
-use crate::collect::store::{Rollout, Shot};
+use crate::collect::store::{Rollout, Shot, Verdict};
 use crate::domain::words::same_name;
 use crate::domain::{Rect, Result};
 use crate::trajectory::{Control, crop};
@@ -22,13 +22,9 @@ pub fn columns() -> Vec<(&'static str, Shape)> {
 }
 
 /// Steps count only where the rollout succeeded. What pages declared holds whatever came of it.
-pub fn add_pairs(
-    rollout: &Rollout,
-    succeeded: bool,
-    coordinates: Coordinates,
-    dataset: &mut Dataset,
-) -> Result<()> {
+pub fn add_pairs(rollout: &Rollout, coordinates: Coordinates, dataset: &mut Dataset) -> Result<()> {
     let (intents, moves) = (rollout.run.intents(), rollout.moves());
+    let succeeded = rollout.record.outcome == Verdict::Pass;
     let sound = moves.iter().filter(|it| succeeded && rollout.is_sound(it.step.number));
     let by_steps = sound.filter_map(|it| {
         let aim = it.taken.aim.as_ref()?;

@@ -3,7 +3,7 @@
 use serde_json::Value as Json;
 
 use super::code::{self, Coordinates};
-use crate::collect::store::{Flaw, Move, Rollout, Shot};
+use crate::collect::store::{Flaw, Move, Reasoning, Rollout, Shot};
 use crate::domain::{Rect, Status};
 use crate::trajectory::Candidate;
 
@@ -37,14 +37,9 @@ impl<'a> Teacher<'a> {
             if let Some(it) = self.moves.get(index)
                 && let Some(reasoning) = self.rollout.reasoning(it.step.number)
             {
-                let (code, thinking) =
-                    (self.code(it.taken, &it.before), [&reasoning.observation, &reasoning.thought]);
-                lesson.right = format!(
-                    "Observation: {}\nThought: {}\n{}",
-                    thinking[0],
-                    thinking[1],
-                    reply(&reasoning.action, &code)
-                );
+                let Reasoning { observation, thought, action, .. } = reasoning;
+                let acting = reply(action, &self.code(it.taken, &it.before));
+                lesson.right = format!("Observation: {observation}\nThought: {thought}\n{acting}");
             }
             Some(lesson)
         };
@@ -63,7 +58,7 @@ impl<'a> Teacher<'a> {
                 was_weighed && !are_alike(rival, it.taken) && !self.code(rival, &it.before).is_empty()
             };
             for rival in it.step.candidates.iter().filter(lost_to_it) {
-                let wrong = Some((reply(&rival.summary, &self.code(rival, &it.before)), "judged"));
+                let wrong = Some((self.reply_of(rival, &it.before), "judged"));
                 lessons.extend(self.lesson(index).map(|lesson| Lesson { wrong, ..lesson }));
             }
         }
@@ -80,7 +75,7 @@ impl<'a> Teacher<'a> {
             .take_while(|(ours, theirs)| are_alike(ours.taken, theirs.taken))
             .count();
         let (shot, wrong) = match (theirs.get(shared), failure.record.claim.as_ref()?) {
-            (Some(it), _) => (it.before, reply(&it.taken.summary, &self.code(it.taken, &it.before))),
+            (Some(it), _) => (it.before, self.reply_of(it.taken, &it.before)),
             // A limit or the gate stopped it, which was no choice of its own.
             (None, claim) if matches!(claim.status, Status::Limit | Status::Blocked) => return None,
             (None, claim) => {
@@ -96,7 +91,7 @@ impl<'a> Teacher<'a> {
     fn lesson(&self, index: usize) -> Option<Lesson<'a>> {
         let (shot, right) = match self.moves.get(index) {
             Some(it) if self.rollout.has_flaw(it.step.number, Flaw::Wrong) => return None,
-            Some(it) => (it.before, reply(&it.taken.summary, &self.code(it.taken, &it.before))),
+            Some(it) => (it.before, self.reply_of(it.taken, &it.before)),
             None => {
                 (*self.rollout.shots().last()?, ending(true, &self.rollout.record.claim.as_ref()?.answer))
             }
@@ -110,6 +105,10 @@ impl<'a> Teacher<'a> {
             self.coordinates.in_words(),
         );
         Some(Lesson { shot, question, right, wrong: None })
+    }
+
+    fn reply_of(&self, candidate: &Candidate, shot: &Shot) -> String {
+        reply(&candidate.summary, &self.code(candidate, shot))
     }
 
     fn code(&self, candidate: &Candidate, shot: &Shot) -> String {

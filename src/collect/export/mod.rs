@@ -74,10 +74,9 @@ pub async fn export(store: &Store, wish: &Export) -> Result<Exported> {
     let wanted: Vec<&Record> = index.records.values().filter(|record| wish.wants(record, &index)).collect();
     let mut exported = Exported { test_tasks: test_tasks(&index, wish.test_share), ..Exported::default() };
     let mut dataset = Dataset::create(&wish.out, layout, exported.test_tasks.clone())?;
-    // For the task in hand, a success for each instruction.
-    let mut successes: BTreeMap<String, Key> = BTreeMap::new();
     for of_a_task in wanted.chunk_by(|one, other| one.key.task == other.key.task) {
-        successes.clear();
+        // A success for each instruction.
+        let mut successes: BTreeMap<String, Key> = BTreeMap::new();
         for record in of_a_task {
             let rollout = store.open(&record.key).await?;
             exported.count(&rollout.record);
@@ -148,12 +147,7 @@ impl Export {
     fn add(&self, rollout: &Rollout, coordinates: Coordinates, dataset: &mut Dataset) -> Result<()> {
         let episode = match self.format {
             Format::Grounding => {
-                return grounding::add_pairs(
-                    rollout,
-                    rollout.record.outcome == Verdict::Pass,
-                    coordinates,
-                    dataset,
-                );
+                return grounding::add_pairs(rollout, coordinates, dataset);
             }
             Format::Agentnet => agentnet::episode,
             Format::Atif => atif::document,
@@ -244,10 +238,4 @@ fn test_tasks(index: &Index, share: f64) -> BTreeSet<String> {
     tasks.sort_by_key(|task| seed_of(&[task]));
     let count = ((share * tasks.len() as f64).ceil() as usize).min(tasks.len().saturating_sub(1));
     tasks.into_iter().take(count).cloned().collect()
-}
-
-fn without_credentials(address: &str) -> String {
-    let Ok(mut url) = url::Url::parse(address) else { return address.to_owned() };
-    _ = (url.set_username(""), url.set_password(None));
-    url.into()
 }

@@ -78,20 +78,9 @@ async fn gather(worker: &Arc<Worker>, tell: &mut impl FnMut(News)) -> Result<Tal
     for fault in worker.workshop.clear(entries, order.command_timeout).await {
         tell(News::Warning(fault.to_string()));
     }
-    let (mut queue, mut present, mut tally) = (Queue::new(entries), 0, Tally::default());
-    let mut untried = Vec::new();
-    for (task, entry) in entries.iter().enumerate() {
-        let (before, waiting) = (present, queue.waiting());
-        for first in order.firsts(task, entry) {
-            let has_failed = verdicts.get(&first) == Some(&Verdict::Fail);
-            for key in order.rivals(&first).chain(order.extras(&first).filter(|_| has_failed)) {
-                if verdicts.contains_key(&key) { present += 1 } else { queue.add(task, key) }
-            }
-        }
-        untried.extend((present == before && queue.waiting() > waiting).then_some(task));
-    }
+    let Backlog { mut queue, present, untried } = Backlog::of(entries, order, &verdicts);
     rehearse(worker, &untried, tell).await?;
-    let mut to_do = queue.waiting();
+    let (mut to_do, mut tally) = (queue.waiting(), Tally::default());
     tell(News::Begun { present, to_do });
 
     let roll_out = |worker: Arc<Worker>, task, key| async move { worker.roll_out(task, key).await };
@@ -123,6 +112,31 @@ async fn gather(worker: &Arc<Worker>, tell: &mut impl FnMut(News)) -> Result<Tal
         tell(News::Warning(format!("After {errors} errors in a row, a task's other rollouts were left out")));
     }
     Ok(tally)
+}
+
+struct Backlog {
+    queue: Queue<Key>,
+    /// How many of this shard's rollouts are stored already.
+    present: usize,
+    /// The tasks that have rollouts to make, and none stored.
+    untried: Vec<usize>,
+}
+
+impl Backlog {
+    fn of(entries: &[Entry], order: &Order, verdicts: &Verdicts) -> Self {
+        let (mut queue, mut present, mut untried) = (Queue::new(entries), 0, Vec::new());
+        for (task, entry) in entries.iter().enumerate() {
+            let (before, waiting) = (present, queue.waiting());
+            for first in order.firsts(task, entry) {
+                let has_failed = verdicts.get(&first) == Some(&Verdict::Fail);
+                for key in order.rivals(&first).chain(order.extras(&first).filter(|_| has_failed)) {
+                    if verdicts.contains_key(&key) { present += 1 } else { queue.add(task, key) }
+                }
+            }
+            untried.extend((present == before && queue.waiting() > waiting).then_some(task));
+        }
+        Self { queue, present, untried }
+    }
 }
 
 /// Of the rollouts that count as done. One that was made otherwise than this call would make it is refused.

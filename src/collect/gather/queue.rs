@@ -60,6 +60,8 @@ impl<T> Queue<T> {
     }
 
     fn mark(&mut self, task: usize, used: bool) {
-        self.in_use.get_mut(&self.lines[task].application).into_iter().for_each(|in_use| *in_use = used);
+        if let Some(in_use) = self.in_use.get_mut(&self.lines[task].application) {
+            *in_use = used;
+        }
     }
 }

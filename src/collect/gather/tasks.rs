@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use crate::collect::digest;
+use crate::collect::disk::inside;
 use crate::domain::{Error, Result};
 use crate::task::{Task, is_named_as_a_task_file};
 
@@ -56,8 +57,7 @@ fn files_of(argument: &str) -> Result<Vec<Option<PathBuf>>> {
         let is_a_path = path.is_file() || !argument.contains(char::is_whitespace);
         return Ok(vec![is_a_path.then(|| path.to_owned())]);
     }
-    let inside = path.read_dir().into_iter().flatten().flatten().map(|entry| entry.path());
-    let files: Vec<_> = inside.filter(|path| is_named_as_a_task_file(path)).map(Some).collect();
+    let files: Vec<_> = inside(path).filter(|path| is_named_as_a_task_file(path)).map(Some).collect();
     match files.is_empty() {
         true => Err(Error::new(
             format!("There is no .yaml file in {argument}"),

@@ -9,9 +9,10 @@ use super::examiner::{Examiner, Finding};
 use super::workshop::{Bench, Workshop};
 use super::{Entry, Order};
 use crate::agent::{Agent, Manner, Outcome};
+use crate::collect::disk::unwritable;
 use crate::collect::label::{self, Labeller};
-use crate::collect::seed_of;
-use crate::collect::store::{Claim, Key, Record, Rollout, Store, VERSION, Verdict, unwritable};
+use crate::collect::store::{Claim, Key, Record, Rollout, Store, VERSION, Verdict};
+use crate::collect::{run_in, seed_of};
 use crate::domain::{Error, Result, Status};
 use crate::task::Fixture;
 
@@ -42,7 +43,7 @@ impl Worker {
     /// Opens the task's application and asks its validators, and takes no action. Gives what is wrong with the task.
     pub async fn rehearse(&self, task: usize) -> Result<Option<String>> {
         let key = Key { task: self.entries[task].id.clone(), number: 1, repeat: 0 };
-        let attempt = self.persist(task, &key, true).await?;
+        let attempt = self.keep_trying(task, &key, true).await?;
         let never_began = attempt.ended.as_ref().ok().filter(|_| attempt.examiner.before.is_none());
         let fault = attempt.fault().or(never_began.map(|outcome| outcome.reason.clone()));
         Ok(fault.or(attempt.reset.err().map(|fault| fault.to_string())))
@@ -51,7 +52,7 @@ impl Worker {
     /// None if it was stopped. An `Err` means that the collection cannot go on.
     pub async fn roll_out(&self, task: usize, key: Key) -> Result<Option<Record>> {
         let began = Instant::now();
-        let attempt = self.persist(task, &key, false).await?;
+        let attempt = self.keep_trying(task, &key, false).await?;
         let (outcome, reason) = attempt.verdict();
         let mut record = Record {
             version: VERSION,
@@ -110,7 +111,9 @@ impl Worker {
         key.repeat > 0 && self.entries[task].task.resets()
     }
 
-    async fn persist(&self, task: usize, key: &Key, rehearses: bool) -> Result<Attempt> {
+    async fn keep_trying(&self, task: usize, key: &Key, rehearses: bool) -> Result<Attempt> {
+        // Without a `draw`, the `reset` that has just run may still have mended it.
+        let draws = if self.entries[task].task.draws_values() { DRAWS } else { 2 };
         let (mut draw, mut attempts) = (0, 1);
         loop {
             self.workshop.check_for_room()?;
@@ -118,12 +121,7 @@ impl Worker {
             self.workshop.check_for_room()?;
             match &attempt.examiner.before {
                 _ if self.stop.is_cancelled() => return Ok(attempt),
-                // Without a `draw`, the `reset` that has just run may still have mended it.
-                Some(Finding::Pass)
-                    if draw + 1 < if self.entries[task].task.draws_values() { DRAWS } else { 2 } =>
-                {
-                    draw += 1
-                }
+                Some(Finding::Pass) if draw + 1 < draws => draw += 1,
                 _ if attempt.may_be_bad_luck() && attempts < ATTEMPTS => attempts += 1,
                 _ => return Ok(attempt),
             }
@@ -137,13 +135,8 @@ impl Worker {
         bench.owe_a_reset(entry, &fixture)?;
         let mut examiner = Examiner::new(limit, rehearses);
         let dice = self.varies(task, key).then(|| fastrand::Rng::with_seed(seed(key)));
-        let running = async {
-            fixture.set_up(self.stop.cancelled()).await?;
-            let start = self.agent.start(&fixture.task, bench.path(), self.stop.cancelled()).await?;
-            let manner = Manner { onlooker: Some(&mut examiner), dice, wariness: None };
-            self.agent.carry_out(start, manner, drop, self.stop.cancelled()).await
-        };
-        let ended = running.await;
+        let manner = Manner { onlooker: Some(&mut examiner), dice, wariness: None };
+        let ended = run_in(&mut fixture, &self.agent, bench.path(), manner, &self.stop).await;
         let reset = fixture.reset().await;
         bench.settle_the_reset();
         Ok(Attempt { bench, ended, examiner, reset })

@@ -11,7 +11,8 @@ use tempfile::TempDir;
 
 use super::{Entry, Shard};
 use crate::collect::digest;
-use crate::collect::store::{Store, unwritable};
+use crate::collect::disk::{inside, unwritable};
+use crate::collect::store::Store;
 use crate::domain::{Error, Result};
 use crate::task::Fixture;
 
@@ -58,7 +59,7 @@ impl Workshop {
     /// Runs each `reset` that a kill prevented, and removes the unfinished rollouts. Gives what went wrong.
     pub async fn clear(&self, entries: &[Entry], limit: Duration) -> Vec<Error> {
         let mut faults = Vec::new();
-        for bench in self.folder.read_dir().into_iter().flatten().flatten().map(|entry| entry.path()) {
+        for bench in inside(&self.folder) {
             let owed = fs::read(bench.join(OWED)).ok().and_then(|bytes| serde_json::from_slice(&bytes).ok());
             if let Some(Owed { task, given }) = owed
                 && let Some(entry) = entries.iter().find(|entry| entry.id == task)

@@ -212,11 +212,25 @@ impl<'a> Composer<'a> {
             _ => self.name(&gesture.before, element, at)?,
         };
         let risk = if in_a_menu(at) { Risk::Commits } else { risk_of_clicking(element) };
-        let (mut deed, plain_click) = (Deed { risk, ..deed }, (Verb::Click, Vec::new()));
+        self.act_on(Deed { risk, ..deed }, gesture, element, named, in_a_menu(at))
+    }
+
+    /// The verb for a gesture on an element, and what it is expected to do.
+    fn act_on(
+        &self,
+        mut deed: Deed,
+        gesture: &Gesture<View>,
+        element: &Element,
+        named: Named,
+        in_a_menu: bool,
+    ) -> Result<Deed> {
+        let (View { frame, screen }, after) = (&gesture.before, deed.after.clone());
         let (verb, holding) = match &gesture.action {
             Action::Drag { to, .. } => match element_at(screen, *to) {
                 // The hand slipped, or selected some of a field's text.
-                Some(end) if end.id == element.id && element.kind != Kind::Slider => plain_click,
+                Some(end) if end.id == element.id && element.kind != Kind::Slider => {
+                    (Verb::Click, Vec::new())
+                }
                 Some(end) if end.id != element.id => {
                     deed.risk = Risk::Commits;
                     (Verb::Drag { onto: Box::new(self.name(&gesture.before, end, *to)?.target) }, Vec::new())
@@ -231,7 +245,7 @@ impl<'a> Composer<'a> {
             _ => (Verb::Hover, Vec::new()),
         };
         let verb = match (verb, element.kind) {
-            (Verb::Click, Kind::Checkbox | Kind::Radio) if holding.is_empty() && !in_a_menu(at) => {
+            (Verb::Click, Kind::Checkbox | Kind::Radio) if holding.is_empty() && !in_a_menu => {
                 let wanted = element.kind == Kind::Radio || !element.state.checked;
                 deed.expect = Expect::Checked { at: element.bounds, wanted };
                 if wanted { Verb::Check } else { Verb::Uncheck }

@@ -1,15 +1,15 @@
 //! Learning a task from a person's demonstration. `docs/recording.md` describes it.
 
 mod compose;
-mod entry;
 mod guided;
 mod name;
 mod reduce;
 mod review;
 mod script;
 mod secrecy;
-mod store;
+mod steps;
 mod tape;
+mod typing;
 mod video;
 
 use std::collections::BTreeSet;
@@ -72,23 +72,36 @@ pub async fn record(
     composer.compose()?;
     let Composer { deeds, secrets, .. } = composer;
     let task = Resolved { secrets, name: name.map(str::to_owned), ..task };
+    keep(agent, &task, program.as_ref(), &eye, &deeds, cut_short, out)
+}
 
-    let (plan, recorder) = (store::plan_of(&deeds), Recorder::create(&options.home, task.secrets.clone())?);
+/// Makes a run of the deeds, and then a task file and an episode.
+fn keep(
+    agent: &Agent,
+    task: &Resolved,
+    program: Option<&Program>,
+    eye: &Eye,
+    deeds: &[Deed],
+    cut_short: Option<String>,
+    out: Option<&Path>,
+) -> Result<Recorded> {
+    let (plan, recorder) =
+        (steps::plan_of(deeds), Recorder::create(&agent.options.home, task.secrets.clone())?);
     let words: Vec<&str> =
-        name.into_iter().chain(plan.parts.iter().map(|part| part.words.as_str())).collect();
-    let settings = agent.settings(&task, program.as_ref());
+        task.name.as_deref().into_iter().chain(plan.parts.iter().map(|part| part.words.as_str())).collect();
+    let settings = agent.settings(task, program);
     recorder.start(&words.join("\n"), task.url.as_deref(), &plan, &agent.provider(), &settings)?;
-    let (steps, mut warnings) = store::write(&recorder, &eye, &plan, &deeds)?;
-    warnings.extend(further_origins(&task, &deeds));
+    let (steps, mut warnings) = steps::write(&recorder, eye, &plan, deeds)?;
+    warnings.extend(further_origins(task, deeds));
     let (status, mut reason) = match plan.intents.len() {
         0 => (Status::Failed, "Nothing was done that a task could repeat".to_owned()),
         _ => (Status::Done, "The demonstration was recorded".to_owned()),
     };
     reason.extend(cut_short.map(|why| recorder.scrub(&format!(", up to this: {why}"))));
     recorder.end(status, &reason, &Json::Null, &Default::default())?;
-    let save = || script::save(&task, &plan.intents, &warnings, out, recorder.dir());
+    let save = || script::save(task, &plan.intents, &warnings, out, recorder.dir());
     let task_file = (status == Status::Done).then(save).transpose()?;
-    let learned = agent.recollection(&task, program.as_ref()).and_then(|memory| {
+    let learned = agent.recollection(task, program).and_then(|memory| {
         memory.map_or(Ok(()), |memory| {
             memory.close(|app, encoder| episodic::episode_of(recorder.dir(), app, encoder))
         })

@@ -16,7 +16,7 @@ pub fn is_asked_for(label: &str) -> bool {
     mentions(label, SECRETS)
 }
 
-pub fn is_masked(shown: &str) -> bool {
+fn is_masked(shown: &str) -> bool {
     2 * shown.matches(['•', '●', '*', '·']).count() > shown.chars().count()
 }
 

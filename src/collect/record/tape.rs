@@ -114,7 +114,9 @@ impl Tape {
         let is_quiet = inputs.iter().all(|input| matches!(input, Input::Move(_)));
         inputs.into_iter().for_each(|input| self.hear(input));
         self.latest = next;
-        self.reducer.gestures.last_mut().into_iter().for_each(|last| last.activity.absorb(activity.clone()));
+        if let Some(last) = self.reducer.gestures.last_mut() {
+            last.activity.absorb(activity);
+        }
         self.restless_rounds = if is_quiet { self.restless_rounds + 1 } else { 0 };
         if is_quiet && (is_at_rest || self.restless_rounds > MOST_RESTLESS_ROUNDS) {
             let untold =

@@ -48,13 +48,17 @@ impl Picker {
         if self.keys.len() > MOST_KEY_FRAMES {
             let to_the_next = |index: &usize| change(&self.keys[*index].1, &self.keys[index + 1].1);
             let least = (1..MOST_KEY_FRAMES).min_by_key(to_the_next);
-            least.into_iter().for_each(|index| _ = self.keys.remove(index));
+            if let Some(index) = least {
+                self.keys.remove(index);
+            }
         }
     }
 
     /// A recording may stop the moment that its outcome shows.
     fn numbers(mut self) -> Vec<usize> {
-        self.last.take().into_iter().for_each(|last| self.offer(last));
+        if let Some(last) = self.last.take() {
+            self.offer(last);
+        }
         self.keys.into_iter().map(|(number, _)| number).collect()
     }
 }

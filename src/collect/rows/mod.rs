@@ -1,5 +1,6 @@
 //! One task for each row of a spreadsheet. `docs/rows.md` describes it.
 
+mod dialect;
 mod results;
 mod sheet;
 
@@ -14,7 +15,7 @@ use sheet::Sheet;
 
 use super::digest;
 use crate::agent::{Agent, Event, Outcome};
-use crate::domain::{Error, Result, Status};
+use crate::domain::{Error, Result, Secrets, Status};
 use crate::task::Task;
 use crate::trajectory::Trajectory;
 
@@ -136,28 +137,13 @@ impl Batch {
                 Next::Resume(run_dir) => Some(run_dir),
             };
             tell(RowNews::Begun { number, of: tally.rows });
-            let (task, unrecorded) = (self.task_of(cells), tokio::sync::Notify::new());
+            let task = self.task_of(cells);
             // A password in a column has become a secret by now, and stays out of the results.
             let secrets = agent.secrets_of(&task);
             let given = self.sheet.header.iter().cloned().zip(cells.iter().map(|cell| secrets.scrub(cell)));
             results.set(id, given.collect::<Vec<_>>())?;
-            let on_event = |event: Event| {
-                if let Event::Started { run_dir } = &event
-                    && results.set(id, ending(STARTED, "", run_dir)).is_err()
-                {
-                    unrecorded.notify_one();
-                }
-                tell(RowNews::Step(event));
-            };
-            let stop = async {
-                tokio::select! { () = stop.clone() => (), () = unrecorded.notified() => () }
-            };
-            let ended = match resumed {
-                Some(run_dir) => {
-                    agent.resume_with(&run_dir, &Task::default(), &secrets, on_event, stop).await
-                }
-                None => agent.run_until(&task, on_event, stop).await,
-            };
+            let started = |run_dir: &Path| results.set(id, ending(STARTED, "", run_dir));
+            let ended = run_row(agent, &task, &secrets, resumed, started, &tell, stop.clone()).await;
             errors = if ended.as_ref().is_ok_and(|it| it.status != Status::Error) { 0 } else { errors + 1 };
             match ended {
                 Ok(outcome) => {
@@ -177,6 +163,34 @@ impl Batch {
             }
         }
         Ok(tally)
+    }
+}
+
+/// A run whose start cannot be recorded is stopped, since the next call would do it again.
+async fn run_row(
+    agent: &Agent,
+    task: &Task,
+    secrets: &Secrets,
+    resumed: Option<PathBuf>,
+    mut started: impl FnMut(&Path) -> Result<()> + Send,
+    tell: &(impl Fn(RowNews) + Sync),
+    stop: impl Future<Output = ()> + Send,
+) -> Result<Outcome> {
+    let unrecorded = tokio::sync::Notify::new();
+    let on_event = |event: Event| {
+        if let Event::Started { run_dir } = &event
+            && started(run_dir).is_err()
+        {
+            unrecorded.notify_one();
+        }
+        tell(RowNews::Step(event));
+    };
+    let stop = async {
+        tokio::select! { () = stop => (), () = unrecorded.notified() => () }
+    };
+    match resumed {
+        Some(run_dir) => agent.resume_with(&run_dir, &Task::default(), secrets, on_event, stop).await,
+        None => agent.run_until(task, on_event, stop).await,
     }
 }
 

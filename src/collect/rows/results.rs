@@ -6,8 +6,9 @@ use std::path::{Path, PathBuf};
 
 use serde_json::Value as Json;
 
-use super::sheet::{Sheet, written};
-use crate::collect::store::{unwritable, write_whole};
+use super::dialect::written;
+use super::sheet::Sheet;
+use crate::collect::disk::{unwritable, write_whole};
 use crate::domain::{Error, Result};
 
 pub const STATUS: &str = "run_status";

@@ -1,8 +1,9 @@
-//! CSV as spreadsheets really save it, and as they can safely open it.
+//! A spreadsheet's header and records, found among whatever else it holds.
 
 use std::collections::BTreeSet;
 use std::path::Path;
 
+use super::dialect::{decoded, leaves_a_quote_open, records};
 use crate::domain::words::fold;
 use crate::domain::{Error, Result};
 
@@ -34,13 +35,8 @@ impl Sheet {
     }
 
     fn parse(bytes: &[u8], file: &str, wanted: &BTreeSet<String>) -> Result<Self> {
-        // A byte order mark overrules both.
-        let encoding =
-            if str::from_utf8(bytes).is_ok() { encoding_rs::UTF_8 } else { encoding_rs::WINDOWS_1252 };
-        let (text, _, is_damaged) = encoding.decode(bytes);
-        if is_damaged || text.contains('\0') {
-            return Err(Error::new(format!("{file} is not text"), "Save it as \"CSV UTF-8\""));
-        }
+        let text = decoded(bytes)
+            .ok_or_else(|| Error::new(format!("{file} is not text"), "Save it as \"CSV UTF-8\""))?;
         let too_large = || {
             let problem =
                 format!("{file} has over {MOST_ROWS} rows, {MOST_COLUMNS} columns or {MOST_CELLS} cells");
@@ -54,18 +50,7 @@ impl Sheet {
         }
         let text = text.replace("\r\n", "\n").replace('\r', "\n");
         let wanted: BTreeSet<String> = wanted.iter().map(|name| column_key(name)).collect();
-        let mut best: Option<(_, u8, usize, Vec<String>)> = None;
-        for delimiter in DELIMITERS {
-            for (above, (_, cells)) in records(&text, delimiter).take(LINES_BEFORE_THE_HEADER).enumerate() {
-                let named =
-                    wanted.iter().filter(|name| cells.iter().any(|cell| column_key(cell) == **name)).count();
-                let merit = (named, std::cmp::Reverse(above), cells.len());
-                if named > 0 && best.as_ref().is_none_or(|(most, ..)| merit > *most) {
-                    best = Some((merit, delimiter, above, cells));
-                }
-            }
-        }
-        let Some((_, delimiter, above, mut header)) = best else {
+        let Some((delimiter, above, mut header)) = find_header(&text, &wanted) else {
             let names = Vec::from_iter(wanted).join(", ");
             return Err(Error::new(
                 format!("{file} has no column that the task uses"),
@@ -119,6 +104,22 @@ impl Sheet {
     }
 }
 
+/// The delimiter, how many rows stand above the header, and its cells. `wanted` are column keys.
+fn find_header(text: &str, wanted: &BTreeSet<String>) -> Option<(u8, usize, Vec<String>)> {
+    let mut best = None;
+    for delimiter in DELIMITERS {
+        for (above, (_, cells)) in records(text, delimiter).take(LINES_BEFORE_THE_HEADER).enumerate() {
+            let named =
+                wanted.iter().filter(|name| cells.iter().any(|cell| column_key(cell) == **name)).count();
+            let merit = (named, std::cmp::Reverse(above), cells.len());
+            if named > 0 && best.as_ref().is_none_or(|(most, _)| merit > *most) {
+                best = Some((merit, (delimiter, above, cells)));
+            }
+        }
+    }
+    best.map(|(_, header)| header)
+}
+
 /// Totals, units and the errors of formulas would be typed into the application like any other values.
 fn why_it_is_no_record(cells: &[String], used: &[bool]) -> Option<String> {
     let values = || cells.iter().zip(used).filter_map(|(cell, used)| used.then_some(cell));
@@ -140,66 +141,13 @@ fn column_key(name: &str) -> String {
     fold(name).chars().filter(|mark| mark.is_alphanumeric()).collect()
 }
 
-/// The rows that hold anything, with their lines.
-fn records(text: &str, delimiter: u8) -> impl Iterator<Item = (u64, Vec<String>)> {
-    let reader = csv::ReaderBuilder::new()
-        .delimiter(delimiter)
-        .has_headers(false)
-        .flexible(true)
-        .from_reader(text.as_bytes());
-    let rows = reader.into_records().flatten().map(move |record| {
-        // A record's position is that of the blank lines before it.
-        let (line, byte) = record.position().map_or((0, 0), |at| (at.line(), at.byte() as usize));
-        let blank = text.as_bytes()[byte..].iter().take_while(|byte| **byte == b'\n').count();
-        (line + blank as u64, record.iter().map(value_of).collect::<Vec<_>>())
-    });
-    rows.filter(|(_, cells)| cells.iter().any(|cell| !cell.is_empty()))
-}
-
-/// The reader would silently take all the rest of the file for one cell.
-fn leaves_a_quote_open(text: &str, delimiter: u8) -> bool {
-    records(&format!("{text}\nend"), delimiter).last().is_none_or(|(_, cells)| cells != ["end"])
-}
-
-/// Without the padding, and without the marks by which a sheet keeps `007` or `=1` as text.
-fn value_of(cell: &str) -> String {
-    let cell =
-        cell.trim_matches(|mark: char| mark.is_whitespace() || ['\u{feff}', '\u{200b}'].contains(&mark));
-    let as_a_formula =
-        cell.strip_prefix("=\"").and_then(|rest| rest.strip_suffix('"')).filter(|text| !text.contains('"'));
-    as_a_formula
-        .or(cell.strip_prefix('\'').filter(|rest| would_not_stay_text(rest)))
-        .unwrap_or(cell)
-        .to_owned()
-}
-
-/// It would be run as a formula, or lose its leading zeros or its last digits.
-fn would_not_stay_text(cell: &str) -> bool {
-    let is_digits = cell.len() > 1 && cell.bytes().all(|byte| byte.is_ascii_digit());
-    cell.trim_start().starts_with(['=', '+', '-', '@', '＝', '＋', '－', '＠'])
-        || is_digits && (cell.starts_with('0') || cell.len() > 11)
-}
-
-/// In UTF-8 with the byte order mark that Excel needs. An apostrophe goes before any cell that would not stay text.
-pub fn written<'a>(delimiter: u8, rows: impl Iterator<Item = &'a Vec<String>>) -> Vec<u8> {
-    let mut builder = csv::WriterBuilder::new();
-    builder
-        .delimiter(delimiter)
-        .quote_style(csv::QuoteStyle::Always)
-        .terminator(csv::Terminator::CRLF)
-        .flexible(true);
-    let mut writer = builder.from_writer("\u{feff}".as_bytes().to_vec());
-    let guarded = |cell: &String| if would_not_stay_text(cell) { format!("'{cell}") } else { cell.clone() };
-    rows.for_each(|row| writer.write_record(row.iter().map(guarded)).expect("memory takes any row"));
-    writer.into_inner().expect("memory needs no flushing")
-}
-
 #[cfg(test)]
 mod tests {
     use proptest::prelude::*;
     use proptest::test_runner::RngSeed;
 
     use super::*;
+    use crate::collect::rows::dialect::written;
 
     fn parse(bytes: &[u8]) -> Result<Sheet> {
         Sheet::parse(bytes, "staff.csv", &["first_name".to_owned(), "code".to_owned()].into())

@@ -5,7 +5,8 @@ use std::time::Duration;
 
 use quick_junit::{NonSuccessKind, Report, TestCase, TestCaseStatus, TestSuite};
 
-use crate::collect::store::{Index, Record, Store, Verdict, unwritable, write_whole};
+use crate::collect::disk::{unwritable, write_whole};
+use crate::collect::store::{Index, Record, Store, Verdict};
 use crate::domain::Result;
 use crate::trajectory::{self, Trajectory};
 

@@ -11,7 +11,8 @@ use object_store::{ObjectMeta, ObjectStore, ObjectStoreExt, RetryConfig};
 use tempfile::TempDir;
 
 use super::format::{self, Key, Record};
-use super::{Index, RECORD, ROLLOUTS, SELECTION, unwritable};
+use super::{Index, RECORD, ROLLOUTS, SELECTION};
+use crate::collect::disk::unwritable;
 use crate::domain::{Error, Result};
 
 const READS_AT_ONCE: usize = 32;

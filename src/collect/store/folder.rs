@@ -1,11 +1,12 @@
 //! A collection on a disk. A rollout is a folder, which one renaming puts in its place.
 
 use std::fs::{self, File};
-use std::io::{self, Write};
+use std::io;
 use std::path::{Path, PathBuf};
 
 use super::format::{self, Key, Record, Verdict};
-use super::{Index, RECORD, ROLLOUTS, SELECTION, unwritable};
+use super::{Index, RECORD, ROLLOUTS, SELECTION};
+use crate::collect::disk::unwritable;
 use crate::domain::{Error, Result};
 
 const LARGEST_RECORD_BYTES: u64 = 16 << 20;
@@ -75,18 +76,5 @@ fn sync(folder: &Path) -> io::Result<()> {
     fs::read_dir(folder)?.try_for_each(|entry| match entry?.path() {
         inner if inner.is_dir() => sync(&inner),
         file => File::options().append(true).open(file)?.sync_data(),
-    })
-}
-
-/// A reader finds the old file or the new one, and never a part.
-pub fn write_whole(path: &Path, bytes: &[u8]) -> Result<()> {
-    let mut partial = path.as_os_str().to_owned();
-    partial.push(".partial");
-    let written = File::create(&partial)
-        .and_then(|mut file| file.write_all(bytes).and_then(|()| file.sync_data()))
-        .and_then(|()| fs::rename(&partial, path));
-    written.map_err(|why| {
-        _ = fs::remove_file(&partial);
-        unwritable(path, why)
     })
 }

@@ -6,17 +6,16 @@ mod format;
 mod rollout;
 
 use std::collections::BTreeMap;
-use std::fmt::Display;
 use std::path::{Path, PathBuf};
 
 use bucket::Bucket;
 use folder::Folder;
-pub use folder::write_whole;
 pub use format::{
     Claim, Flaw, Key, Mark, Reasoning, Record, Reflection, Selection, Summary, VERSION, Verdict,
 };
 pub use rollout::{Move, Rollout, Shot};
 
+use super::disk::{unwritable, write_whole};
 use crate::domain::{Error, Result};
 
 const ROLLOUTS: &str = "rollouts";
@@ -127,19 +126,4 @@ impl Store {
 
 fn json_of(value: &impl serde::Serialize) -> Vec<u8> {
     serde_json::to_vec_pretty(value).expect("its keys are text")
-}
-
-pub fn unwritable(path: impl AsRef<Path>, why: impl Display) -> Error {
-    let problem = format!("Cannot write {}: {why}", path.as_ref().display());
-    Error::new(problem, "Free some space or name a folder that you can write to, and run the command again")
-}
-
-/// What a command makes never replaces or mixes with the user's files.
-pub fn check_is_unused(out: &Path) -> Result<()> {
-    match out.is_file() || out.read_dir().is_ok_and(|mut inside| inside.next().is_some()) {
-        true => {
-            Err(Error::new(format!("{} is in use", out.display()), "Give --out a new or an empty folder"))
-        }
-        false => Ok(()),
-    }
 }

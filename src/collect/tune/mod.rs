@@ -16,10 +16,10 @@ use network::{GROUNDER, Network, VERIFIER};
 use questions::{Answer, Question, View};
 use train::{Example, Models};
 
+use super::disk::{check_is_unused, inside, unwritable, write_whole};
 use super::seed_of;
-use super::store::{Store, check_is_unused, unwritable, write_whole};
+use super::store::Store;
 use crate::agent::Agent;
-use crate::domain::words::bare;
 use crate::domain::{Error, Result, Risk, least_trust};
 use crate::verify::{Finder, History};
 use crate::{ground, verify};
@@ -94,19 +94,9 @@ pub async fn tune(
     tell(&format!("training on {} questions about {} screens", examples.len(), taught.len()));
     let failures = models.tune(&examples, &mut dice);
 
-    fs::create_dir_all(out).map_err(|why| unwritable(out, why))?;
-    let given =
-        agent.options.models.iter().flat_map(|folder| folder.read_dir().into_iter().flatten().flatten());
-    for file in given.filter(|file| file.path().is_file()) {
-        fs::copy(file.path(), out.join(file.file_name())).map_err(|why| unwritable(out, why))?;
-    }
-    write_whole(&out.join(ground::WEIGHTS.file), &models.grounder.into_file())?;
-    write_whole(&out.join(verify::WEIGHTS.file), &models.verifier.into_file())?;
+    write_models(models, agent.options.models.as_deref(), out)?;
 
-    let names = asked(&taught)
-        .filter(|(_, it)| matches!(it.answer, Answer::In(_)))
-        .map(|(_, it)| name_of(it))
-        .collect();
+    let names = asked(&taught).filter(|(_, it)| it.is_labelled()).map(|(_, it)| it.name()).collect();
     let before = measure(&agent.finder, &kept_back, &names)?;
     let after = measure(&Finder::load(&runtime.with_models(out))?, &kept_back, &names)?;
     let tuned = Tuned { pages, pages_kept_back, questions: examples.len(), failures, before, after };
@@ -114,17 +104,24 @@ pub async fn tune(
         .map(|()| tuned)
 }
 
+/// The other files of the `given` folder come along, so that `out` can take its place as `--models`.
+fn write_models(models: Models, given: Option<&Path>, out: &Path) -> Result<()> {
+    fs::create_dir_all(out).map_err(|why| unwritable(out, why))?;
+    for file in given.into_iter().flat_map(inside).filter(|file| file.is_file()) {
+        fs::copy(&file, out.join(file.file_name().unwrap_or_default()))
+            .map_err(|why| unwritable(out, why))?;
+    }
+    write_whole(&out.join(ground::WEIGHTS.file), &models.grounder.into_file())?;
+    write_whole(&out.join(verify::WEIGHTS.file), &models.verifier.into_file())
+}
+
 fn asked(views: &[View]) -> impl Iterator<Item = (&View, &Question)> {
     views.iter().flat_map(|view| view.questions.iter().map(move |question| (view, question)))
 }
 
-fn name_of(question: &Question) -> String {
-    bare(question.query.target.name.as_deref().unwrap_or_default())
-}
-
 /// How many pages have labels, and which of them are not trained on.
 fn keep_back(views: &[View], share: f64, seed: u64) -> Result<(usize, Vec<String>)> {
-    let labelled = asked(views).filter(|(_, question)| matches!(question.answer, Answer::In(_)));
+    let labelled = asked(views).filter(|(_, question)| question.is_labelled());
     let mut pages = Vec::from_iter(labelled.map(|(view, _)| view.page.clone()).collect::<BTreeSet<_>>());
     let (all, count) = (pages.len(), (share * pages.len() as f64).ceil() as usize);
     if count >= all {
@@ -148,7 +145,7 @@ fn measure(finder: &Finder, views: &[View], names_taught: &HashSet<String>) -> R
         let counted = match question.answer {
             Answer::AsBefore => continue,
             Answer::Absent => vec![&mut measure.absent],
-            Answer::In(_) if names_taught.contains(&name_of(question)) => vec![&mut measure.present],
+            Answer::In(_) if names_taught.contains(&question.name()) => vec![&mut measure.present],
             Answer::In(_) => vec![&mut measure.present, &mut measure.new_names],
         };
         let (is_right, trust) = answer(finder, view, question)?;

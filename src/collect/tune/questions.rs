@@ -40,6 +40,14 @@ pub enum Answer {
 }
 
 impl Question {
+    pub fn is_labelled(&self) -> bool {
+        matches!(self.answer, Answer::In(_))
+    }
+
+    pub fn name(&self) -> String {
+        bare(self.query.target.name.as_deref().unwrap_or_default())
+    }
+
     pub fn is_met_by(&self, element: &Element) -> bool {
         let name = self.query.target.name.as_deref().filter(|_| element.kind.is_text());
         let point = name.map_or(element.bounds, |name| element.bounds_of(name)).centre();
@@ -186,13 +194,11 @@ fn loosely(element: &Element, other: &Element, dice: &mut Rng) -> Option<String>
 
 /// Asks each view for controls of the others, so that finding more does not become clicking anything.
 pub fn add_absent_targets(views: &mut [View], dice: &mut Rng) {
-    let is_labelled = |question: &&Question| matches!(question.answer, Answer::In(_));
-    let name_of = |query: &Query| bare(query.target.name.as_deref().unwrap_or_default());
-    let all = views.iter().flat_map(|view| &view.questions).filter(is_labelled);
-    let known: BTreeMap<String, Query> = all.map(|it| (name_of(&it.query), it.query.clone())).collect();
+    let all = views.iter().flat_map(|view| &view.questions).filter(|it| it.is_labelled());
+    let known: BTreeMap<String, Query> = all.map(|it| (it.name(), it.query.clone())).collect();
     for view in views {
         let own: HashSet<String> =
-            view.questions.iter().filter(is_labelled).map(|it| name_of(&it.query)).collect();
+            view.questions.iter().filter(|it| it.is_labelled()).map(Question::name).collect();
         let absent = known.iter().filter(|(name, _)| !own.contains(*name) && !view.screen.shows(name));
         let drawn = dice.choose_multiple(absent, own.len().div_ceil(2));
         view.questions.extend(

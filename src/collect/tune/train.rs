@@ -155,11 +155,8 @@ fn grounding_slopes(scores: &[f32], right: Option<&[bool]>, first: &[f32]) -> Ve
 fn fit(network: &mut Network, urn: &[usize], dice: &mut Rng, learn: impl Fn(&Network, usize, &mut [Matrix])) {
     let first = network.parameters.clone();
     let zeros = || first.iter().map(|it| Matrix::zeros(it.dim())).collect::<Vec<_>>();
-    let (mut means, mut squares, steps) = (
-        zeros(),
-        zeros(),
-        (PASSES * urn.len()).div_ceil(BATCH).max(if urn.is_empty() { 0 } else { FEWEST_STEPS }),
-    );
+    let (mut means, mut squares) = (zeros(), zeros());
+    let steps = if urn.is_empty() { 0 } else { (PASSES * urn.len()).div_ceil(BATCH).max(FEWEST_STEPS) };
     for step in 1..=steps {
         let mut gradients = zeros();
         (0..BATCH).for_each(|_| learn(network, urn[dice.usize(..urn.len())], &mut gradients));

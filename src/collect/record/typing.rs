@@ -29,9 +29,9 @@ impl Composer<'_> {
         };
         let (run, last) = (&gestures[first..first + length], first + length - 1);
         let (before, after) = (&run[0].before, self.view_after(last));
-        let typed: Vec<String> = run.iter().filter_map(Gesture::typed).collect();
-        let field = self.field_that_took(&typed.concat(), before, after);
-        let is_secret = secrecy::is_secret(&typed.concat(), field, &before.screen, &after.screen);
+        let typed: String = run.iter().filter_map(Gesture::typed).collect();
+        let field = self.field_that_took(&typed, before, after);
+        let is_secret = secrecy::is_secret(&typed, field, &before.screen, &after.screen);
         if is_secret {
             self.eye.hide(field, None, None);
             for shown in secrecy::rewritten(&before.screen, &after.screen).iter().filter(|_| field.is_none())
@@ -41,7 +41,7 @@ impl Composer<'_> {
         }
         let line = field.filter(|field| field.bounds.height() < TALLEST_LINE * before.frame.scale);
         let outcome = line.and_then(|line| match is_secret {
-            true => Some((Verb::Set, typed.concat(), None)),
+            true => Some((Verb::Set, typed, None)),
             false => outcome(run, line, after.screen.input_at(line.bounds)?),
         });
         if let (Some(line), Some((verb, value, doubt))) = (line, outcome) {
