@@ -5,9 +5,9 @@ use std::time::{Duration, Instant};
 
 use serde_json::json;
 
-use super::Browser;
 use super::cdp::{Cdp, Event, ROOT};
 use super::state::{Scope, State};
+use super::{Browser, targets};
 use crate::surface::Activity;
 
 /// For the server of a link that is marked as a download. No event tells of its request.
@@ -27,6 +27,12 @@ struct Download {
     name: String,
     stage: Stage,
     cause: Cause,
+}
+
+impl Download {
+    fn is_awaited(&self) -> bool {
+        self.stage == Stage::UnderWay && self.cause != Cause::Stranger
+    }
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -61,7 +67,11 @@ impl Downloads {
 
     pub fn are_busy(&self) -> bool {
         self.awaited_until.is_some_and(|until| Instant::now() < until)
-            || self.all.iter().any(|it| it.stage == Stage::UnderWay && it.cause != Cause::Stranger)
+            || self.all.iter().any(Download::is_awaited)
+    }
+
+    fn awaited_guids(&self) -> Vec<String> {
+        self.all.iter().filter(|it| it.is_awaited()).map(|it| it.guid.clone()).collect()
     }
 
     pub fn are_outstanding(&self) -> bool {
@@ -79,7 +89,7 @@ pub fn begin(cdp: &Cdp, state: &mut State, event: &Event) {
         tab.awaited = None;
         // It was opened for the download alone.
         if tab.blank_since.is_some() {
-            cdp.send(ROOT, "Target.closeTarget", json!({ "targetId": frame }));
+            targets::close(cdp, frame);
         }
     }
     state.downloads.awaited_until.take_if(|_| is_ours);
@@ -140,14 +150,8 @@ impl Browser {
 
     /// Leaves no part of a file behind.
     pub(super) async fn abandon_downloads(&mut self) {
-        let under_way = |state: &State| -> Vec<String> {
-            let all = state.downloads.all.iter();
-            all.filter(|it| it.stage == Stage::UnderWay && it.cause != Cause::Stranger)
-                .map(|download| download.guid.clone())
-                .collect()
-        };
         self.shelve_downloads(&mut Activity::default());
-        let guids = under_way(&self.state.borrow());
+        let guids = self.state.borrow().downloads.awaited_guids();
         for guid in guids {
             let cancelling = self.cdp.call(ROOT, "Browser.cancelDownload", json!({ "guid": guid }));
             tokio::time::timeout(Duration::from_secs(1), cancelling).await.ok();

@@ -4,8 +4,6 @@ use serde::Deserialize;
 use serde_json::json;
 
 use super::Browser;
-use super::cdp::Fault;
-use super::look::unless_leaving;
 use crate::domain::{Declared, Result};
 
 #[derive(Deserialize)]
@@ -22,11 +20,8 @@ impl Browser {
         if self.picture.native_list_open {
             return Ok(Vec::new());
         }
-        let controls: Vec<Control> = match unless_leaving(&page, page.ask("handeye.controls()")).await {
-            Some(Ok(controls)) => controls,
-            None | Some(Err(Fault::Interrupted | Fault::Rejected(_))) => Vec::new(),
-            Some(Err(fault)) => return Err(fault.into()),
-        };
+        let controls: Vec<Control> =
+            page.if_it_answers(page.ask("handeye.controls()")).await?.unwrap_or_default();
         let declared =
             |Control { role, names, bounds }| Declared { role, names, bounds: scale.box_to_image(bounds) };
         Ok(controls.into_iter().map(declared).collect())

@@ -10,12 +10,12 @@ use serde::Deserialize;
 use serde_json::json;
 use tokio::time::{sleep, timeout};
 
+use super::Browser;
 use super::cdp::{Fault, ROOT};
-use super::page::{Page, until};
+use super::page::Page;
 use super::scale::Scale;
-use super::{Browser, sealed};
-use crate::domain::{Error, Rect, Result, Word};
-use crate::surface::{Frame, Testimony};
+use crate::domain::{Rect, Result};
+use crate::surface::Frame;
 
 /// A capture fails when its document is replaced under it, and is then taken again.
 const ATTEMPTS: u8 = 5;
@@ -65,20 +65,6 @@ struct Survey {
     epoch: Option<String>,
 }
 
-#[derive(Deserialize)]
-struct Statement {
-    words: Vec<(String, [f32; 4])>,
-    value: Option<String>,
-}
-
-/// One frame's claim to the keyboard.
-#[derive(Deserialize)]
-struct Focus {
-    depth: u32,
-    /// None if the frame has passed the focus on, or has no origin.
-    address: Option<String>,
-}
-
 impl Browser {
     #[tracing::instrument(name = "capture", skip_all)]
     pub(super) async fn take_frame(&mut self) -> Result<Frame> {
@@ -87,7 +73,7 @@ impl Browser {
             if page.tab.dialog.is_some() {
                 break;
             }
-            match unless_leaving(&page, self.renew_picture(&page, true)).await {
+            match page.unless_leaving(self.renew_picture(&page, true)).await {
                 None | Some(Ok(())) => break,
                 Some(Err(Fault::Interrupted | Fault::Rejected(_))) if attempt < ATTEMPTS => {
                     sleep(RETRY_PAUSE).await
@@ -133,64 +119,6 @@ impl Browser {
             target["title"].as_str().map(str::to_owned)
         };
         Ok(self.state.borrow().tabs.iter().map(|tab| title(&tab.id).unwrap_or_default()).collect())
-    }
-
-    #[tracing::instrument(name = "witness", skip_all)]
-    pub(super) async fn testify(&self, boxes: &[Rect]) -> Result<Vec<Testimony>> {
-        let (page, scale) = (self.page()?, self.picture.scale);
-        let silence = vec![Testimony::default(); boxes.len()];
-        if self.picture.native_list_open {
-            return Ok(silence);
-        }
-        let asked: Vec<_> = boxes.iter().map(|&bounds| scale.box_to_page(bounds)).collect();
-        let asking = async {
-            let statements: Vec<Statement> = page.ask(&format!("handeye.witness({})", json!(asked))).await?;
-            let silent = asked
-                .iter()
-                .zip(&statements)
-                .filter(|(_, said)| said.words.is_empty() && said.value.is_none());
-            match sealed::reveal(&page, &json!(Vec::from_iter(silent.map(|(bounds, _)| bounds))).to_string())
-                .await
-            {
-                true => page.ask(&format!("handeye.witness({})", json!(asked))).await,
-                false => Ok(statements),
-            }
-        };
-        let statements = match unless_leaving(&page, asking).await {
-            Some(Ok(statements)) => statements,
-            None | Some(Err(Fault::Interrupted | Fault::Rejected(_))) => return Ok(silence),
-            Some(Err(fault)) => return Err(fault.into()),
-        };
-        let word = |(text, bounds)| Word { text, bounds: scale.box_to_image(bounds) };
-        let testimony =
-            |Statement { words, value }| Testimony { words: words.into_iter().map(word).collect(), value };
-        Ok(statements.into_iter().map(testimony).collect())
-    }
-
-    pub(super) async fn focused_address(&self) -> Result<String> {
-        let unknown =
-            || Error::new("It is not known which frame has the keyboard", "Click the field, then type");
-        let page = self.page()?;
-        if page.tab.dialog.is_some() {
-            // An embedded frame may have opened it.
-            return Ok(page.tab.dialog_source);
-        }
-        let top: Focus = unless_leaving(&page, page.ask("handeye.focus()")).await.ok_or_else(unknown)??;
-        let frames = page.ask_frames::<Option<Focus>>("handeye.focus()").await;
-        let mut claims: Vec<Focus> = frames.into_iter().flatten().chain([top]).collect();
-        claims.sort_by_key(|claim| claim.depth);
-        // The frames that have the focus form one chain from the top.
-        let is_chain = claims.iter().zip(0..).all(|(claim, depth)| claim.depth == depth);
-        claims.pop().filter(|_| is_chain).and_then(|claim| claim.address).ok_or_else(unknown)
-    }
-}
-
-/// A page that awaits its successor answers nothing, for as long as the server takes.
-pub async fn unless_leaving<T>(page: &Page, question: impl Future<Output = T>) -> Option<T> {
-    tokio::select! {
-        biased;
-        Ok(_) = until(&page.state, |state| state.tab(&page.tab.id)?.awaited.clone()) => None,
-        answer = question => Some(answer),
     }
 }
 

@@ -1,5 +1,6 @@
 //! A Chromium browser as a surface, driven over the DevTools protocol.
 
+mod act;
 mod auth;
 mod cdp;
 mod downloads;
@@ -13,11 +14,13 @@ mod keyboard;
 mod launch;
 mod look;
 mod navigate;
+mod open;
 mod origin;
 mod page;
 mod pointer;
 mod profile;
 mod reel;
+mod requests;
 mod scale;
 mod scripts;
 mod sealed;
@@ -26,11 +29,14 @@ mod shelf;
 mod state;
 mod storage;
 mod storage_file;
+mod switches;
+mod targets;
 #[cfg(test)]
 mod tests;
 mod traffic;
 mod troubles;
 mod watch;
+mod witness;
 
 use std::path::PathBuf;
 use std::sync::Arc;
@@ -44,65 +50,20 @@ use tokio::task::JoinSet;
 use tokio::time::timeout;
 
 pub use self::auth::{Credentials, Keyring};
-use self::cdp::{Cdp, Fault, ROOT, Wire};
-use self::endpoint::Endpoint;
-use self::events::Listener;
+use self::cdp::{Cdp, ROOT};
 pub use self::find::{browser_version, find_browser};
 pub use self::head_start::HeadStart;
 use self::launch::Process;
 use self::look::Picture;
+pub use self::open::BrowserOptions;
 use self::origin::MayLoad;
-use self::page::{Page, until};
+use self::page::Page;
 use self::reel::Reel;
 use self::shelf::Shelf;
-use self::state::{Scope, State};
+use self::state::State;
 pub use self::storage_file::StorageState;
-use super::{Activity, Declared, Delivery, Frame, Surface, Testimony, Troubles};
-use crate::domain::{Action, Error, Point, Rect, Result, Secrets};
-
-#[derive(Clone)]
-pub struct BrowserOptions {
-    pub executable: Option<PathBuf>,
-    pub args: Vec<String>,
-    pub headed: bool,
-    /// In CSS pixels.
-    pub viewport: (u32, u32),
-    /// The endpoint of a running browser to attach to. The other options then do not apply.
-    pub cdp: Option<String>,
-    /// A profile to use and keep, in place of a temporary one.
-    pub profile: Option<PathBuf>,
-    /// Cookies and local storage to start with.
-    pub storage: Option<StorageState>,
-    pub proxy: Option<String>,
-    pub keyring: Keyring,
-    /// An absolute path. With none, the browser does with downloads what it usually does.
-    pub downloads: Option<PathBuf>,
-    /// No download's name may hold one.
-    pub secrets: Secrets,
-    /// A person drives it, and their input is overheard.
-    pub watched: bool,
-    pub head_start: HeadStart,
-}
-
-impl Default for BrowserOptions {
-    fn default() -> Self {
-        Self {
-            executable: None,
-            args: Vec::new(),
-            headed: false,
-            viewport: (1280, 800),
-            cdp: None,
-            profile: None,
-            storage: None,
-            proxy: None,
-            keyring: Keyring::default(),
-            downloads: None,
-            secrets: Secrets::default(),
-            watched: false,
-            head_start: HeadStart::default(),
-        }
-    }
-}
+use super::{Activity, Delivery, Frame, Surface, Testimony, Troubles};
+use crate::domain::{Action, Declared, Rect, Result, Secrets};
 
 pub struct Browser {
     cdp: Cdp,
@@ -126,98 +87,6 @@ pub struct Browser {
 }
 
 impl Browser {
-    /// Launches or attaches. Tabs load only those documents whose address `may_load` accepts.
-    #[tracing::instrument(name = "launch", skip_all)]
-    pub async fn open(options: &BrowserOptions, may_load: MayLoad) -> Result<Self> {
-        let mut browser = match &options.cdp {
-            Some(endpoint) => Self::attach(&Endpoint::parse(endpoint)?, may_load).await?,
-            None => Self::launch(options, may_load).await?,
-        };
-        browser.state.send_modify(|state| state.overheard = options.watched.then(Default::default));
-        // Set on the browser and not on each tab, this also catches a new tab's first request.
-        let stopped =
-            if options.keyring.is_empty() { json!({ "resourceType": "Document" }) } else { json!({}) };
-        let answers = !options.keyring.is_empty() || options.cdp.is_none();
-        browser.state.send_modify(|state| state.auth.keyring = options.keyring.clone());
-        browser
-            .cdp
-            .call(ROOT, "Fetch.enable", json!({ "patterns": [stopped], "handleAuthRequests": answers }))
-            .await?;
-        if let Some(folder) = &options.downloads {
-            let path = folder.to_string_lossy();
-            let behaviour =
-                json!({ "behavior": "allowAndName", "downloadPath": path, "eventsEnabled": true });
-            browser.cdp.call(ROOT, "Browser.setDownloadBehavior", behaviour).await?;
-            browser.state.send_modify(|state| state.downloads.are_reported = true);
-            browser.shelf = Some(Shelf::new(folder.clone(), options.secrets.clone()));
-        }
-        let pages = json!({
-            "autoAttach": true, "waitForDebuggerOnStart": true, "flatten": true, "filter": [{ "type": "page" }],
-        });
-        browser.cdp.call(ROOT, "Target.setAutoAttach", pages).await?;
-        until(&browser.state, |state| (state.disconnected || !state.tabs.is_empty()).then_some(())).await?;
-        let page = browser.page()?;
-        // A navigation that overtakes the tab's preparation goes unreported, or crashes the page.
-        match page.ask::<serde_json::Value>("handeye.pulseAfterFrame()").await {
-            Ok(_) | Err(Fault::Interrupted | Fault::Rejected(_)) => {}
-            Err(fault) => return Err(fault.into()),
-        }
-        if let Some(profile) = &browser.profile {
-            browser.resume_session(profile).await;
-        }
-        if let Some(storage) = &options.storage {
-            browser.restore(storage).await?;
-        }
-        browser.state.send_modify(|state| state.activity = Activity::default());
-        browser.settled_tab = page.tab.id;
-        Ok(browser)
-    }
-
-    async fn launch(options: &BrowserOptions, may_load: MayLoad) -> Result<Self> {
-        let (process, socket) = options.head_start.or_start(options).await?;
-        let (cdp, wire) = Cdp::connect(&socket).await.map_err(|why| {
-            Error::new(format!("The browser started but cannot be reached: {why}"), find::INSTALL)
-        })?;
-        let mut browser = Self::listening(cdp, wire, may_load, options.viewport);
-        browser.state.send_modify(|state| state.scope = Scope::Launched { viewport: options.viewport });
-        (browser.process, browser.launched_headless) = (Some(process), !options.headed);
-        browser.profile.clone_from(&options.profile);
-        Ok(browser)
-    }
-
-    async fn attach(endpoint: &Endpoint, may_load: MayLoad) -> Result<Self> {
-        let (cdp, wire) = Cdp::connect(&endpoint.socket().await?).await.map_err(|why| endpoint.dead(why))?;
-        let browser = Self::listening(cdp, wire, may_load, BrowserOptions::default().viewport);
-        let first = endpoint.front_page(&browser.cdp).await?;
-        browser.state.send_modify(|state| state.scope = Scope::Attached { first });
-        Ok(browser)
-    }
-
-    fn listening(cdp: Cdp, wire: Wire, may_load: MayLoad, viewport: (u32, u32)) -> Self {
-        let state = Sender::new(State::default());
-        let (listener, heard) = (Listener { cdp: cdp.clone(), may_load: may_load.clone() }, state.clone());
-        let mut connection = JoinSet::new();
-        connection.spawn(async move {
-            wire.run(|event| heard.send_modify(|state| listener.hear(state, event))).await;
-            heard.send_modify(|state| state.disconnected = true);
-        });
-        Self {
-            cdp,
-            state,
-            may_load,
-            connection,
-            process: None,
-            launched_headless: false,
-            picture: Picture::blank(viewport),
-            reel: None,
-            settled_tab: String::new(),
-            next_popup_permitted: false,
-            profile: None,
-            shelf: None,
-            downloaded: Vec::new(),
-        }
-    }
-
     /// The tab that is in front now.
     fn page(&self) -> Result<Page> {
         let tab = self.state.borrow().front_tab()?.clone();
@@ -227,55 +96,6 @@ impl Browser {
     /// Fails once a server or the proxy has kept the run out.
     fn check_admission(&self) -> Result<()> {
         self.state.borrow().auth.refusal.clone().map_or(Ok(()), Err)
-    }
-
-    #[tracing::instrument(name = "input", skip_all)]
-    async fn carry_out(&mut self, action: &Action, secrets: &Secrets) -> Result<()> {
-        let page = self.page()?;
-        self.picture.sameness = None;
-        let waits = matches!(action, Action::Wait { .. });
-        if page.tab.dialog.is_some()
-            && !waits
-            && !matches!(action, Action::AnswerDialog { .. } | Action::ChooseFile { .. })
-        {
-            return Err(Fault::Interrupted.into());
-        }
-        self.state.send_modify(|state| {
-            if !waits && page.tab.dialog.is_none() {
-                state.downloads.note_an_action();
-            }
-            state.acting = !waits;
-            state.traffic.prompted = !waits;
-            state.popup_permitted = std::mem::take(&mut self.next_popup_permitted);
-        });
-        let on_page = |point: &Point| self.picture.scale.point_to_page(*point);
-        let strokes = match action {
-            Action::Click { at, button, count, holding } => {
-                pointer::click(on_page(at), *button, *count, holding)
-            }
-            Action::Hover { at } => pointer::hover(on_page(at)),
-            Action::Drag { from, to } => pointer::drag(on_page(from), on_page(to)),
-            Action::Scroll { at, right, down } => {
-                pointer::scroll(on_page(at), on_page(&Point::new(*right, *down)))
-            }
-            Action::Type { text } => keyboard::type_text(&secrets.reveal(text)?),
-            Action::Press { chord } => keyboard::press(chord),
-            Action::Navigate { url } => return self.navigate(&page, url).await,
-            Action::Back => return self.go_back(&page).await,
-            Action::SwitchTab { index } => return self.switch_tab(*index),
-            Action::CloseTab => return self.close_tab(&page).await,
-            Action::AnswerDialog { accept, text } => {
-                let text = text.as_ref().map(|text| secrets.reveal(text)).transpose()?;
-                return self.answer_dialog(&page, *accept, text).await;
-            }
-            Action::ChooseFile { path } => return self.choose_file(&page, path).await,
-            Action::Wait { time } => {
-                let mut changes = self.state.subscribe();
-                timeout(*time, changes.wait_for(|state| state.front_tab().is_err())).await.ok();
-                return self.page().map(drop);
-            }
-        };
-        Ok(input::deliver(&page, strokes).await?)
     }
 }
 

@@ -7,7 +7,7 @@ use url::Url;
 
 use super::cdp::{Fault, ROOT};
 use super::page::{Page, until};
-use super::{Browser, events, origin};
+use super::{Browser, origin, targets};
 use crate::domain::{Error, Result};
 
 impl Browser {
@@ -66,7 +66,7 @@ impl Browser {
                 format!("Choose among the {} open", ids.len()),
             )
         })?;
-        self.state.send_modify(|state| events::show(&self.cdp, state, id));
+        self.state.send_modify(|state| targets::show(&self.cdp, state, id));
         Ok(())
     }
 

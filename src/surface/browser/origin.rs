@@ -9,8 +9,7 @@ use super::state::{Licence, Tab};
 pub type MayLoad = Arc<dyn Fn(&str) -> bool + Send + Sync>;
 
 pub fn admits(may_load: &MayLoad, tab: &Tab, address: &str) -> bool {
-    let web = Url::parse(address).ok().filter(|url| matches!(url.scheme(), "http" | "https"));
-    let licensed = web.is_some_and(|url| match &tab.licence {
+    let licensed = web_url(address).is_some_and(|url| match &tab.licence {
         Licence::None => false,
         Licence::AnyOrigin | Licence::StandIn => true,
         Licence::Origin(origin) => *origin == url.origin(),
@@ -23,4 +22,12 @@ pub fn narrow_licence(tab: &mut Tab) {
     if tab.licence == Licence::AnyOrigin {
         tab.licence = Url::parse(&tab.url).map_or(Licence::None, |url| Licence::Origin(url.origin()));
     }
+}
+
+pub fn web_origin(address: &str) -> Option<String> {
+    Some(web_url(address)?.origin().ascii_serialization())
+}
+
+fn web_url(address: &str) -> Option<Url> {
+    Url::parse(address).ok().filter(|url| matches!(url.scheme(), "http" | "https"))
 }

@@ -56,6 +56,26 @@ impl Page {
         join_all(asking).await.into_iter().flatten().flatten().collect()
     }
 
+    /// A page that awaits its successor answers nothing, for as long as the server takes.
+    pub async fn unless_leaving<T>(&self, question: impl Future<Output = T>) -> Option<T> {
+        tokio::select! {
+            biased;
+            Ok(_) = until(&self.state, |state| state.tab(&self.tab.id)?.awaited.clone()) => None,
+            answer = question => Some(answer),
+        }
+    }
+
+    /// None where the page is leaving, is blocked or cannot tell. Fails if it has died or hangs.
+    pub async fn if_it_answers<T>(
+        &self,
+        question: impl Future<Output = Result<T, Fault>>,
+    ) -> Result<Option<T>, Fault> {
+        match self.unless_leaving(question).await {
+            None | Some(Err(Fault::Interrupted | Fault::Rejected(_))) => Ok(None),
+            Some(answer) => answer.map(Some),
+        }
+    }
+
     async fn evaluate<T: DeserializeOwned>(&self, world: &World, expression: &str) -> Result<T, Fault> {
         let params = json!({
             "expression": expression, "uniqueContextId": world.id, "returnByValue": true, "awaitPromise": true,

@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 
 use image::RgbImage;
 
-use super::look::{photograph, unless_leaving};
+use super::look::photograph;
 use super::page::Page;
 
 /// Most pages are at rest before the first one is due.
@@ -27,7 +27,7 @@ impl Reel {
         if self.last.elapsed() < INTERVAL || page.tab.is_loading() {
             return;
         }
-        if let Some(Ok(picture)) = unless_leaving(page, photograph(page)).await
+        if let Some(Ok(picture)) = page.unless_leaving(photograph(page)).await
             && self.pictures.last() != Some(&picture.image)
         {
             self.pictures.push(picture.image);

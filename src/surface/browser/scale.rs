@@ -1,6 +1,6 @@
 //! The one mapping between a screenshot's pixels and the CSS pixels that input and scripts use.
 
-use crate::domain::{Point, Rect};
+use crate::domain::{Point, Rect, Word};
 
 /// The image's pixels for each CSS pixel.
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -24,6 +24,10 @@ impl Scale {
 
     pub fn box_to_image(self, [left, top, right, bottom]: [f32; 4]) -> Rect {
         Rect::new(left, top, right, bottom).scaled(self.0)
+    }
+
+    pub fn words_to_image(self, words: Vec<(String, [f32; 4])>) -> Vec<Word> {
+        words.into_iter().map(|(text, bounds)| Word { text, bounds: self.box_to_image(bounds) }).collect()
     }
 }
 

@@ -7,7 +7,7 @@ use super::page::Page;
 const MOST_AT_A_TIME: usize = 4;
 
 /// Shows the witness the closed roots that lie under the boxes. True if there were any.
-pub async fn reveal(page: &Page, boxes: &str) -> bool {
+pub async fn reveal(page: &Page, boxes: &[[f32; 4]]) -> bool {
     let mut any = false;
     for _ in 0..MOST_AT_A_TIME {
         let Some(was_a_host) = try_the_next(page, boxes).await else { break };
@@ -16,10 +16,9 @@ pub async fn reveal(page: &Page, boxes: &str) -> bool {
     any
 }
 
-async fn try_the_next(page: &Page, boxes: &str) -> Option<bool> {
+async fn try_the_next(page: &Page, boxes: &[[f32; 4]]) -> Option<bool> {
     let world = page.top_world()?;
-    let seeking =
-        json!({ "expression": format!("handeye.possibleHost({boxes})"), "uniqueContextId": world.id });
+    let seeking = json!({ "expression": format!("handeye.possibleHost({})", json!(boxes)), "uniqueContextId": world.id });
     let found = page.call("Runtime.evaluate", seeking).await.ok()?;
     let host = json!({ "objectId": found["result"]["objectId"].as_str()?, "depth": 0, "pierce": true });
     let described = page.call("DOM.describeNode", host).await.ok()?;

@@ -8,7 +8,6 @@ use tokio::time::{sleep, timeout};
 
 use super::Browser;
 use super::cdp::Fault;
-use super::look::unless_leaving;
 use super::page::Page;
 use crate::domain::Result;
 use crate::surface::Activity;
@@ -86,7 +85,7 @@ impl Browser {
     /// True if a picture was taken, for which the page drew a frame.
     async fn photograph_early(&mut self, page: &Page) -> bool {
         let before = self.picture.image.clone();
-        timeout(SILENCE, unless_leaving(page, self.renew_picture(page, false))).await.ok();
+        timeout(SILENCE, page.unless_leaving(self.renew_picture(page, false))).await.ok();
         !Arc::ptr_eq(&before, &self.picture.image)
     }
 

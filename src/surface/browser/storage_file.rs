@@ -6,8 +6,8 @@ use std::path::Path;
 
 use serde::{Deserialize, Serialize};
 use tempfile::NamedTempFile;
-use url::Url;
 
+use super::origin::web_origin;
 use crate::domain::{Error, Result};
 
 const LARGEST_BYTES: u64 = 64 << 20;
@@ -112,11 +112,6 @@ impl StorageState {
         }
         beside(path).map(drop).map_err(|why| unwritable(path, why))
     }
-}
-
-pub fn web_origin(address: &str) -> Option<String> {
-    let url = Url::parse(address).ok().filter(|url| matches!(url.scheme(), "http" | "https"))?;
-    Some(url.origin().ascii_serialization())
 }
 
 fn beside(path: &Path) -> io::Result<NamedTempFile> {

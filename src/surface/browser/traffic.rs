@@ -99,8 +99,7 @@ impl Traffic {
         request.may_be_poll &= request.awaited_until <= now;
         request.awaited_until = request.awaited_until.min(now + patience);
         let name = request.name.take()?;
-        let status = event.params["response"]["status"].as_u64().filter(|&status| status >= 400)?;
-        Some(format!("{name} answered {status}"))
+        Some(format!("{name} {}", failure_in(event)?))
     }
 
     /// Takes a `Network.loadingFinished` or `Network.loadingFailed`, and gives the failure that it shows.
@@ -111,8 +110,7 @@ impl Traffic {
             self.poll_ends.insert(request.address, now);
             return None;
         }
-        let (name, error) = (request.name?, event.text("/errorText"));
-        (!matches!(error, "" | "net::ERR_ABORTED")).then(|| format!("{name} failed with {error}"))
+        Some(format!("{} {}", request.name?, failure_in(event)?))
     }
 
     /// Forgets what a frame's earlier documents asked for, and for a top frame what the whole tab did.
@@ -124,6 +122,15 @@ impl Traffic {
 
     pub fn is_busy(&self, tab: &str, now: Instant) -> bool {
         self.requests.values().any(|request| request.tab == tab && now < request.awaited_until)
+    }
+}
+
+/// How a request's answer or its end shows it to have failed, as in `answered 500`.
+pub fn failure_in(event: &Event) -> Option<String> {
+    match (event.params["response"]["status"].as_u64(), event.text("/errorText")) {
+        (Some(status @ 400..), _) => Some(format!("answered {status}")),
+        (_, "" | "net::ERR_ABORTED") => None,
+        (_, error) => Some(format!("failed with {error}")),
     }
 }
 

@@ -6,6 +6,7 @@ use serde_json::Value;
 use url::Url;
 
 use super::cdp::Event;
+use super::traffic::failure_in;
 use crate::surface::Troubles;
 
 const MOST: usize = 10;
@@ -25,17 +26,15 @@ impl Log {
         match &*event.method {
             "Network.requestWillBeSent" => self.open.extend(name_of(event).map(|name| (id.to_owned(), name))),
             "Network.responseReceived" => {
-                if let Some(status @ 400..) = event.params["response"]["status"].as_u64()
+                if let Some(failure) = failure_in(event)
                     && let Some(name) = self.open.remove(id)
                 {
-                    keep(&mut self.troubles.requests, format!("{name} answered {status}"));
+                    keep(&mut self.troubles.requests, format!("{name} {failure}"));
                 }
             }
             "Network.loadingFinished" | "Network.loadingFailed" => {
-                let error = event.text("/errorText");
-                if let Some(name) = self.open.remove(id).filter(|_| !matches!(error, "" | "net::ERR_ABORTED"))
-                {
-                    keep(&mut self.troubles.requests, format!("{name} failed with {error}"));
+                if let Some((name, failure)) = self.open.remove(id).zip(failure_in(event)) {
+                    keep(&mut self.troubles.requests, format!("{name} {failure}"));
                 }
             }
             "Runtime.consoleAPICalled" if matches!(event.text("/type"), "error" | "assert") => {

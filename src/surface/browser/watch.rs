@@ -4,13 +4,12 @@ use async_trait::async_trait;
 use serde::Deserialize;
 use serde_json::{Value, json};
 
-use super::cdp::{Cdp, Event, Fault};
-use super::events::show;
-use super::look::unless_leaving;
+use super::cdp::{Cdp, Event};
 use super::scale::Scale;
 use super::state::State;
+use super::targets::show;
 use super::{Browser, scripts};
-use crate::domain::{Action, Button, Chord, Key, Modifier, Point, Result, Text, Word};
+use crate::domain::{Action, Button, Chord, Key, Modifier, Point, Result, Text};
 use crate::surface::{DialogKind, Field, Holds, Input, Transcript, Watched};
 
 /// The ways to an address that no page has a part in.
@@ -47,7 +46,7 @@ enum Reported {
     Edit { id: String, bounds: [f32; 4], holds: Holds, value: String },
 }
 
-#[derive(Deserialize)]
+#[derive(Default, Deserialize)]
 struct Written {
     words: Vec<(String, [f32; 4])>,
     values: Vec<([f32; 4], String)>,
@@ -79,8 +78,7 @@ impl Overheard {
         Some(())
     }
 
-    /// A tab has closed.
-    pub fn note_closing(&mut self) {
+    pub fn note_closed_tab(&mut self) {
         self.inputs.extend((!self.prompted).then_some(Input::Did(Action::CloseTab)));
     }
 
@@ -179,16 +177,10 @@ impl Watched for Browser {
 
     async fn transcribe(&mut self) -> Result<Transcript> {
         let (page, scale) = (self.page()?, self.picture.scale);
-        let Written { words, values } = match unless_leaving(&page, page.ask("handeye.transcript()")).await {
-            Some(Ok(written)) => written,
-            None | Some(Err(Fault::Interrupted | Fault::Rejected(_))) => return Ok(Transcript::default()),
-            Some(Err(fault)) => return Err(fault.into()),
-        };
+        let Written { words, values } =
+            page.if_it_answers(page.ask("handeye.transcript()")).await?.unwrap_or_default();
         Ok(Transcript {
-            words: words
-                .into_iter()
-                .map(|(text, at)| Word { text, bounds: scale.box_to_image(at) })
-                .collect(),
+            words: scale.words_to_image(words),
             values: values.into_iter().map(|(at, value)| (scale.box_to_image(at), value)).collect(),
         })
     }
@@ -199,7 +191,8 @@ impl Browser {
         const QUESTION: &str = "handeye.stopKeyWasTapped()";
         let page = self.page()?;
         let asking = async { tokio::join!(page.ask::<bool>(QUESTION), page.ask_frames::<bool>(QUESTION)) };
-        Ok(unless_leaving(&page, asking)
+        Ok(page
+            .unless_leaving(asking)
             .await
             .is_some_and(|(top, frames)| top == Ok(true) || frames.contains(&true)))
     }
