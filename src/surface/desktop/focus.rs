@@ -1,6 +1,6 @@
 //! Which window keys are meant for.
 
-use super::operator::active;
+use super::operator::{active, topmost_at};
 use super::process;
 use crate::domain::{Point, Program, Role, Window, WindowId};
 
@@ -46,9 +46,8 @@ impl Focus {
     }
 
     pub fn click(&mut self, at: Point, windows: &[Window]) {
-        let hit = windows.iter().rfind(|window| window.bounds.contains(at));
         // A menu takes clicks and leaves the focus where it is.
-        if let Some(window) = hit.filter(|window| window.role != Role::Popup) {
+        if let Some(window) = topmost_at(windows, at).filter(|window| window.role != Role::Popup) {
             self.intruders.retain(|id| *id != window.id);
             self.mean(window, windows);
         }

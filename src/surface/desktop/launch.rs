@@ -1,46 +1,16 @@
 //! Starting the program, or finding the one to work in, and noticing when it dies.
 
-use std::fs::File;
-use std::io::{Read, Seek, SeekFrom};
-use std::process::{Child, Command, ExitStatus, Stdio};
+use std::process::{Command, ExitStatus, Stdio};
 use std::time::Duration;
 
 use super::operator::{Operator, active};
+use super::started::Started;
 use super::{DesktopOptions, process};
 use crate::domain::{Error, Program, Result, Role, Window};
 
 const START_LIMIT: Duration = Duration::from_secs(60);
 const ACTIVATION_LIMIT: Duration = Duration::from_secs(3);
 const TRY_IT: &str = "Check that the command opens a window when you run it yourself";
-
-/// A process, with what it says on stderr.
-pub struct Started {
-    pub child: Child,
-    log: File,
-}
-
-impl Started {
-    /// The log is a file and no pipe, so that the program can outlive this process.
-    pub fn spawn(command: &mut Command) -> std::io::Result<Self> {
-        let log = tempfile::tempfile()?;
-        Ok(Self { child: command.stdin(Stdio::null()).stderr(log.try_clone()?).spawn()?, log })
-    }
-
-    pub fn ending(&mut self) -> Option<ExitStatus> {
-        self.child.try_wait().ok().flatten()
-    }
-
-    /// Such as `exit status: 1, saying "No such file"`.
-    pub fn account_of(&mut self, ending: ExitStatus) -> String {
-        let mut tail = Vec::new();
-        _ = self.log.seek(SeekFrom::End(-600)).or_else(|_| self.log.seek(SeekFrom::Start(0)));
-        _ = (&self.log).take(600).read_to_end(&mut tail);
-        match String::from_utf8_lossy(&tail).lines().rfind(|line| line.contains(char::is_alphanumeric)) {
-            Some(words) => format!("{ending}, saying \"{}\"", words.trim()),
-            None => ending.to_string(),
-        }
-    }
-}
 
 pub struct Launched {
     name: String,
@@ -99,47 +69,14 @@ impl Operator {
     }
 
     fn launch(&mut self, name: &str, arguments: &[String], options: &DesktopOptions) -> Result<Program> {
-        let folder = options.folder.clone().or_else(|| std::env::current_dir().ok()).unwrap_or_default();
-        let path = which::which_in(name, std::env::var_os("PATH"), &folder).map_err(|_| {
-            Error::new(
-                format!("There is no program `{name}` to launch"),
-                "Install it, or give its whole path",
-            )
-        })?;
-        let mut command = Command::new(path);
-        command.args(arguments).current_dir(folder).stdout(Stdio::null());
-        if let Some(home) = &options.home {
-            command.env("HOME", home);
-            ["CONFIG", "DATA", "STATE", "CACHE"]
-                .iter()
-                .for_each(|sort| _ = command.env_remove(format!("XDG_{sort}_HOME")));
-        }
-        // In a group of its own, the terminal's Ctrl+C does not reach it.
-        #[cfg(unix)]
-        std::os::unix::process::CommandExt::process_group(&mut command, 0);
+        let mut command = command_for(name, arguments, options)?;
         #[cfg(target_os = "linux")]
         self.private.iter().for_each(|private| private.adopt(&mut command));
         let before = self.system.windows()?;
         let mut started = Started::spawn(&mut command)
             .map_err(|cause| Error::new(format!("`{name}` did not start: {cause}"), TRY_IT))?;
-        let found = self.until(START_LIMIT, |operator| {
-            let ending = started.ending();
-            if let Some(failure) = ending.filter(|ending| !ending.success()) {
-                let problem =
-                    format!("`{name}` opened no window, and ended with {}", started.account_of(failure));
-                return Err(Error::new(problem, TRY_IT));
-            }
-            // A launcher that has ended left the work to another process, which may have been there before.
-            let (family, handed_on) = (process::family(started.child.id()), ending.is_some());
-            let is_its = |window: &Window| {
-                let old = before.iter().find(|old| old.id == window.id);
-                let came_forward =
-                    old.is_none_or(|old| window.active && (!old.active || old.title != window.title));
-                let descends = window.program.process.is_none_or(|process| family.contains(&process));
-                takes_work(window) && came_forward && (handed_on || descends && old.is_none())
-            };
-            Ok(operator.system.windows()?.into_iter().rfind(is_its))
-        });
+        let found =
+            self.until(START_LIMIT, |operator| operator.window_opened_by(name, &mut started, &before));
         self.launched = Some(Launched { name: name.into(), process: Some(started), may_quit: false });
         let late =
             || Error::new(format!("`{name}` opened no window in {} seconds", START_LIMIT.as_secs()), TRY_IT);
@@ -147,6 +84,30 @@ impl Operator {
         let windows = self.system.windows()?;
         self.bring_forward(&windows, |window| window.program.is(&program))?;
         Ok(program)
+    }
+
+    fn window_opened_by(
+        &mut self,
+        name: &str,
+        started: &mut Started,
+        before: &[Window],
+    ) -> Result<Option<Window>> {
+        let ending = started.ending();
+        if let Some(failure) = ending.filter(|ending| !ending.success()) {
+            let problem =
+                format!("`{name}` opened no window, and ended with {}", started.account_of(failure));
+            return Err(Error::new(problem, TRY_IT));
+        }
+        // A launcher that has ended left the work to another process, which may have been there before.
+        let (family, handed_on) = (process::family(started.child.id()), ending.is_some());
+        let is_its = |window: &Window| {
+            let old = before.iter().find(|old| old.id == window.id);
+            let came_forward =
+                old.is_none_or(|old| window.active && (!old.active || old.title != window.title));
+            let descends = window.program.process.is_none_or(|process| family.contains(&process));
+            takes_work(window) && came_forward && (handed_on || descends && old.is_none())
+        };
+        Ok(self.system.windows()?.into_iter().rfind(is_its))
     }
 
     /// A program that input may have closed can end with any status, but not by a crash.
@@ -168,6 +129,25 @@ impl Operator {
             _ => Ok(()),
         }
     }
+}
+
+fn command_for(name: &str, arguments: &[String], options: &DesktopOptions) -> Result<Command> {
+    let folder = options.folder.clone().or_else(|| std::env::current_dir().ok()).unwrap_or_default();
+    let path = which::which_in(name, std::env::var_os("PATH"), &folder).map_err(|_| {
+        Error::new(format!("There is no program `{name}` to launch"), "Install it, or give its whole path")
+    })?;
+    let mut command = Command::new(path);
+    command.args(arguments).current_dir(folder).stdout(Stdio::null());
+    if let Some(home) = &options.home {
+        command.env("HOME", home);
+        ["CONFIG", "DATA", "STATE", "CACHE"]
+            .iter()
+            .for_each(|sort| _ = command.env_remove(format!("XDG_{sort}_HOME")));
+    }
+    // In a group of its own, the terminal's Ctrl+C does not reach it.
+    #[cfg(unix)]
+    std::os::unix::process::CommandExt::process_group(&mut command, 0);
+    Ok(command)
 }
 
 fn takes_work(window: &Window) -> bool {

@@ -14,6 +14,7 @@ mod portable;
 mod private;
 mod process;
 mod settle;
+mod started;
 mod system;
 mod typing;
 mod watch;
@@ -31,8 +32,8 @@ use tokio_util::sync::CancellationToken;
 
 use self::operator::Operator;
 pub use self::person::STOP_KEY;
-use super::{Activity, Control, Delivery, Frame, Input, Program, Surface, Watched};
-use crate::domain::{Action, Error, Result, Secrets};
+use super::{Activity, Control, Delivery, Frame, Input, Surface, Watched};
+use crate::domain::{Action, Error, Program, Result, Secrets};
 
 /// How often an idle operator looks for a person.
 const VIGIL: Duration = Duration::from_millis(20);

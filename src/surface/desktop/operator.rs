@@ -15,7 +15,7 @@ use super::person::Person;
 use super::private::PrivateDisplay;
 use super::system::System;
 use super::watch::Hearing;
-use crate::domain::{Error, Result, Window};
+use crate::domain::{Error, Point, Result, Window};
 use crate::surface::{Control, Frame};
 
 const POLL: Duration = Duration::from_millis(8);
@@ -174,6 +174,10 @@ impl Drop for Operator {
 
 pub fn active(windows: &[Window]) -> Option<&Window> {
     windows.iter().find(|window| window.active)
+}
+
+pub fn topmost_at(windows: &[Window], at: Point) -> Option<&Window> {
+    windows.iter().rfind(|window| window.bounds.contains(at))
 }
 
 pub fn until<T>(

@@ -66,12 +66,18 @@ impl Person {
         self.trail.push(to);
     }
 
-    fn notice(&mut self, pointer: Spot, touches: &[Touch]) {
+    /// Whether the pointer is somewhere that it was not sent.
+    fn has_moved(&mut self, pointer: Spot) -> bool {
         let ours = self.trail.iter().rposition(|spot| spot.point().distance(pointer.point()) <= TREMOR);
         match ours {
             Some(reached) => _ = self.trail.drain(..reached),
             None => self.trail = vec![pointer],
         }
+        ours.is_none()
+    }
+
+    fn notice(&mut self, pointer: Spot, touches: &[Touch]) {
+        let has_moved = self.has_moved(pointer);
         if self.expected || !self.possible {
             for touch in touches {
                 let was_down = std::mem::replace(&mut self.handing_back, *touch == Touch::StopKeyDown);
@@ -79,10 +85,7 @@ impl Person {
             }
             return;
         }
-        let mut control = *self.control.borrow();
-        if ours.is_none() {
-            control = Control::Person;
-        }
+        let mut control = if has_moved { Control::Person } else { *self.control.borrow() };
         for touch in touches {
             match touch {
                 Touch::StopKeyUp if std::mem::take(&mut self.handing_back) => control = Control::HandedBack,

@@ -10,8 +10,8 @@ use std::time::Duration;
 use tempfile::TempDir;
 use tokio_util::sync::CancellationToken;
 
-use super::launch::Started;
 use super::operator::until;
+use super::started::Started;
 use super::x11::{COOKIE_KIND, X11};
 use crate::domain::{Error, Result};
 

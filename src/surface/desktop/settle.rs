@@ -22,6 +22,39 @@ const SLOWEST_ANIMATION: Duration = Duration::from_millis(250);
 /// A program that works for longer is left to it.
 const WORK_PATIENCE: Duration = Duration::from_secs(10);
 
+/// Tells from a series of polls when the desktop is at rest.
+struct Calm {
+    polls: u32,
+    since: Instant,
+    last_drawn: Instant,
+    /// When a program last worked without drawing.
+    last_stall: Instant,
+}
+
+impl Calm {
+    fn new() -> Self {
+        let now = Instant::now();
+        Self { polls: 0, since: now, last_drawn: now, last_stall: now }
+    }
+
+    fn note(&mut self, moves: bool, works: bool) {
+        if moves {
+            self.last_drawn = Instant::now();
+        } else if works && self.last_drawn.elapsed() > SLOWEST_ANIMATION {
+            self.last_stall = Instant::now();
+        }
+        if (moves || works) && self.last_stall.elapsed() <= MOTION_PATIENCE {
+            (self.polls, self.since) = (0, Instant::now());
+        } else {
+            self.polls += 1;
+        }
+    }
+
+    fn has_lasted(&self) -> bool {
+        self.polls >= CALM_POLLS && self.since.elapsed() >= CALM_TIME
+    }
+}
+
 impl Operator {
     pub fn settle(&mut self, limit: Duration) -> Result<Activity> {
         let began = Instant::now();
@@ -37,9 +70,10 @@ impl Operator {
 
     /// False if a program was still at work at the end.
     pub fn rest(&mut self, limit: Duration) -> Result<bool> {
-        let (mut calm_polls, mut calm_since, mut last_stall) = (0, Instant::now(), Instant::now());
+        let mut calm = Calm::new();
         let mut programs = BTreeSet::from_iter(self.focus.program().and_then(|meant| meant.process));
-        let (manager, mut pinged, mut last_drawn) = (self.system.window_manager(), None, Instant::now());
+        let (manager, mut pinged) = (self.system.window_manager(), None);
+        calm.last_drawn = Instant::now();
         let (mut at_work, mut moves, mut works) = (Vec::new(), true, false);
         let rested = self.until(limit.min(WORK_PATIENCE), |operator| {
             if moves && let Some(window) = active(&operator.system.windows()?) {
@@ -54,17 +88,8 @@ impl Operator {
             at_work = families.chain(manager).filter(|&id| process::is_at_work(id)).collect();
             operator.restless.retain(|id| process::is_at_work(*id));
             works = operator.system.is_behind()? || at_work.iter().any(|id| !operator.restless.contains(id));
-            if moves {
-                last_drawn = Instant::now();
-            } else if works && last_drawn.elapsed() > SLOWEST_ANIMATION {
-                last_stall = Instant::now();
-            }
-            if (moves || works) && last_stall.elapsed() <= MOTION_PATIENCE {
-                (calm_polls, calm_since) = (0, Instant::now());
-            } else {
-                calm_polls += 1;
-            }
-            Ok((calm_polls >= CALM_POLLS && calm_since.elapsed() >= CALM_TIME).then_some(()))
+            calm.note(moves, works);
+            Ok(calm.has_lasted().then_some(()))
         })?;
         if rested.is_none() && limit >= WORK_PATIENCE {
             self.restless = at_work;

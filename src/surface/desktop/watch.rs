@@ -2,7 +2,7 @@
 
 use std::sync::mpsc::Receiver;
 
-use super::operator::{Operator, active};
+use super::operator::{Operator, active, topmost_at};
 use crate::domain::{Error, Point, Rect, Result};
 use crate::surface::Input;
 
@@ -49,7 +49,7 @@ impl Operator {
                 Input::Move(at) | Input::Down { at, .. } | Input::Up(at) | Input::Wheel { at, .. } => {
                     let Point { x, y } = *at;
                     *at = self.layout.to_image(Rect::new(x, y, x, y)).centre();
-                    windows.iter().rfind(|window| window.bounds.contains(Point::new(x, y)))
+                    topmost_at(&windows, Point::new(x, y))
                 }
                 _ => active(&windows),
             };

@@ -1,8 +1,8 @@
-//! Waiting for the window manager. It reads the keymap anew at each change, and holds clicks back until it has.
+//! Asking the window manager, and waiting for it. It reads the keymap anew at each change, and holds clicks back until it has.
 
 use std::time::{Duration, Instant};
 
-use x11rb::protocol::xproto::{ClientMessageEvent, ConnectionExt as _, EventMask};
+use x11rb::protocol::xproto::{Atom, ClientMessageEvent, ConnectionExt as _, EventMask, Window};
 
 use super::X11;
 use crate::domain::Result;
@@ -10,14 +10,18 @@ use crate::domain::Result;
 const PATIENCE: Duration = Duration::from_secs(30);
 
 impl X11 {
+    pub(super) fn tell_the_manager(&self, about: Window, kind: Atom, data: [u32; 5]) -> Result<()> {
+        let manager = EventMask::SUBSTRUCTURE_REDIRECT | EventMask::SUBSTRUCTURE_NOTIFY;
+        self.server.send_event(false, self.root, manager, ClientMessageEvent::new(32, about, kind, data))?;
+        Ok(())
+    }
+
     /// There is no ping for a window manager, but it answers this question only after all earlier events.
     pub(super) fn ping_the_manager(&mut self) -> Result<()> {
         let question = self.atoms._NET_REQUEST_FRAME_EXTENTS;
         if self.numbers(self.root, self.atoms._NET_SUPPORTED)?.contains(&question) {
             self.server.delete_property(self.mailbox, self.atoms._NET_FRAME_EXTENTS)?;
-            let manager = EventMask::SUBSTRUCTURE_REDIRECT | EventMask::SUBSTRUCTURE_NOTIFY;
-            let message = ClientMessageEvent::new(32, self.mailbox, question, [0; 5]);
-            self.server.send_event(false, self.root, manager, message)?;
+            self.tell_the_manager(self.mailbox, question, [0; 5])?;
             self.manager_pinged = Some(Instant::now());
         }
         Ok(())

@@ -6,6 +6,7 @@ mod keymap;
 mod manager;
 mod overhear;
 mod picture;
+mod properties;
 mod selection;
 mod windows;
 
@@ -94,8 +95,7 @@ impl X11 {
             let mend = "Run it in a graphical session, or pass --virtual with --launch COMMAND";
             return Err(Error::new("There is no display: DISPLAY is not set", mend));
         }
-        let (server, screen) =
-            RustConnection::connect(Some(&name)).map_err(|why| unreachable(&name, &why))?;
+        let (server, screen) = RustConnection::connect(Some(&name)).map_err(|why| unusable(&name, &why))?;
         Self::on(server, screen)
     }
 
@@ -105,7 +105,7 @@ impl X11 {
             let (stream, _) = DefaultStream::from_unix_stream(socket)?;
             RustConnection::connect_to_stream_with_auth_info(stream, 0, COOKIE_KIND.into(), cookie.into())
         };
-        Self::on(connect().map_err(|why| unreachable(&format!(":{number}"), &why))?, 0)
+        Self::on(connect().map_err(|why| unusable(&format!(":{number}"), &why))?, 0)
     }
 
     fn on(server: RustConnection, screen: usize) -> Result<Self> {
@@ -279,7 +279,7 @@ impl System for X11 {
     }
 }
 
-fn unreachable(display: &str, why: &ConnectError) -> Error {
+fn unusable(display: &str, why: &ConnectError) -> Error {
     let mend = match why {
         ConnectError::SetupFailed(_) | ConnectError::SetupAuthenticate(_) => {
             "Run it as the user who is logged in there, or set XAUTHORITY to that session's file"

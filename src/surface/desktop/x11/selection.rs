@@ -3,7 +3,6 @@
 use std::time::Duration;
 
 use tokio_util::sync::CancellationToken;
-use x11rb::connection::Connection;
 use x11rb::protocol::xproto::{AtomEnum, ConnectionExt as _};
 use x11rb::{CURRENT_TIME, NONE};
 
@@ -19,8 +18,7 @@ impl X11 {
         self.hear()?;
         let (primary, property) = (AtomEnum::PRIMARY.into(), self.atoms._HANDEYE_SELECTION);
         let owner = self.server.get_selection_owner(primary)?.reply()?.owner;
-        let same_client = (owner ^ active.id.0) & !self.server.setup().resource_id_mask == 0;
-        if !self.heard.selection_claimed || owner == NONE || !same_client {
+        if !self.heard.selection_claimed || owner == NONE || !self.share_a_client(owner, active.id.0) {
             return Ok(None);
         }
         for kind in [self.atoms.UTF8_STRING, AtomEnum::STRING.into()] {

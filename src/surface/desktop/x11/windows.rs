@@ -3,8 +3,8 @@
 use x11rb::connection::Connection;
 use x11rb::protocol::res::{ClientIdMask, ClientIdSpec, ConnectionExt as _};
 use x11rb::protocol::xproto::{
-    self, Atom, AtomEnum, ClientMessageEvent, ConfigureWindowAux, ConnectionExt as _, EventMask,
-    GetPropertyReply, InputFocus, MapState, StackMode, WindowClass,
+    self, Atom, AtomEnum, ConfigureWindowAux, ConnectionExt as _, InputFocus, MapState, StackMode,
+    WindowClass,
 };
 use x11rb::{CURRENT_TIME, NONE};
 
@@ -12,8 +12,6 @@ use super::picture::place;
 use super::{X11, unless_gone};
 use crate::domain::{Program, Rect, Result, Role, Window, WindowId};
 
-/// In words of four bytes.
-const LONGEST_PROPERTY: u32 = 1 << 18;
 /// Toolkits keep smaller windows for their own purposes.
 const LEAST_SIDE: f32 = 4.0;
 /// Tells the window manager that a user's tool asks, so that it does not guard against stolen focus.
@@ -23,7 +21,7 @@ impl X11 {
     pub(super) fn stack(&self) -> Result<Vec<Window>> {
         let mut framed = Vec::new();
         for client in self.numbers(self.root, self.atoms._NET_CLIENT_LIST)? {
-            framed.extend(self.line_of(client)?.last().map(|frame| (*frame, client)));
+            framed.extend(self.with_ancestors(client)?.last().map(|frame| (*frame, client)));
         }
         let (tops, focused) = (self.server.query_tree(self.root)?.reply()?.children, self.focused()?);
         let asked: Vec<_> = tops.iter().map(|top| self.server.get_window_attributes(*top)).collect();
@@ -105,15 +103,19 @@ impl X11 {
 
     /// A dialog or a menu may have a class of its own, or none. It takes that of its client's first window.
     fn name_after_their_programs(&self, windows: &mut [Window]) {
-        let client = |window: &Window| window.id.0 & !self.server.setup().resource_id_mask;
         for index in 0..windows.len() {
-            let kin = windows
-                .iter()
-                .filter(|other| client(other) == client(&windows[index]) && !other.program.name.is_empty());
+            let kin = windows.iter().filter(|other| {
+                self.share_a_client(other.id.0, windows[index].id.0) && !other.program.name.is_empty()
+            });
             if let Some(first) = kin.min_by_key(|other| (other.role != Role::Ordinary, other.id.0)) {
                 windows[index].program.name = first.program.name.clone();
             }
         }
+    }
+
+    /// Whether one connection to the server made both.
+    pub(super) fn share_a_client(&self, one: xproto::Window, other: xproto::Window) -> bool {
+        (one ^ other) & !self.server.setup().resource_id_mask == 0
     }
 
     /// The window that keys go to, and those that it lies in.
@@ -124,12 +126,12 @@ impl X11 {
             focus if focus == u32::from(InputFocus::POINTER_ROOT) || focus == self.root => {
                 Ok(vec![self.server.query_pointer(self.root)?.reply()?.child])
             }
-            focus => self.line_of(focus),
+            focus => self.with_ancestors(focus),
         }
     }
 
-    /// The window and its ancestors, short of the root.
-    fn line_of(&self, mut window: xproto::Window) -> Result<Vec<xproto::Window>> {
+    /// Short of the root. Empty if one of them has closed.
+    fn with_ancestors(&self, mut window: xproto::Window) -> Result<Vec<xproto::Window>> {
         let mut line = Vec::new();
         while window != self.root && window != NONE {
             let Some(tree) = unless_gone(self.server.query_tree(window)?.reply())? else {
@@ -145,10 +147,7 @@ impl X11 {
             self.server.configure_window(window, &ConfigureWindowAux::new().stack_mode(StackMode::ABOVE))?;
             self.server.set_input_focus(InputFocus::POINTER_ROOT, window, CURRENT_TIME)?;
         } else {
-            let request =
-                ClientMessageEvent::new(32, window, self.atoms._NET_ACTIVE_WINDOW, [AS_A_PAGER, 0, 0, 0, 0]);
-            let manager = EventMask::SUBSTRUCTURE_REDIRECT | EventMask::SUBSTRUCTURE_NOTIFY;
-            self.server.send_event(false, self.root, manager, request)?;
+            self.tell_the_manager(window, self.atoms._NET_ACTIVE_WINDOW, [AS_A_PAGER, 0, 0, 0, 0])?;
         }
         Ok(self.server.flush()?)
     }
@@ -166,29 +165,5 @@ impl X11 {
             (self.server.get_geometry(window)?, self.server.translate_coordinates(window, self.root, 0, 0)?);
         let both = unless_gone(size.reply())?.zip(unless_gone(corner.reply())?);
         Ok(both.map(|(size, corner)| place(corner.dst_x, corner.dst_y, size.width, size.height)))
-    }
-
-    fn property(&self, window: xproto::Window, name: Atom) -> Result<Option<GetPropertyReply>> {
-        unless_gone(
-            self.server.get_property(false, window, name, AtomEnum::ANY, 0, LONGEST_PROPERTY)?.reply(),
-        )
-    }
-
-    pub(super) fn numbers(&self, window: xproto::Window, name: Atom) -> Result<Vec<u32>> {
-        Ok(self
-            .property(window, name)?
-            .and_then(|property| Some(property.value32()?.collect()))
-            .unwrap_or_default())
-    }
-
-    /// Empty where the property is missing, or is no text.
-    pub(super) fn text(&self, window: xproto::Window, name: Atom) -> Result<String> {
-        Ok(match self.property(window, name)?.filter(|property| property.format == 8) {
-            Some(latin) if latin.type_ == u32::from(AtomEnum::STRING) => {
-                latin.value.into_iter().map(char::from).collect()
-            }
-            Some(other) => String::from_utf8_lossy(&other.value).into_owned(),
-            None => String::new(),
-        })
     }
 }
