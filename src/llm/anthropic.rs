@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use super::chat::joined_text;
+use super::chat::{joined_text, text_part};
 use super::message::{Fault, Prompt, Reply, Usage};
 use super::picture::Encoded;
 use super::quirk::{Quirk, Quirks};
@@ -36,12 +36,12 @@ pub fn request(model: &str, prompt: &Prompt, parts: &[Encoded], quirks: Quirks) 
     let mut body = json!({"model": model, "max_tokens": prompt.most_tokens.max(1), "messages": messages});
     let system = quirks.system(prompt);
     if !system.is_empty() {
-        body["system"] = json!([{"type": "text", "text": system}]);
+        body["system"] = json!([text_part(&system)]);
         if !quirks.has(Quirk::NoCacheMarks) {
             body["system"][0]["cache_control"] = json!({"type": "ephemeral"});
         }
     }
-    if let Some((_, schema)) = prompt.schema.as_ref().filter(|_| !quirks.has(Quirk::NoSchema)) {
+    if let Some((_, schema)) = quirks.schema(prompt) {
         let schema = schema::for_claude(schema.clone());
         body["output_config"] = json!({"format": {"type": "json_schema", "schema": schema}});
     }
@@ -50,7 +50,7 @@ pub fn request(model: &str, prompt: &Prompt, parts: &[Encoded], quirks: Quirks) 
 
 fn block(part: &Encoded, quirks: Quirks) -> Value {
     match part {
-        Encoded::Text(text) => json!({"type": "text", "text": text}),
+        Encoded::Text(text) => text_part(text),
         Encoded::Image { media_type, base64, .. } => {
             let source = json!({"type": "base64", "media_type": media_type, "data": base64});
             let mut block = json!({"type": "image", "source": source});

@@ -38,7 +38,7 @@ pub fn request(endpoint: &Endpoint, prompt: &Prompt, parts: &[Encoded], quirks: 
     if prompt.greedy && !quirks.has(Quirk::NoTemperature) {
         body["temperature"] = 0.into();
     }
-    if let Some((name, schema)) = prompt.schema.as_ref().filter(|_| !quirks.has(Quirk::NoSchema)) {
+    if let Some((name, schema)) = quirks.schema(prompt) {
         let claude = provider.serves_claude(&endpoint.model);
         let schema = if claude { super::schema::for_claude(schema.clone()) } else { schema.clone() };
         body["response_format"] =
@@ -47,7 +47,7 @@ pub fn request(endpoint: &Endpoint, prompt: &Prompt, parts: &[Encoded], quirks: 
     body
 }
 
-fn text_part(text: &str) -> Value {
+pub fn text_part(text: &str) -> Value {
     json!({"type": "text", "text": text})
 }
 

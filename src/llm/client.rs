@@ -14,7 +14,7 @@ use super::provider::Provider;
 use super::quirk::Quirks;
 use super::redact::Redactor;
 use super::retry::{self, MOST_TRIES, Patience};
-use super::schema::Ordered;
+use super::schema::ordered_json;
 use super::sizing::Limits;
 use super::transport::{Breakdown, MOST_REPLY_BYTES, Response, Transport};
 use super::{anthropic, chat};
@@ -95,7 +95,7 @@ impl Client {
             Provider::Anthropic => anthropic::request(&self.endpoint.model, prompt, parts, quirks),
             _ => chat::request(&self.endpoint, prompt, parts, quirks),
         };
-        Ordered::new(&body).text()
+        ordered_json(&body)
     }
 
     fn after_response(&self, response: &Response, request: &str, quirks: Quirks, tries: u32) -> Next {
@@ -126,13 +126,16 @@ impl Client {
     }
 
     fn read(&self, body: &Value, text: &str) -> Next {
-        let Endpoint { provider, flag, .. } = &self.endpoint;
-        let reply = if *provider == Provider::Anthropic { anthropic::reply(body) } else { chat::reply(body) };
+        let reply = match self.endpoint.provider {
+            Provider::Anthropic => anthropic::reply(body),
+            _ => chat::reply(body),
+        };
         // A gateway's passing fault can look like this, so it gets its retries.
         let nonsense = || {
-            let (url, words) = (self.endpoint.shown_url(), self.redactor.quote(text));
-            let mend = format!("Check that {flag}-url is the base URL of the provider's API");
-            Next::Retry(None, Error::new(format!("The answer of {url} is no chat reply: `{words}`"), mend))
+            Next::Retry(
+                None,
+                self.not_from_the_api(&format!("is no chat reply: `{}`", self.redactor.quote(text))),
+            )
         };
         reply.map_or_else(nonsense, Next::Take)
     }
@@ -140,10 +143,9 @@ impl Client {
     fn after_breakdown(&self, breakdown: Breakdown, tries: u32) -> Next {
         let (url, flag) = (self.endpoint.shown_url(), self.endpoint.flag);
         match breakdown {
-            Breakdown::TooLong => Next::Stop(Error::new(
-                format!("The answer of {url} is longer than {} MiB", MOST_REPLY_BYTES >> 20),
-                format!("Check that {flag}-url is the base URL of the provider's API"),
-            )),
+            Breakdown::TooLong => {
+                Next::Stop(self.not_from_the_api(&format!("is longer than {} MiB", MOST_REPLY_BYTES >> 20)))
+            }
             Breakdown::TimedOut => {
                 let limit = self.patience.timeout.as_secs();
                 let problem = format!("{url} gave no answer within {limit} s, in {tries} tries");
@@ -160,6 +162,11 @@ impl Client {
                 Next::Retry(None, Error::new(problem, mend))
             }
         }
+    }
+
+    fn not_from_the_api(&self, sign: &str) -> Error {
+        let mend = format!("Check that {}-url is the base URL of the provider's API", self.endpoint.flag);
+        Error::new(format!("The answer of {} {sign}", self.endpoint.shown_url()), mend)
     }
 
     fn finished(&self, reply: Reply, prompt: &Prompt, parts: &[Encoded]) -> Reply {

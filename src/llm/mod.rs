@@ -4,6 +4,7 @@ mod anthropic;
 mod chat;
 mod client;
 mod endpoint;
+mod explain;
 mod failure;
 mod json;
 mod message;

@@ -2,7 +2,7 @@
 
 use super::failure::Failure;
 use super::message::Prompt;
-use super::schema::Ordered;
+use super::schema::ordered_json;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Quirk {
@@ -63,12 +63,17 @@ impl Quirks {
         Some(Self(self.0 | (1 << *quirk as u8)))
     }
 
+    /// The prompt's schema and its name, unless the server takes none.
+    pub fn schema(self, prompt: &Prompt) -> Option<&(&'static str, serde_json::Value)> {
+        prompt.schema.as_ref().filter(|_| !self.has(Quirk::NoSchema))
+    }
+
     /// The system prompt, which has to ask for the schema in words where the server takes none.
     pub fn system(self, prompt: &Prompt) -> String {
         let mut system = prompt.system.clone();
         if let Some((_, schema)) = prompt.schema.as_ref().filter(|_| self.has(Quirk::NoSchema)) {
             system += "\n\nReply with one JSON object that fits this schema: ";
-            system += &Ordered::new(schema).text();
+            system += &ordered_json(schema);
         }
         system.trim().to_owned()
     }

@@ -1,6 +1,5 @@
 //! Whether to ask again, and after how long. The rules are those of the providers' own SDKs.
 
-use std::hash::{BuildHasher, RandomState};
 use std::time::Duration;
 
 use jiff::Timestamp;
@@ -35,7 +34,7 @@ impl Patience {
 
     /// The wait after `tries` failures, with jitter so that concurrent samples spread out.
     pub fn backoff(self, tries: u32) -> Duration {
-        let chance = (RandomState::new().hash_one(tries) % 1000) as f64 / 1000.0;
+        let chance = f64::from(fastrand::u32(..1000)) / 1000.0;
         (self.first_wait * 2u32.pow(tries.clamp(1, 5) - 1)).mul_f64(1.0 - chance / 4.0)
     }
 }

@@ -53,19 +53,19 @@ fn simplify(schema: &mut Value) {
 
 /// Writes each schema's `properties` in the order of its `required`. A model writes its fields in the
 /// schema's order, and `Value` sorts by name, which would put an `action` before its `thought`.
-pub struct Ordered<'a> {
+pub fn ordered_json(value: &Value) -> String {
+    // Writing a `Value` to memory cannot fail.
+    serde_json::to_string(&Ordered::new(value)).unwrap_or_default()
+}
+
+struct Ordered<'a> {
     value: &'a Value,
     order: &'a [Value],
 }
 
 impl<'a> Ordered<'a> {
-    pub fn new(value: &'a Value) -> Self {
+    fn new(value: &'a Value) -> Self {
         Self { value, order: &[] }
-    }
-
-    pub fn text(&self) -> String {
-        // Writing a `Value` to memory cannot fail.
-        serde_json::to_string(self).unwrap_or_default()
     }
 }
 
@@ -112,6 +112,6 @@ mod tests {
     fn properties_are_written_in_the_order_of_required() {
         let schema = json!([{"properties": {"act": 1, "extra": 2, "why": 3}, "required": ["why", "act"]}]);
         let expected = r#"[{"properties":{"why":3,"act":1,"extra":2},"required":["why","act"]}]"#;
-        assert_eq!(Ordered::new(&schema).text(), expected);
+        assert_eq!(ordered_json(&schema), expected);
     }
 }

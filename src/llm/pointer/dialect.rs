@@ -1,6 +1,7 @@
 //! How each family of grounders sees an image, is asked, and counts its coordinates.
 
-use crate::llm::sizing::{Grid, Size};
+use super::grid::Grid;
+use crate::llm::sizing::Size;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Dialect {

@@ -2,6 +2,7 @@
 
 mod answer;
 mod dialect;
+mod grid;
 #[cfg(test)]
 mod tests;
 mod zoom;
@@ -15,10 +16,11 @@ pub use zoom::zoom_window;
 use super::endpoint::{Endpoint, real_environment};
 use super::provider::Provider;
 use super::retry::Patience;
-use super::sizing::{Grid, Limits, Size};
+use super::sizing::{Limits, Size};
 use super::{Client, Part, Prompt, picture};
 use crate::domain::{Error, Point, Result};
 use dialect::Dialect;
+use grid::Grid;
 
 /// Room for the models that think before they point.
 const MOST_TOKENS: u32 = 1024;
