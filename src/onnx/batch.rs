@@ -3,14 +3,12 @@
 use std::sync::Mutex;
 use std::sync::mpsc::{self, Sender};
 
-use super::Tensor;
 use super::engine::lock;
+use super::tensor::{Named, Tensor};
 use crate::domain::Result;
 
 /// Keeps a batch within a small GPU's memory: eight screens of 1280×896.
 const MOST_VALUES: usize = 28 << 20;
-
-pub type Named = Vec<(String, Tensor)>;
 
 #[derive(Default)]
 pub struct Queue {

@@ -20,8 +20,8 @@ pub const TIME_LIMIT: Duration = Duration::from_secs(30 * 60);
 const SILENCE_LIMIT: Duration = Duration::from_secs(60);
 pub const POLL: Duration = Duration::from_millis(100);
 
-/// Why a transfer failed, as a clause.
-pub type Failure = Box<dyn std::error::Error + Send + Sync>;
+/// Its error says why a transfer failed, as a clause.
+pub type Transfer<T = ()> = std::result::Result<T, Box<dyn std::error::Error + Send + Sync>>;
 
 /// A file whose content is known in advance.
 pub struct Pinned {
@@ -31,7 +31,7 @@ pub struct Pinned {
 }
 
 impl Pinned {
-    pub fn check(&self, path: &Path) -> std::result::Result<(), Failure> {
+    pub fn check(&self, path: &Path) -> Transfer {
         let (mut file, mut hasher, mut buffer) = (File::open(path)?, Sha256::new(), vec![0; 1 << 16]);
         while let count @ 1.. = file.read(&mut buffer)? {
             hasher.update(&buffer[..count]);
@@ -122,7 +122,7 @@ impl Cache {
     }
 
     /// Writes `url` to `path`, and fails unless it is the pinned file.
-    pub async fn fetch(&self, pinned: &Pinned, url: &str, path: &Path) -> std::result::Result<(), Failure> {
+    pub async fn fetch(&self, pinned: &Pinned, url: &str, path: &Path) -> Transfer {
         let (mut response, mut file, mut received) = (get(url).await?, File::create(path)?, 0);
         while let Some(chunk) = response.chunk().await? {
             received += chunk.len() as u64;
@@ -137,7 +137,7 @@ impl Cache {
     }
 }
 
-pub async fn get(url: &str) -> std::result::Result<reqwest::Response, Failure> {
+pub async fn get(url: &str) -> Transfer<reqwest::Response> {
     crate::tls::install_provider();
     let client = reqwest::Client::builder()
         .user_agent(concat!("handeye/", env!("CARGO_PKG_VERSION")))

@@ -70,18 +70,23 @@ pub async fn find(device: Device, models: Option<&Path>, cache: &Cache) -> Resul
         return Ok(library);
     }
     let folder = cache.entry(name)?;
-    if let Some(library) = library_in(&folder) {
-        return Ok(library);
+    match library_in(&folder) {
+        Some(library) => Ok(library),
+        None => install(build, &folder, cache).await,
     }
-    let claim = cache.claim(&folder).await?;
-    if library_in(&folder).is_none() {
+}
+
+/// Unpacks the build into `folder`, unless another run has done so by the time that it is this one's turn.
+async fn install(build: &'static Pinned, folder: &Path, cache: &Cache) -> Result<PathBuf> {
+    let claim = cache.claim(folder).await?;
+    if library_in(folder).is_none() {
         let unpacked = wheel::libraries(build, cache, &claim.workspace).await?;
         if folder.exists() {
-            std::fs::remove_dir_all(&folder).map_err(|error| unwritable(&folder, error))?;
+            std::fs::remove_dir_all(folder).map_err(|error| unwritable(folder, error))?;
         }
-        std::fs::rename(unpacked, &folder).map_err(|error| unwritable(&folder, error))?;
+        std::fs::rename(unpacked, folder).map_err(|error| unwritable(folder, error))?;
     }
-    library_in(&folder).ok_or_else(|| unwritable(&folder, "the library is not there"))
+    library_in(folder).ok_or_else(|| unwritable(folder, "the library is not there"))
 }
 
 fn build_for(os: &str, arch: &str, device: Device, nvidia: bool) -> Result<&'static Pinned> {

@@ -9,7 +9,10 @@ mod engine;
 mod for_tests;
 mod graph;
 mod library;
+mod minilm;
 mod model;
+mod origin;
+mod outputs;
 mod parameters;
 mod proto;
 mod stages;
@@ -29,21 +32,10 @@ pub use stages::{COARSEST, Cut, Stage};
 pub use tensor::Tensor;
 
 use crate::domain::{Error, Result};
-use download::{Cache, Pinned};
+use download::Cache;
 use engine::{Engine, Use};
-use model::Origin;
-
-const MINILM: &str = "Xenova/all-MiniLM-L6-v2/resolve/751bff37182d3f1213fa05d7196b954e230abad9";
-const MINILM_MODEL: Pinned = Pinned {
-    file: "minilm.onnx",
-    sha256: "afdb6f1a0e45b715d0bb9b11772f032c399babd23bfc31fed1c170afc848bdb1",
-    bytes: 22_972_370,
-};
-const MINILM_TOKENIZER: Pinned = Pinned {
-    file: "minilm-tokenizer.json",
-    sha256: "da0e79933b9ed51798a3ae27893d3c5fa4a201126cef75586296df9b4d2c62a0",
-    bytes: 711_661,
-};
+use minilm::MiniLm;
+use origin::Origin;
 
 /// A model that is compiled in.
 pub struct Weights {
@@ -83,14 +75,11 @@ impl Runtime {
         models: Option<&Path>,
         cache: &Cache,
     ) -> Result<Self> {
-        let weights = hub_file(&MINILM_MODEL, "onnx/model_quantized.onnx", models, cache).await?;
-        let tokenizer = hub_file(&MINILM_TOKENIZER, "tokenizer.json", models, cache).await?;
+        let minilm = MiniLm::find(models, cache).await?;
         let models = models.map(Arc::from);
         let load = move || {
             let engine = Arc::new(Engine::new(&library, device)?);
-            let origin = Origin { file: MINILM_MODEL.file, path: Some(weights.clone()) };
-            let encoder =
-                Encoder::new(Model::new(&engine, origin, read(&weights)?.into(), Use::Often)?, &tokenizer)?;
+            let encoder = minilm.load(&engine)?;
             Ok(Self { engine, models, encoder })
         };
         tokio::task::spawn_blocking(load).await.map_err(|error| {
@@ -152,14 +141,6 @@ impl Runtime {
 fn supplied(models: Option<&Path>, file: &str) -> Option<PathBuf> {
     // A dangling link counts, so that it is reported and not silently passed over.
     models.map(|folder| folder.join(file)).filter(|path| path.symlink_metadata().is_ok())
-}
-
-async fn hub_file(pinned: &Pinned, remote: &str, models: Option<&Path>, cache: &Cache) -> Result<PathBuf> {
-    if let Some(path) = supplied(models, pinned.file) {
-        return Ok(path);
-    }
-    let hub = setting("HF_ENDPOINT").unwrap_or_else(|| "https://huggingface.co".to_owned());
-    cache.file(pinned, &format!("{}/{MINILM}/{remote}", hub.trim_end_matches('/'))).await
 }
 
 /// An environment variable. An empty one counts as unset.

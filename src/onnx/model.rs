@@ -1,49 +1,18 @@
 //! One loaded model.
 
 use std::borrow::Cow;
-use std::fmt::Display;
-use std::path::PathBuf;
 use std::sync::{Arc, Mutex};
 
 use ort::memory::{AllocationDevice, AllocatorType, MemoryInfo, MemoryType};
 use ort::session::Session;
 
-use super::batch::{Named, Queue};
+use super::batch::Queue;
 use super::engine::{Engine, Use, lock};
-use super::tensor::Values;
+use super::origin::Origin;
+use super::outputs::Outputs;
+use super::tensor::Named;
 use super::{Device, Tensor};
-use crate::domain::{Error, Result};
-
-/// An output, in row-major order.
-#[derive(Debug, Clone, PartialEq)]
-pub struct Array {
-    pub shape: Vec<usize>,
-    pub values: Vec<f32>,
-}
-
-/// Where a model came from, so that an error can say what to mend.
-#[derive(Clone)]
-pub struct Origin {
-    pub file: &'static str,
-    /// None for built-in bytes.
-    pub path: Option<PathBuf>,
-}
-
-impl Origin {
-    pub fn error(&self, fault: impl Display) -> Error {
-        let card = format!("models/{}.md", self.file.split(['-', '.']).next().unwrap_or_default());
-        match &self.path {
-            Some(path) => Error::new(
-                format!("The model {} {fault}", path.display()),
-                format!("Replace it with an ONNX file that has the tensors stated in {card}, or remove it"),
-            ),
-            None => Error::new(
-                format!("The built-in model {} {fault}", self.file),
-                format!("Try --device cpu with ORT_DYLIB_PATH unset; its tensors are stated in {card}"),
-            ),
-        }
-    }
-}
+use crate::domain::Result;
 
 pub struct Model {
     engine: Arc<Engine>,
@@ -153,41 +122,5 @@ impl Model {
     pub fn metadata(&self, key: &str) -> Result<String> {
         let value = lock(&self.placed).session.metadata().ok().and_then(|metadata| metadata.custom(key));
         value.ok_or_else(|| self.origin.error(format!("has no metadata `{key}`")))
-    }
-}
-
-/// The outputs of one run.
-pub struct Outputs {
-    tensors: Named,
-    origin: Arc<Origin>,
-}
-
-impl Outputs {
-    /// The floats of this name, which must have `shape`. `None` stands for any size.
-    pub fn take(&mut self, name: &str, shape: &[Option<usize>]) -> Result<Array> {
-        match self.remove(name, shape)? {
-            Some(Tensor { shape, values: Values::Floats(values) }) => Ok(Array { shape, values }),
-            _ => Err(self.origin.error(format!("has no float output `{name}`"))),
-        }
-    }
-
-    pub fn take_bytes(&mut self, name: &str, shape: &[usize]) -> Result<Vec<u8>> {
-        match self.remove(name, &Vec::from_iter(shape.iter().copied().map(Some)))? {
-            Some(Tensor { values: Values::Bytes(values), .. }) => Ok(values),
-            _ => Err(self.origin.error(format!("has no output `{name}` of bytes"))),
-        }
-    }
-
-    fn remove(&mut self, name: &str, shape: &[Option<usize>]) -> Result<Option<Tensor>> {
-        let Some((_, tensor)) = self.tensors.extract_if(.., |(its, _)| its == name).next() else {
-            return Ok(None);
-        };
-        let fits = |(size, wanted): (&usize, &Option<usize>)| wanted.is_none_or(|wanted| wanted == *size);
-        if tensor.shape.len() != shape.len() || !tensor.shape.iter().zip(shape).all(fits) {
-            let sizes = shape.iter().map(|size| size.map_or("any".to_owned(), |size| size.to_string()));
-            let (found, wanted) = (&tensor.shape, sizes.collect::<Vec<_>>().join(", "));
-            return Err(self.origin.error(format!("gives `{name}` the shape {found:?}, not [{wanted}]")));
-        }
-        Ok(Some(tensor))
     }
 }

@@ -40,8 +40,10 @@ impl Runtime {
             return Ok(vec![Stage { model: self.load(weights)?, cut: whole }]);
         };
         let unfit = || origin.error("has stages that do not fit together");
-        let cuts: Vec<Cut> =
-            serde_json::from_str(listed).ok().filter(|cuts: &Vec<_>| lead(cuts, &whole)).ok_or_else(unfit)?;
+        let cuts: Vec<Cut> = serde_json::from_str(listed)
+            .ok()
+            .filter(|cuts: &Vec<_>| fit_together(cuts, &whole))
+            .ok_or_else(unfit)?;
         let load = |cut: Cut| {
             let part = graph.part(&cut.inputs, &cut.output).ok_or_else(unfit)?;
             Ok(Stage { model: Model::new(&self.engine, origin.clone(), part.into(), Use::Often)?, cut })
@@ -51,7 +53,7 @@ impl Runtime {
 }
 
 /// Whether the cuts lead from the whole's input to its output, each on a grid that suits those before it.
-fn lead(cuts: &[Cut], whole: &Cut) -> bool {
+fn fit_together(cuts: &[Cut], whole: &Cut) -> bool {
     let is_sound = |(at, cut): (usize, &Cut)| {
         let is_made = |name: &String| {
             cuts[..at].iter().any(|it| it.output == *name && cut.grain.is_multiple_of(it.stride))

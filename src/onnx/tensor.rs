@@ -3,6 +3,8 @@
 use ort::session::{SessionInputValue, SessionOutputs};
 use ort::value::{DynTensor, Tensor as OwnedTensor, TensorRef};
 
+pub type Named = Vec<(String, Tensor)>;
+
 /// In row-major order.
 #[derive(Debug, Clone, PartialEq)]
 pub struct Tensor {
@@ -54,7 +56,7 @@ impl Tensor {
     }
 
     /// The outputs of floats and of bytes.
-    pub(super) fn all_of(outputs: &SessionOutputs) -> Vec<(String, Self)> {
+    pub(super) fn all_of(outputs: &SessionOutputs) -> Named {
         let tensors = outputs.iter().filter_map(|(name, value)| {
             let floats = value.try_extract_tensor().map(|(shape, all)| (shape, Values::Floats(all.to_vec())));
             let bytes =

@@ -6,7 +6,7 @@ use std::process::Stdio;
 
 use tokio::process::Command;
 
-use super::download::{self, Cache, Failure, POLL, Pinned, TIME_LIMIT};
+use super::download::{self, Cache, POLL, Pinned, TIME_LIMIT, Transfer};
 use super::setting;
 use crate::domain::{Error, Result};
 
@@ -57,12 +57,7 @@ async fn find_pip() -> Option<&'static [&'static str]> {
     None
 }
 
-async fn through_pip(
-    pip: &[&str],
-    wheel: &Pinned,
-    cache: &Cache,
-    workspace: &Path,
-) -> std::result::Result<(), Failure> {
+async fn through_pip(pip: &[&str], wheel: &Pinned, cache: &Cache, workspace: &Path) -> Transfer {
     let tags: Vec<&str> = wheel.file.trim_end_matches(".whl").split('-').collect();
     let [package, version, python, _, platform] = tags[..] else { return Err("it is no wheel".into()) };
     let mut download = command(pip);
@@ -100,7 +95,7 @@ fn largest_file(folder: &Path) -> u64 {
 }
 
 /// The address of a wheel, from its project's page in a simple index (PEP 503).
-async fn link_in_index(index: &str, file: &str) -> std::result::Result<String, Failure> {
+async fn link_in_index(index: &str, file: &str) -> Transfer<String> {
     let project = file.split('-').next().unwrap_or(file).replace('_', "-");
     let address = url::Url::parse(&format!("{}/{project}/", index.trim_end_matches('/')))?;
     let (mut response, mut page) = (download::get(address.as_str()).await?, Vec::new());
@@ -115,7 +110,7 @@ async fn link_in_index(index: &str, file: &str) -> std::result::Result<String, F
     Ok(address.join(link)?.into())
 }
 
-fn unpack(archive: &Path, folder: &Path) -> std::result::Result<(), Failure> {
+fn unpack(archive: &Path, folder: &Path) -> Transfer {
     let mut archive = zip::ZipArchive::new(File::open(archive)?)?;
     fs::create_dir(folder)?;
     for index in 0..archive.len() {
