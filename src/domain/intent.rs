@@ -94,6 +94,14 @@ impl Intent {
         Self { said: words.to_owned(), ..Self::new(Verb::Goal, Target::default()) }
     }
 
+    /// Its value, where the user wrote one out.
+    pub fn given(&self) -> Option<&Text> {
+        match &self.value {
+            Some(Value::Given(text)) => Some(text),
+            _ => None,
+        }
+    }
+
     /// Whether it is a click that the user put as the deed itself: "Book a room", and not "Click Book".
     pub fn states_a_deed(&self) -> bool {
         let first_word = |words: &str| words.split(' ').next().map(str::to_lowercase);
@@ -254,6 +262,15 @@ pub fn index_of(ordinal: i32, count: usize) -> Option<usize> {
 impl Target {
     pub fn named(name: impl Into<String>) -> Self {
         Self { name: Some(name.into()), ..Self::default() }
+    }
+
+    pub fn of_record(record: impl Into<String>) -> Self {
+        Self { record: Some(record.into()), ..Self::default() }
+    }
+
+    /// Whether it has a name that holds any of the phrases, which `|` separates.
+    pub fn name_mentions(&self, phrases: &str) -> bool {
+        self.name.as_deref().is_some_and(|name| words::mentions(name, phrases))
     }
 }
 

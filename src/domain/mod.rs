@@ -2,10 +2,13 @@
 
 mod action;
 pub mod calendar;
+mod candidate;
 mod declared;
+mod element;
 mod error;
 mod geometry;
 mod intent;
+mod ledger;
 pub mod lexicon;
 mod plan;
 mod proposal;
@@ -21,17 +24,20 @@ mod window;
 pub mod words;
 
 pub use action::{Action, Button, Chord, Key, Modifier};
+pub use candidate::{Aim, Candidate, Expect, Purpose, Source, least_trust};
 pub use declared::Declared;
+pub use element::{Colour, Element, ElementId, Kind, State, Word};
 pub use error::{Error, Result};
 pub use geometry::{Point, Rect, check_size};
 pub use intent::{
     Author, Branch, Direction, Intent, IntentId, Pointed, Progress, Risk, Side, Target, Value, Verb, index_of,
 };
-pub use plan::{Fact, Ledger, OF_A_RECORD, Part, Plan};
+pub use ledger::{Fact, Ledger};
+pub use plan::{OF_A_RECORD, Part, Plan};
 pub use proposal::{Proposal, Then};
 pub use ruling::{Ruling, Verdict};
-pub use screen::{Colour, Element, ElementId, Front, Kind, Screen, State, Word};
+pub use screen::{Front, Screen};
 pub use secret::{Piece, Secrets, Text};
-pub use step::{Aim, Candidate, Effect, Expect, Purpose, Source, Status, Step, least_trust, on_this_page};
+pub use step::{Effect, Status, Step, on_this_page};
 pub use totp::Totp;
 pub use window::{Program, Role, Window, WindowId};

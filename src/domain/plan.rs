@@ -1,7 +1,7 @@
-//! What a run has to do, and what it has read on the way.
+//! What a run has to do.
 
-use super::words::{fold, stems};
-use super::{Author, Branch, Candidate, Intent, IntentId, Progress, Proposal, Rect, Value, Verb};
+use super::words::fold;
+use super::{Author, Branch, Candidate, Intent, IntentId, Progress, Step, Value, Verb};
 
 /// Stands for the record in an intent's wording.
 pub const OF_A_RECORD: &str = "of a record";
@@ -49,6 +49,11 @@ impl Plan {
         self.intents
             .iter()
             .position(|intent| matches!(intent.progress, Progress::Pending | Progress::Started))
+    }
+
+    /// The intent that the step was taken for.
+    pub fn intent_behind(&self, step: &Step) -> Option<&Intent> {
+        step.action().map(|taken| &self.intents[taken.intent])
     }
 
     /// Adds a part, to which the intents from `first` on belong.
@@ -135,30 +140,12 @@ impl Plan {
 
     /// An intent without its value and its record: what stays the same from one run of a task to the next.
     pub fn wording(&self, id: IntentId) -> String {
-        let plain = |intent: &Intent| {
-            let target = &intent.target;
-            let verb = format!("{:?}", intent.verb)
-                .split(|mark: char| !mark.is_alphabetic())
-                .next()
-                .map(str::to_owned);
-            let parts = [
-                verb,
-                target.name.clone(),
-                target.noun.clone(),
-                target.place.as_ref().map(|place| format!("in {place}")),
-                target.record.as_ref().map(|_| OF_A_RECORD.into()),
-                target.ordinal.map(|nth| format!("number {nth}")),
-                target.side.map(|side| format!("at the {side:?}")),
-                matches!(intent.value, Some(Value::Fitting { .. })).then(|| "by a part".into()),
-            ];
-            fold(&parts.into_iter().flatten().collect::<Vec<_>>().join(" "))
-        };
+        let intent = &self.intents[id];
+        let own = wording_of(intent);
         // Values with no field named are told apart by their order.
-        let (own, unnamed) = (
-            plain(&self.intents[id]),
-            self.intents[id].target.name.is_none() && self.intents[id].verb == Verb::Set,
-        );
-        let before = self.intents[..id].iter().filter(|earlier| unnamed && plain(earlier) == own).count();
+        let is_unnamed = intent.target.name.is_none() && intent.verb == Verb::Set;
+        let before =
+            self.intents[..id].iter().filter(|earlier| is_unnamed && wording_of(earlier) == own).count();
         own + &" again".repeat(before)
     }
 
@@ -174,47 +161,19 @@ impl Plan {
     }
 }
 
-#[derive(Debug, Clone, PartialEq)]
-pub struct Fact {
-    /// The words that the task used for it.
-    pub key: String,
-    pub value: String,
-    /// The step on whose screenshot it was read, and where.
-    pub step: usize,
-    pub bounds: Rect,
-}
-
-/// The facts that hold, oldest first.
-#[derive(Debug, Clone, Default)]
-pub struct Ledger {
-    pub facts: Vec<Fact>,
-}
-
-impl Ledger {
-    /// A newer value takes the place of the older under the same key.
-    pub fn note(&mut self, fact: Fact) {
-        self.drop(&fact.key);
-        self.facts.push(fact);
-    }
-
-    pub fn heed(&mut self, proposal: &Proposal) {
-        proposal.dropped.iter().for_each(|key| self.drop(key));
-        proposal.notes.iter().cloned().for_each(|fact| self.note(fact));
-    }
-
-    fn drop(&mut self, key: &str) {
-        self.facts.retain(|fact| stems(&fact.key) != stems(key));
-    }
-
-    /// The fact that the words refer to; the latest where they are empty. A number in them must be in its key.
-    pub fn meant_by(&self, words: &str) -> Option<&Fact> {
-        let wanted = stems(words);
-        let fit = |fact: &Fact| {
-            let key = stems(&fact.key);
-            let numbered = wanted.iter().all(|stem| !stem.contains(char::is_numeric) || key.contains(stem));
-            (numbered, key.iter().filter(|stem| wanted.contains(stem)).count(), key == wanted)
-        };
-        let fact = self.facts.iter().max_by_key(|fact| fit(fact))?;
-        (matches!(fit(fact), (true, 1.., _)) || words.is_empty() || self.facts.len() == 1).then_some(fact)
-    }
+fn wording_of(intent: &Intent) -> String {
+    let target = &intent.target;
+    let verb =
+        format!("{:?}", intent.verb).split(|mark: char| !mark.is_alphabetic()).next().map(str::to_owned);
+    let parts = [
+        verb,
+        target.name.clone(),
+        target.noun.clone(),
+        target.place.as_ref().map(|place| format!("in {place}")),
+        target.record.as_ref().map(|_| OF_A_RECORD.into()),
+        target.ordinal.map(|nth| format!("number {nth}")),
+        target.side.map(|side| format!("at the {side:?}")),
+        matches!(intent.value, Some(Value::Fitting { .. })).then(|| "by a part".into()),
+    ];
+    fold(&parts.into_iter().flatten().collect::<Vec<_>>().join(" "))
 }

@@ -27,21 +27,21 @@ pub fn mentions<'a>(screen: &'a Screen, record: &str) -> Vec<&'a Element> {
     if found.is_empty() {
         found.extend(over_two_lines(screen, record));
     }
-    // In "the Oslo depot", a heading may say "depot" for all the rows.
-    if let Some((name, sort)) = record.rsplit_once(' ')
-        && found.is_empty()
-        && name.starts_with(char::is_uppercase)
-        && sort.chars().all(char::is_lowercase)
-    {
-        let heads_it = |cell: &Element| {
-            cell.column
-                .iter()
-                .chain(&cell.group)
-                .any(|head| stems(sort).iter().all(|stem| stems(head).contains(stem)))
-        };
-        found.extend(screen.elements.iter().filter(|cell| same_name(&cell.text, name) && heads_it(cell)));
+    if found.is_empty() {
+        found.extend(under_its_sort(screen, record));
     }
     found
+}
+
+/// In "the Oslo depot", a heading may say "depot" for all the rows.
+fn under_its_sort<'a>(screen: &'a Screen, record: &str) -> Vec<&'a Element> {
+    let is_name_and_sort = |(name, sort): &(&str, &str)| {
+        name.starts_with(char::is_uppercase) && sort.chars().all(char::is_lowercase)
+    };
+    let Some((name, sort)) = record.rsplit_once(' ').filter(is_name_and_sort) else { return Vec::new() };
+    let says_the_sort = |head: &String| stems(sort).iter().all(|stem| stems(head).contains(stem));
+    let is_headed = |cell: &Element| cell.column.iter().chain(&cell.group).any(says_the_sort);
+    screen.elements.iter().filter(|cell| same_name(&cell.text, name) && is_headed(cell)).collect()
 }
 
 /// Search results mark the words that were sought, which breaks a name up. Gives the piece of each that is best to click.
@@ -142,12 +142,19 @@ fn tie_to(screen: &Screen, anchor: &Element, element: &Element) -> Option<Tie> {
             crate::domain::words::mentions(anchor.name(), "search|find|filter") || anchor.label.is_none();
         return (!searches && alone()).then_some(Tie::Page);
     }
-    let drop = |other: &Element| other.bounds.centre().y - anchor.bounds.centre().y;
-    let level = |other: &Element| other.bounds.level_with(anchor.bounds);
-    if level(element) {
-        return Some(Tie::Row);
+    if element.bounds.level_with(anchor.bounds) {
+        Some(Tie::Row)
+    } else if is_in_another_row(screen, anchor, element) {
+        None
+    } else if is_on_its_card(screen, anchor, element) {
+        Some(Tie::Card)
+    } else {
+        (alone() && (anchor.state.heading || !is_listed(screen, anchor))).then_some(Tie::Page)
     }
-    // Sight may have missed the row's own control, and that of a row further down is no stand-in.
+}
+
+/// Sight may have missed the row's own control, and that of a row further down is no stand-in.
+fn is_in_another_row(screen: &Screen, anchor: &Element, element: &Element) -> bool {
     let is_another_entry = |other: &Element| {
         let is_its_like =
             other.kind == anchor.kind && (other.bounds.height() - anchor.bounds.height()).abs() < 2.0;
@@ -160,12 +167,14 @@ fn tie_to(screen: &Screen, anchor: &Element, element: &Element) -> Option<Tie> {
             && other.bounds.level_with(element.bounds)
             && other.text != element.text
     };
-    let in_another_row = element.bounds.left > anchor.bounds.right
+    element.bounds.left > anchor.bounds.right
         && is_listed(screen, anchor)
-        && screen.elements.iter().any(is_another_entry);
-    if in_another_row {
-        return None;
-    }
+        && screen.elements.iter().any(is_another_entry)
+}
+
+fn is_on_its_card(screen: &Screen, anchor: &Element, element: &Element) -> bool {
+    let drop = |other: &Element| other.bounds.centre().y - anchor.bounds.centre().y;
+    let level = |other: &Element| other.bounds.level_with(anchor.bounds);
     let pitch = twins(screen, element)
         .map(|twin| (drop(twin) - drop(element)).abs())
         .filter(|gap| *gap > 8.0)
@@ -174,11 +183,7 @@ fn tie_to(screen: &Screen, anchor: &Element, element: &Element) -> Option<Tie> {
         !twins(screen, element).any(|twin| level(twin) || (0.0..drop(element) - 8.0).contains(&drop(twin)));
     let reach =
         pitch.map_or(6.0 * anchor.bounds.height(), |pitch| 0.9 * pitch).min(12.0 * anchor.bounds.height());
-    if first_below && (0.0..reach).contains(&drop(element)) && (pitch.is_some() || !is_listed(screen, anchor))
-    {
-        return Some(Tie::Card);
-    }
-    (alone() && (anchor.state.heading || !is_listed(screen, anchor))).then_some(Tie::Page)
+    first_below && (0.0..reach).contains(&drop(element)) && (pitch.is_some() || !is_listed(screen, anchor))
 }
 
 /// Whether the text stands in a table: it has a column, and so has its near neighbour.
