@@ -56,7 +56,7 @@ impl Task {
     }
 
     pub(crate) fn needs_a_fixture(&self) -> bool {
-        self.draws_values() || self.has_commands() || self.starts_with_any(&[DIR, PORT])
+        self.draws_values() || self.has_commands() || self.start_mentions(&[DIR, PORT])
     }
 
     /// Whether each run finds the application as the first one did.
@@ -66,7 +66,7 @@ impl Task {
 
     /// Whether runs that overlap would meet each other's `setup` or `reset`.
     pub(crate) fn needs_the_application_alone(&self) -> bool {
-        !self.isolated.unwrap_or(!self.has_commands() || self.starts_with_any(&[DIR, PORT]))
+        !self.isolated.unwrap_or(!self.has_commands() || self.start_mentions(&[DIR, PORT]))
     }
 
     /// The page's origin or the program's name, as written.
@@ -88,9 +88,8 @@ impl Task {
         !self.setup.is_empty() || !self.reset.is_empty()
     }
 
-    fn starts_with_any(&self, variables: &[&str]) -> bool {
-        let mut starts = self.url.iter().chain(&self.launch).filter_map(|start| start.text().ok());
-        starts.any(|start| variables.iter().any(|name| start.contains(&format!("{{{name}}}"))))
+    fn start_mentions(&self, variables: &[&str]) -> bool {
+        self.starts().any(|start| variables.iter().any(|name| start.contains(&format!("{{{name}}}"))))
     }
 }
 
@@ -131,7 +130,7 @@ impl Fixture {
             }
             self.started.push(ran);
         }
-        if self.task.url.is_some() && self.task.starts_with_any(&[PORT]) {
+        if self.task.url.is_some() && self.task.start_mentions(&[PORT]) {
             self.await_the_server().await?;
         }
         Ok(())

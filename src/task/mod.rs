@@ -1,6 +1,5 @@
 //! Tasks, from words or from a file. `docs/tasks.md` describes the format.
 
-mod again;
 mod as_typed;
 mod check;
 mod desktop;
@@ -10,6 +9,7 @@ mod fixture;
 mod read_step;
 mod schema;
 pub mod shell;
+mod stored_step;
 mod template;
 mod write_file;
 mod write_step;
@@ -19,11 +19,11 @@ pub mod yaml_file;
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
-pub use again::intent_of;
 pub use check::{Check, Validator};
 pub use desktop::OnDesktop;
 pub use fixture::Fixture;
 pub use read_step::plain_verb;
+pub use stored_step::intent_of;
 pub use template::Span;
 pub use write_file::{step_line, template_of, to_file, variable};
 pub use write_step::{line, scalar, to_steps, to_yaml};
@@ -197,10 +197,14 @@ impl Task {
 
     /// The variables that it has or mentions.
     pub(crate) fn variables(&self) -> BTreeSet<String> {
-        let starts = self.url.iter().chain(&self.launch).filter_map(|start| start.text().ok());
-        let mentioned = starts.chain([self.written.as_str()]).flat_map(template::mentioned_in);
+        let mentioned = self.starts().chain([self.written.as_str()]).flat_map(template::mentioned_in);
         let all = mentioned.map(str::to_owned).chain(self.vars.keys().cloned());
         all.filter(|name| !self.secrets.contains_key(name)).collect()
+    }
+
+    /// Its address and its command to launch, as written.
+    fn starts(&self) -> impl Iterator<Item = &str> {
+        self.url.iter().chain(&self.launch).filter_map(|start| start.text().ok())
     }
 
     fn folder(&self) -> Option<&Path> {

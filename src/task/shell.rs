@@ -39,7 +39,9 @@ pub async fn run(
     let mut process = Command::new(shell);
     process.args([flag, command]).envs(vars).stdin(Stdio::null()).kill_on_drop(true);
     process.stdout(stdout.try_clone().map_err(broken)?).stderr(stderr.try_clone().map_err(broken)?);
-    folder.into_iter().for_each(|folder| _ = process.current_dir(folder));
+    if let Some(folder) = folder {
+        process.current_dir(folder);
+    }
     let warden = Warden::over(&mut process).map_err(broken)?;
     let hung = |_| {
         let problem = format!("`{command}` did not end within {} seconds", limit.as_secs_f32());
@@ -99,6 +101,8 @@ impl Warden {
 impl Drop for Warden {
     fn drop(&mut self) {
         // Waiting closes its input first.
-        self.0.iter_mut().for_each(|warden| _ = warden.wait());
+        if let Some(warden) = &mut self.0 {
+            _ = warden.wait();
+        }
     }
 }

@@ -19,6 +19,21 @@ pub enum Span {
     Secret(String),
 }
 
+/// Words and values that follow each other become one piece.
+impl FromIterator<Span> for Text {
+    fn from_iter<Spans: IntoIterator<Item = Span>>(spans: Spans) -> Self {
+        let mut pieces = Vec::new();
+        for span in spans {
+            match (span, pieces.last_mut()) {
+                (Span::Secret(name), _) => pieces.push(Piece::Secret(name)),
+                (Span::Words(more) | Span::Variable(more), Some(Piece::Plain(text))) => text.push_str(&more),
+                (Span::Words(text) | Span::Variable(text), _) => pieces.push(Piece::Plain(text)),
+            }
+        }
+        if pieces.is_empty() { Self::plain("") } else { Self(pieces) }
+    }
+}
+
 /// A task's variables and secrets.
 pub struct Names<'a> {
     vars: &'a BTreeMap<String, String>,
@@ -63,15 +78,7 @@ impl<'a> Names<'a> {
 
     /// A value to type, which alone may hold secrets.
     pub fn typed(&self, node: &Node) -> Result<Text> {
-        let mut pieces = Vec::new();
-        for span in self.spans(node)? {
-            match (span, pieces.last_mut()) {
-                (Span::Secret(name), _) => pieces.push(Piece::Secret(name)),
-                (Span::Words(more) | Span::Variable(more), Some(Piece::Plain(text))) => text.push_str(&more),
-                (Span::Words(text) | Span::Variable(text), _) => pieces.push(Piece::Plain(text)),
-            }
-        }
-        Ok(if pieces.is_empty() { Text::plain("") } else { Text(pieces) })
+        Ok(self.spans(node)?.into_iter().collect())
     }
 
     pub fn plain(&self, node: &Node) -> Result<String> {

@@ -1,6 +1,7 @@
 //! A whole task file, from steps that were demonstrated.
 
-use std::path::Path;
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
 
 use super::template::written;
 use super::write_step::{is_unprintable, line, scalar};
@@ -32,11 +33,10 @@ impl Task {
         let (base, mut lines) =
             (self.file.as_ref().map(Self::from_file).transpose()?.unwrap_or_default(), Vec::new());
         if let Some(file) = self.file.as_ref().and_then(|file| file.canonicalize().ok()) {
-            let shared = folder.ancestors().position(|above| file.starts_with(above));
-            let relative = shared.and_then(|up| {
-                Some(Path::new(&"../".repeat(up)).join(file.strip_prefix(folder.ancestors().nth(up)?).ok()?))
-            });
-            lines.push(format!("base: {}", scalar(&relative.unwrap_or(file).to_string_lossy())));
+            lines.push(format!(
+                "base: {}",
+                scalar(&relative_to(folder, &file).unwrap_or(file).to_string_lossy())
+            ));
         }
         let json = |start: &Option<Node>| start.as_ref().map(Node::to_json);
         if let Some(url) = self.url.as_ref().filter(|_| json(&self.url) != json(&base.url)) {
@@ -52,23 +52,33 @@ impl Task {
             let whole = desktop.map_or(launch.text()?.to_owned(), |desktop| command(&desktop, Some(folder)));
             lines.push(format!("launch: {}\nvirtual: true", scalar(&whole)));
         }
-        for (key, ours, theirs) in
-            [("vars", &self.vars, &base.vars), ("secrets", &self.secrets, &base.secrets)]
-        {
-            let own: Vec<_> = ours.iter().filter(|(name, value)| theirs.get(*name) != Some(value)).collect();
-            if let Some((name, _)) =
-                own.iter().find(|(_, value)| key == "vars" && secrets.scrub(value) != **value)
-            {
-                return Err(Error::new(
-                    format!("`{name}` is a password, and would be written down"),
-                    "Pass it with --secret",
-                ));
-            }
-            lines.extend((!own.is_empty()).then(|| format!("{key}:")));
-            lines.extend(own.iter().map(|(name, value)| format!("  {}: {}", scalar(name), scalar(value))));
+        let vars = set_over(&self.vars, &base.vars);
+        if let Some((name, _)) = vars.iter().find(|(_, value)| secrets.scrub(value) != *value) {
+            return Err(Error::new(
+                format!("`{name}` is a password, and would be written down"),
+                "Pass it with --secret",
+            ));
         }
+        lines.extend(section("vars", &vars));
+        lines.extend(section("secrets", &set_over(&self.secrets, &base.secrets)));
         Ok(lines.into_iter().map(|line| line + "\n").collect())
     }
+}
+
+fn relative_to(folder: &Path, file: &Path) -> Option<PathBuf> {
+    let mut ancestors = folder.ancestors().enumerate();
+    ancestors.find_map(|(up, above)| Some(Path::new(&"../".repeat(up)).join(file.strip_prefix(above).ok()?)))
+}
+
+fn set_over(ours: &BTreeMap<String, String>, base: &BTreeMap<String, String>) -> Vec<(String, String)> {
+    ours.clone().into_iter().filter(|(name, value)| base.get(name) != Some(value)).collect()
+}
+
+/// The lines of a key and its pairs, or none if there are no pairs.
+fn section(key: &str, pairs: &[(String, String)]) -> Vec<String> {
+    let heading = (!pairs.is_empty()).then(|| format!("{key}:"));
+    let entries = pairs.iter().map(|(name, value)| format!("  {}: {}", scalar(name), scalar(value)));
+    heading.into_iter().chain(entries).collect()
 }
 
 /// Takes the name, the place and the secrets from `task`. `notes` become comments. The file is to lie in `folder`.
@@ -99,8 +109,7 @@ pub fn to_file(
         .map(|name| (name.to_owned(), source(name)))
         .partition(|(name, _)| task.secrets.is_a_seed(name));
     for (key, pairs) in [("vars", vars), ("secrets", &secrets), ("totp", &seeds)] {
-        lines.extend((!pairs.is_empty()).then(|| format!("{key}:")));
-        lines.extend(pairs.iter().map(|(name, value)| format!("  {}: {}", scalar(name), scalar(value))));
+        lines.extend(section(key, pairs));
     }
     lines.push("do:".to_owned());
     let step = |intent| format!("  - {}", step_line(intent));
@@ -111,9 +120,8 @@ pub fn to_file(
 fn command(desktop: &OnDesktop, folder: Option<&Path>) -> String {
     let whole = |(index, word): (usize, &String)| {
         let path = desktop.folder.as_deref().filter(|own| Some(*own) != folder).map(|own| own.join(word));
-        let is_a_path = |path: &std::path::PathBuf| {
-            path.exists() && !word.is_empty() && (index > 0 || word.contains('/'))
-        };
+        let is_a_path =
+            |path: &PathBuf| path.exists() && !word.is_empty() && (index > 0 || word.contains('/'));
         path.filter(is_a_path).map_or_else(|| word.clone(), |path| path.display().to_string())
     };
     shell_words::join(desktop.launch.iter().enumerate().map(whole))

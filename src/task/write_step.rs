@@ -28,15 +28,13 @@ pub fn to_steps(intents: &[Intent]) -> Json {
 pub fn to_yaml(plan: &Plan) -> String {
     let mut lines = vec![if plan.intents.is_empty() { "do: []" } else { "do:" }.to_owned()];
     lines.extend(plan.intents.iter().map(|intent| format!("  - {}", line(intent))));
-    let mut secrets = BTreeSet::new();
-    for intent in &plan.intents {
-        if let Some(Value::Given(Text(pieces))) = &intent.value {
-            secrets.extend(pieces.iter().filter_map(|piece| match piece {
-                Piece::Secret(name) => Some(name),
-                Piece::Plain(_) => None,
-            }));
-        }
-    }
+    let pieces = plan.intents.iter().filter_map(Intent::given).flat_map(|text| &text.0);
+    let secrets: BTreeSet<_> = pieces
+        .filter_map(|piece| match piece {
+            Piece::Secret(name) => Some(name),
+            Piece::Plain(_) => None,
+        })
+        .collect();
     lines.extend(secrets.iter().map(|name| format!("# needs `secrets: {{ {name}: ENV_VAR }}`")));
     let clauses =
         [("constraint", &plan.constraints), ("background", &plan.background), ("unclear", &plan.unclear)];

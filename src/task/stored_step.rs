@@ -1,4 +1,4 @@
-//! A task as its trajectory stored it.
+//! A step as a trajectory stored it.
 
 use std::collections::BTreeMap;
 
