@@ -1,7 +1,7 @@
 //! A task often says first what it is about, and then how to do it. What was announced is done once, in its place.
 
 use crate::domain::words::{fold, mentions, same_name};
-use crate::domain::{Intent, Plan, Value, Verb, lexicon};
+use crate::domain::{Intent, Plan, Verb, lexicon};
 
 /// `first` is the first of the intents that the instruction added, and `text` all its words.
 pub fn settle(plan: &mut Plan, first: usize, text: &str) {
@@ -39,16 +39,15 @@ fn take_the_bracketed_way(plan: &mut Plan, first: usize, text: &str) {
         };
         let end = start + plan.intents[start..].iter().take_while(|it| is_in_it(it)).count();
         let (order, last) = (&plan.intents[start - 1], &plan.intents[end - 1]);
-        let name = |intent: &Intent| intent.target.name.clone().unwrap_or_default();
         let sentence =
             text.split(aside).next().and_then(|before| before.rsplit(". ").next()).unwrap_or_default();
         if !sentence.contains(&order.said) {
             continue;
-        } else if is_a_deed(order) && lexicon::same_deed(&name(order), &name(last)) {
+        } else if is_a_deed(order) && lexicon::same_deed(name(order), name(last)) {
             let order = plan.intents.remove(start - 1);
             hand_on(&order, &mut plan.intents[start - 1..end - 1]);
             plan.background.push(order.said);
-        } else if is_a_deed(order) || order.verb == Verb::Set && !lexicon::names_a_change(&name(last)) {
+        } else if is_a_deed(order) || order.verb == Verb::Set && !lexicon::names_a_change(name(last)) {
             plan.intents[start - 1..end].rotate_left(1);
         }
     }
@@ -68,15 +67,15 @@ fn opening(intents: &[Intent], text: &str) -> usize {
 }
 
 fn given(intent: &Intent) -> Option<String> {
-    match &intent.value {
-        Some(Value::Given(text)) => Some(text.to_string()),
-        _ => None,
-    }
+    intent.given().map(ToString::to_string)
+}
+
+fn name(intent: &Intent) -> &str {
+    intent.target.name.as_deref().unwrap_or_default()
 }
 
 fn is_a_deed(intent: &Intent) -> bool {
-    let name = intent.target.name.as_deref().unwrap_or_default();
-    let verb = name.split(' ').next().unwrap_or_default();
+    let verb = name(intent).split(' ').next().unwrap_or_default();
     intent.verb == Verb::Click
         && !intent.target.quoted
         && !verb.is_empty()
@@ -87,24 +86,23 @@ fn is_a_deed(intent: &Intent) -> bool {
 /// Whether the later intent does what the goal announced.
 fn spells_out(later: &Intent, goal: &Intent, follows_values: bool) -> bool {
     let is_of_another = matches!((&goal.target.record, &later.target.record), (Some(one), Some(other)) if !same_name(one, other));
-    let name = |intent: &Intent| intent.target.name.clone().unwrap_or_default();
     match goal.verb {
         _ if is_of_another || mentions(&later.said, "another|second|again|also|too") => false,
         Verb::Click if is_a_deed(goal) => {
             // "Add a boat. Then add its owner" makes two things, and "Add a boat: click New boat" one.
-            let makes = lexicon::same_deed(&name(goal), "add");
+            let makes = lexicon::same_deed(name(goal), "add");
             let is_its_icon =
-                lexicon::same_deed(&name(goal), "delete") && mentions(&name(later), "bin|trash|dustbin");
+                lexicon::same_deed(name(goal), "delete") && mentions(name(later), "bin|trash|dustbin");
             later.verb == Verb::Click
                 && !(makes && follows_values)
-                && (lexicon::same_deed(&name(goal), &name(later)) || is_its_icon)
+                && (lexicon::same_deed(name(goal), name(later)) || is_its_icon)
                 && !(makes && is_a_deed(later))
         }
         Verb::Set => given(goal).is_some_and(|value| {
             let is_the_same_field = goal.target.name.is_none()
                 || later.target.name.is_none()
-                || fold(&name(later)) == fold(&name(goal));
-            later.verb == Verb::Click && same_name(&name(later), &value)
+                || fold(name(later)) == fold(name(goal));
+            later.verb == Verb::Click && same_name(name(later), &value)
                 || later.verb == Verb::Set
                     && is_the_same_field
                     && goal.target.record.is_some()
@@ -112,7 +110,7 @@ fn spells_out(later: &Intent, goal: &Intent, follows_values: bool) -> bool {
         }),
         Verb::Read { .. } | Verb::Note => {
             matches!(later.verb, Verb::Read { .. })
-                && (later.target.name.is_none() || fold(&name(later)) == fold(&name(goal)))
+                && (later.target.name.is_none() || fold(name(later)) == fold(name(goal)))
                 || goal.target.name.is_none() && goal.target.noun.is_none()
         }
         _ => false,
@@ -124,7 +122,7 @@ fn hand_on(goal: &Intent, route: &mut [Intent]) {
     let is_reached = route.iter().any(|intent| intent.target.record.is_some() || intent.verb == Verb::Search);
     let needs_it = |intent: &&mut Intent| {
         matches!(intent.verb, Verb::Check | Verb::RightClick) && intent.target.name.is_none()
-            || intent.target.name.as_deref().is_some_and(|name| mentions(name, lexicon::MORE))
+            || intent.target.name_mentions(lexicon::MORE)
     };
     if let (false, Some(at)) =
         (is_reached, route.iter_mut().position(|intent| needs_it(&intent)).or(route.len().checked_sub(1)))

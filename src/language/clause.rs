@@ -142,9 +142,24 @@ impl Part {
         let bytes = if quoted { first.inside() } else { first.start..last.end() };
         Some(Self { role, words: span, bytes, quoted })
     }
+
+    /// Whether the word just before it is one of these.
+    pub fn comes_after(&self, any_of: &str, words: &[Word]) -> bool {
+        words[..self.words.start].last().is_some_and(|word| word.is_any(any_of))
+    }
+
+    /// Whether the word just after it is one of these.
+    pub fn comes_before(&self, any_of: &str, words: &[Word]) -> bool {
+        words.get(self.words.end).is_some_and(|word| word.is_any(any_of))
+    }
 }
 
 impl Clause {
+    /// One that is neither optional nor in doubt.
+    pub fn new(act: Act, words: Range<usize>, parts: Vec<Part>) -> Self {
+        Self { act, optional: false, is_doubtful: false, words, parts }
+    }
+
     pub fn all(&self, role: Role) -> impl Iterator<Item = &Part> {
         self.parts.iter().filter(move |part| part.role == role)
     }
@@ -164,9 +179,18 @@ impl Clause {
         words[self.words.start].start..end
     }
 
+    /// Its words that lie in none of its parts.
+    pub fn free_words(&self) -> impl Iterator<Item = usize> {
+        self.words.clone().filter(|at| !self.parts.iter().any(|part| part.words.contains(at)))
+    }
+
     /// Whether it has one of these words outside its parts.
     pub fn says(&self, any_of: &str, words: &[Word]) -> bool {
-        let is_free = |at: &usize| !self.parts.iter().any(|part| part.words.contains(at));
-        self.words.clone().filter(is_free).any(|at| words[at].is_any(any_of))
+        self.free_words().any(|at| words[at].is_any(any_of))
+    }
+
+    /// Whether it has one of these words anywhere.
+    pub fn holds(&self, any_of: &str, words: &[Word]) -> bool {
+        words[self.words.clone()].iter().any(|word| word.is_any(any_of))
     }
 }

@@ -10,17 +10,7 @@ pub fn overrule(clauses: &mut [Clause], words: &[Word]) {
     let (mut before, mut free) = (None, 0);
     for clause in clauses {
         leave_out_the_purpose(clause, words);
-        let rest = &words[clause.words.clone()];
-        if clause.act == Act::Unclear
-            && rest[0].is_any("leave")
-            && rest.get(1).is_some_and(|next| next.is_any("the its their everything all"))
-            && !rest.iter().any(|word| word.is_any("blank empty unticked unchecked ticked off on"))
-            || clause.act == Act::Note
-                && rest[0].is_any("keep")
-                && !rest
-                    .iter()
-                    .any(|word| word.is_any("mind note handy hand later track record copy safe for"))
-        {
+        if says_to_leave_alone(clause, words) {
             clause.act = Act::Keep;
         }
         if clause.act.is_order() {
@@ -40,14 +30,31 @@ pub fn overrule(clauses: &mut [Clause], words: &[Word]) {
     }
 }
 
+/// "Leave the draft" and "keep the title", but not "leave the box empty" or "keep it in mind".
+fn says_to_leave_alone(clause: &Clause, words: &[Word]) -> bool {
+    let own = &words[clause.words.clone()];
+    match clause.act {
+        Act::Unclear => {
+            own[0].is_any("leave")
+                && own.get(1).is_some_and(|next| next.is_any("the its their everything all"))
+                && !clause.holds("blank empty unticked unchecked ticked off on", words)
+        }
+        Act::Note => {
+            own[0].is_any("keep")
+                && !clause.holds("mind note handy hand later track record copy safe for", words)
+        }
+        _ => false,
+    }
+}
+
 /// What follows "so that" or "because" is a reason, and names neither a record nor a value.
 fn leave_out_the_purpose(clause: &mut Clause, words: &[Word]) {
     let opens_a_reason = |at: &usize| {
         words[*at].is_any("because")
             || words[*at].is_any("so") && words.get(at + 1).is_some_and(|next| next.is_any("that"))
     };
-    let is_free = |at: &usize| !clause.parts.iter().any(|part| part.words.contains(at));
-    match clause.words.clone().filter(is_free).find(opens_a_reason) {
+    let reason = clause.free_words().find(opens_a_reason);
+    match reason {
         Some(at)
             if at == clause.words.start
                 && (clause.act == Act::Unclear || clause.parts.iter().all(|it| it.role == Role::Record)) =>
@@ -112,13 +119,7 @@ mod tests {
         ];
         for (text, act, expected) in cases {
             let words = split(text);
-            let mut clauses = [Clause {
-                act,
-                optional: false,
-                is_doubtful: false,
-                words: 0..words.len(),
-                parts: Vec::new(),
-            }];
+            let mut clauses = [Clause::new(act, 0..words.len(), Vec::new())];
             overrule(&mut clauses, &words);
             assert_eq!(clauses[0].act, expected, "{text}");
         }

@@ -49,10 +49,7 @@ fn setting_of_the_scene(clause: &Clause, words: &[Word], source: &Source) -> Opt
 
 fn going_to(place: String) -> Intent {
     match place.strip_prefix("folder ").or(place.strip_suffix(" folder")) {
-        Some(folder) => Intent::new(
-            Verb::Open,
-            Target { record: Some(folder.trim_matches('"').to_owned()), ..Target::default() },
-        ),
+        Some(folder) => Intent::new(Verb::Open, Target::of_record(folder.trim_matches('"'))),
         None => Intent::new(Verb::Find, Target { place: Some(place), ..Target::default() }),
     }
 }
@@ -78,10 +75,7 @@ fn place_spoken_of(reading: Reading) -> Option<Intent> {
         ["go" | "return", .., "list", "of", things] => Intent::new(Verb::Click, Target::named(things)),
         ["open", "the", sort] => {
             let name = earlier.windows(3).rfind(|run| run[0].is_any("the") && run[2].is_any(sort))?[1];
-            Intent::new(
-                Verb::Open,
-                Target { record: Some(reading.source.prose(name.start..name.end())), ..Target::default() },
-            )
+            Intent::new(Verb::Open, Target::of_record(reading.source.prose(name.start..name.end())))
         }
         _ => return None,
     };
@@ -93,7 +87,7 @@ fn name_to_save_under(reading: Reading, last: Option<&Intent>) -> Option<Intent>
     let mut pairs = reading.words[reading.clause.words.clone()].windows(2);
     let name = pairs.find(|pair| pair[0].is_any("as") && pair[1].quoted)?[1].inside();
     let naming = values::setting(Target::named("name"), Value::Given(reading.source.text(name)));
-    mentions(last?.target.name.as_deref()?, "save as").then(|| Intent { said: reading.said(), ..naming })
+    last?.target.name_mentions("save as").then(|| Intent { said: reading.said(), ..naming })
 }
 
 /// Words that the tagger could not place, and that hold no name, no value and no verb of change, only lead from one
@@ -109,7 +103,7 @@ fn only_links_up(clause: &Clause, words: &[Word]) -> bool {
     let is_a_deed =
         |word: &Word| names_a_change(word.text) && !word.is_any("enter put write make should must set");
     // Typing a value takes its suggestion.
-    let is_done_anyway = own.iter().any(|word| word.is_any("suggestion suggestions"));
+    let is_done_anyway = clause.holds("suggestion suggestions", words);
     let is_a_tail = own.len() < 6 && own[0].is_any("against for on of with to from in");
     let is_about_the_answer = own.len() < 6 && own[0].is_any("just only");
     (clause.is_doubtful || is_a_tail || is_about_the_answer || is_done_anyway)

@@ -52,5 +52,5 @@ fn item(count: usize, words: &[Word]) -> Option<Clause> {
         Part::new(Role::Value, count..count + 1, words)?,
         Part::new(Role::Value, count + 2..end, words)?,
     ];
-    Some(Clause { act: Act::LineItem, optional: false, is_doubtful: false, words: count..end, parts })
+    Some(Clause::new(Act::LineItem, count..end, parts))
 }

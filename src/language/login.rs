@@ -59,23 +59,23 @@ pub fn gather(clauses: &mut Vec<Clause>, source: &Source) {
 pub fn hoist(clauses: &mut [Clause], words: &[Word]) {
     let Some(at) = clauses.iter().position(|clause| clause.act == Act::Login) else { return };
     let leads_to_it = |clause: &Clause| {
-        let says = |any_of: &str| words[clause.words.clone()].iter().any(|word| word.is_any(any_of));
         matches!(clause.act, Act::Visit | Act::Dismiss | Act::Tab)
             || has_credentials(clause)
-            || clause.act.is_order() && says("log sign login logout checkout basket cart avatar cookies")
+            || clause.act.is_order()
+                && clause.holds("log sign login logout checkout basket cart avatar cookies", words)
     };
     let Some(first) = clauses[..at].iter().position(|clause| clause.act.is_order()) else { return };
     let link = words.get(clauses[at - 1].words.end..clauses[at].words.start).unwrap_or_default();
     let is_next_in_turn = link
         .iter()
         .any(|word| word.is_any("and then next finally") || word.text.starts_with(char::is_numeric))
-        && !words[clauses[at].words.clone()].iter().any(|word| word.is_any("first after before need"));
+        && !clauses[at].holds("first after before need", words);
     if has_credentials(&clauses[at]) && !is_next_in_turn && !clauses[..at].iter().any(leads_to_it) {
         clauses[first..=at].rotate_right(1);
     }
 }
 
-pub fn has_credentials(clause: &Clause) -> bool {
+fn has_credentials(clause: &Clause) -> bool {
     CREDENTIALS.iter().any(|&role| clause.has(role))
 }
 

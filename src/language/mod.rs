@@ -1,10 +1,12 @@
 //! Words to intents. A trained tagger finds clauses and their parts; plain code builds the plan from them.
 
+mod acts;
 mod announcement;
 mod clause;
 mod compose;
 mod conditions;
 mod decode;
+mod extents;
 mod guard;
 mod held;
 mod leftovers;
@@ -18,10 +20,11 @@ mod records;
 mod referents;
 mod remarks;
 mod repeats;
+mod roles;
 mod route;
 mod source;
-mod spans;
 mod tagger;
+mod targets;
 mod terms;
 mod unsaid;
 mod values;
@@ -68,7 +71,8 @@ impl Language {
         let words = words::split(&text);
         let mut source = Source::new(&text, spans);
         let mut clauses = self.tagger.tag(&words)?;
-        spans::mend(&mut clauses, &words);
+        extents::mend(&mut clauses, &words);
+        roles::mend(&mut clauses, &words);
         passwords::lift(&mut clauses, &words, &mut source, secrets);
         remarks::set_apart(&mut clauses, &words, &source);
         guard::overrule(&mut clauses, &words);

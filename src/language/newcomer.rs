@@ -26,12 +26,11 @@ pub fn name(
     let at = first + plan.intents[first..].iter().position(Intent::makes_a_record)?;
     let is_taken_in = mentions(&plan.intents[at].said, TAKING_IN);
     let is_used = |(id, intent): (usize, &Intent)| {
-        let is_the_value = matches!(&intent.value, Some(Value::Given(text)) if fold(&name).contains(&fold(&text.to_string())));
+        let is_the_value = intent.given().is_some_and(|text| fold(&name).contains(&fold(&text.to_string())));
         let is_about_it = intent.target.record.as_ref() == Some(&name) && intent.verb != Verb::Set;
         is_the_value
             || is_about_it && !(id == at && is_taken_in)
-            || intent.verb == Verb::Set
-                && intent.target.name.as_deref().is_some_and(|field| mentions(field, NAMING))
+            || intent.verb == Verb::Set && intent.target.name_mentions(NAMING)
     };
     let before_its_name = said.split(&name).next().unwrap_or_default();
     if !(is_taken_in || mentions(before_its_name, "new"))

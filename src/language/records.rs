@@ -23,7 +23,7 @@ impl Records {
                 .map(|part| self.mention(reading.prose(part), is_exact(part)))
                 .collect();
         }
-        let means_both = words[clause.words.clone()].iter().any(|word| word.is_any("both them"))
+        let means_both = clause.holds("both them", words)
             && !matches!(clause.act, Act::Set | Act::Submit)
             && !clause.has(Role::Name);
         let last_to_name = before.iter().rfind(|earlier| earlier.has(Role::Record));

@@ -85,10 +85,15 @@ fn given_before(intent: &Intent, earlier: &[Intent]) -> Option<Value> {
     if notes.any(shares_a_word) || has_notes && !mentions(&intent.said, "same|new") {
         return None;
     }
-    let is_a_date = |other: &Intent| matches!(&other.value, Some(Value::Given(text)) if calendar::date(&text.to_string(), Some(calendar::Order::DayFirst)).is_some());
-    let mut given = earlier.iter().rev().filter(|other| {
-        other.verb == Verb::Set && matches!(other.value, Some(Value::Given(_))) && !other.logs_in()
-    });
+    let is_a_date = |other: &Intent| {
+        other
+            .given()
+            .is_some_and(|text| calendar::date(&text.to_string(), Some(calendar::Order::DayFirst)).is_some())
+    };
+    let mut given = earlier
+        .iter()
+        .rev()
+        .filter(|other| other.verb == Verb::Set && other.given().is_some() && !other.logs_in());
     let made = earlier
         .windows(2)
         .rfind(|pair| pair[0].states_a_deed() && shares_a_word(&pair[0]) && pair[1].verb == Verb::Set);

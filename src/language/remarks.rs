@@ -91,10 +91,7 @@ fn is_given_up(part: &Part, words: &[Word]) -> bool {
 /// "Change it from 8 to 5" enters only the 5.
 fn forget_the_old_value(clause: &mut Clause, words: &[Word]) {
     let is_old = |part: &Part| {
-        let before = part.words.start.checked_sub(1).map(|at| &words[at]);
-        part.role == Role::Value
-            && before.is_some_and(|word| word.is_any("from"))
-            && words.get(part.words.end).is_some_and(|word| word.is_any("to"))
+        part.role == Role::Value && part.comes_after("from", words) && part.comes_before("to", words)
     };
     if clause.all(Role::Value).count() == 2
         && clause.all(Role::Name).count() == 1
@@ -153,16 +150,7 @@ fn cut_out_shortcuts(clauses: &mut Vec<Clause>, words: &[Word], source: &Source)
         }
         clauses.retain(|clause| clause.words.clone().any(|at| !words[at].is_mark()));
         let place = clauses.partition_point(|clause| clause.words.start < open);
-        clauses.insert(
-            place,
-            Clause {
-                act: Act::Info,
-                optional: false,
-                is_doubtful: false,
-                words: open + 1..close,
-                parts: Vec::new(),
-            },
-        );
+        clauses.insert(place, Clause::new(Act::Info, open + 1..close, Vec::new()));
     }
 }
 

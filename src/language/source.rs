@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::ops::Range;
 
 use super::words::OPAQUE;
-use crate::domain::{Piece, Secrets, Text};
+use crate::domain::{Secrets, Text};
 use crate::task::Span;
 
 pub struct Source<'a> {
@@ -57,17 +57,7 @@ impl<'a> Source<'a> {
     }
 
     pub fn text(&self, bytes: Range<usize>) -> Text {
-        let mut pieces = Vec::new();
-        for span in self.spans(bytes) {
-            match (span, pieces.last_mut()) {
-                (Span::Secret(name), _) => pieces.push(Piece::Secret(name)),
-                (Span::Words(more) | Span::Variable(more), Some(Piece::Plain(plain))) => {
-                    plain.push_str(&more)
-                }
-                (Span::Words(plain) | Span::Variable(plain), _) => pieces.push(Piece::Plain(plain)),
-            }
-        }
-        if pieces.is_empty() { Text::plain("") } else { Text(pieces) }
+        self.spans(bytes).into_iter().collect()
     }
 
     /// With variables by value and secrets by name.

@@ -2,8 +2,8 @@
 
 use std::ops::Range;
 
+use super::acts::{Around, aimed};
 use super::clause::{Act, Clause, Part, Role};
-use super::compose::{Around, aimed};
 use super::reading::Reading;
 use super::referents;
 use crate::domain::lexicon::LINE_ITEM;

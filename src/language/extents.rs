@@ -9,6 +9,7 @@ const STATES: &str =
 const BEFORE_A_FIELD: &str = "set enter type fill change choose select pick put add edit update make give use write in for under then also and the its new";
 
 pub fn mend(clauses: &mut Vec<Clause>, words: &[Word]) {
+    // A rule may take later clauses in, so their number changes on the way.
     let mut at = 0;
     while at < clauses.len() {
         as_the_field_s_name(clauses, at, words);
@@ -22,85 +23,6 @@ pub fn mend(clauses: &mut Vec<Clause>, words: &[Word]) {
         to_the_end_of_the_sentence(clauses, at, words);
         from_the_start_of_the_sentence(clauses, at, words);
         at += 1;
-    }
-    for clause in clauses {
-        let asks = matches!(clause.act, Act::Read | Act::Note);
-        let is_a_remark = clause.act == Act::Info;
-        clause.parts.retain(|part| !is_no_part(part, is_a_remark, words));
-        // In "the editor's settings", the owner is only where the other is.
-        for at in 1..clause.parts.len() {
-            let (owner, owned) = (&clause.parts[at - 1], &clause.parts[at]);
-            let is_owned = matches!(words.get(owner.words.end..owned.words.start), Some([mark, s]) if mark.is_any("'") && s.is_any("s"));
-            if is_owned && [owner.role, owned.role] == [Role::Name; 2] && clause.act == Act::Click {
-                clause.parts[at - 1].role = Role::Place;
-            }
-        }
-        // In "back on Boats, select Skua" the first name is only where the other is.
-        if let (Act::Click, [first, next, ..]) = (clause.act, &mut clause.parts[..])
-            && first.role == Role::Name
-            && next.role == Role::Record
-            && words[..first.words.start].last().is_some_and(|word| word.is_any("on in under"))
-            && words[first.words.end].is_any(",")
-        {
-            first.role = Role::Place;
-        }
-        let mut names = 0;
-        for part in &mut clause.parts {
-            names += usize::from(part.role == Role::Name);
-            let mut before = words[..part.words.start]
-                .iter()
-                .rev()
-                .filter(|word| !word.is_any("the its their his her ' s"));
-            if asks
-                && part.role == Role::Name
-                && names > 1
-                && words[clause.words.start..part.words.start].iter().any(|word| word.is_any("from in under"))
-                && !before.next().is_some_and(|word| word.is_any(", and & plus also as"))
-            {
-                part.role = Role::Place;
-            }
-            if let (Role::Record, [_, .., link, article]) = (part.role, &words[part.words.clone()])
-                && link.is_any("in on at from under")
-                && article.text == "the"
-                && let Some(shorter) = Part::new(part.role, part.words.start..part.words.end - 2, words)
-            {
-                *part = shorter;
-            }
-            // A reason's "as" is no part of a name.
-            if let (Role::Record, [first, _, ..]) = (part.role, &words[part.words.clone()])
-                && ["as", "since", "and"].contains(&first.text)
-                && let Some(shorter) = Part::new(part.role, part.words.start + 1..part.words.end, words)
-            {
-                *part = shorter;
-            }
-            // "Put Ada in as the owner".
-            if let (Role::Value, [_, .., last], Some(next)) =
-                (part.role, &words[part.words.clone()], words.get(part.words.end))
-                && (last.is_any("in down on") && next.is_any("as") || last.text == "up" && next.is_any("for"))
-                && let Some(shorter) = Part::new(part.role, part.words.start..part.words.end - 1, words)
-            {
-                *part = shorter;
-            }
-        }
-    }
-}
-
-/// A relative clause or the tail of a possessive is no noted value, a held key is no target, and a quantity in a remark is no record.
-fn is_no_part(part: &Part, is_a_remark: bool, words: &[Word]) -> bool {
-    match (part.role, &words[part.words.clone()]) {
-        (Role::Fact, [first, second, ..]) => {
-            first.is_any("s") || first.is_any("that which") && second.is_any("is are")
-        }
-        (Role::Name, [key]) => {
-            key.is_any("shift ctrl control alt")
-                && words[..part.words.start].last().is_some_and(|verb| verb.is_any("hold holding down"))
-        }
-        (Role::Record, [only]) => {
-            let follows_a_verb =
-                words[..part.words.start].last().is_some_and(|verb| verb.is_any("is are has have"));
-            is_a_remark && follows_a_verb && only.text.chars().all(|mark| mark.is_ascii_digit())
-        }
-        _ => false,
     }
 }
 
@@ -259,8 +181,8 @@ fn to_the_end_of_the_sentence(clauses: &mut Vec<Clause>, at: usize, words: &[Wor
     let is_cut_short = |part: &Part| {
         part.role == Role::Value
             && part.words.len() > 2
-            && words[..part.words.start].last().is_some_and(|colon| colon.is_any(":"))
-            && words.get(part.words.end).is_some_and(|next| next.is_any("in on at for by from to"))
+            && part.comes_after(":", words)
+            && part.comes_before("in on at for by from to", words)
     };
     let value = clauses[at].parts.iter().position(is_cut_short).filter(|_| clauses[at].act == Act::Set)?;
     let cut = clauses[at].parts[value].words.clone();
