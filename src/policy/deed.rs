@@ -1,13 +1,13 @@
 //! What a candidate would do, in the terms that rules are written in. It is read off the screen, and never taken
 //! from a model's account of its own action.
 
-use super::{Attempt, grave};
+use super::{Attempt, grave, keyboard};
 use crate::domain::words::mentions;
-use crate::domain::{Action, Author, Element, Expect, Key, Kind as Control, Risk, Step, Verb};
+use crate::domain::{Action, Author, Element, Key, Kind, Risk, Verb};
 use crate::surface::{Dialog, DialogKind};
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Kind {
+pub enum DeedKind {
     Click,
     Type,
     Press,
@@ -25,7 +25,7 @@ pub enum Kind {
     Secret,
 }
 
-impl Kind {
+impl DeedKind {
     pub const NAMED: [(&str, Self); 15] = [
         ("click", Self::Click),
         ("type", Self::Type),
@@ -68,7 +68,7 @@ impl Kind {
 
 pub struct Deed {
     /// The gesture, and then what it may lead to.
-    pub kinds: Vec<Kind>,
+    pub kinds: Vec<DeedKind>,
     /// The page's address, or that which it goes to. None where it is not known.
     pub address: Option<String>,
     /// The words of each thing that it may act on. None where it acts on something whose words are not known.
@@ -81,8 +81,8 @@ impl Deed {
     /// None for a candidate that takes no action.
     pub fn of(attempt: &Attempt) -> Option<Self> {
         let Attempt { candidate, frame, .. } = *attempt;
-        let gestures: Vec<Kind> = candidate.actions.iter().map(Kind::of).collect();
-        let gesture = if gestures.contains(&Kind::Type) { Kind::Type } else { *gestures.first()? };
+        let gestures: Vec<DeedKind> = candidate.actions.iter().map(DeedKind::of).collect();
+        let gesture = if gestures.contains(&DeedKind::Type) { DeedKind::Type } else { *gestures.first()? };
         let (mut address, mut text) = (frame.location.clone(), None);
         for action in &candidate.actions {
             match action {
@@ -93,37 +93,38 @@ impl Deed {
                 _ => {}
             }
         }
-        let (aimed, by_key) = (aimed_at(attempt), reached_by_key(attempt));
+        let (aimed, by_key) = (aimed_at(attempt), keyboard::reached_by_key(attempt));
         let mut targets: Vec<String> = reached(attempt).chain(by_key.iter().copied()).map(words_of).collect();
         targets.extend(question(attempt));
         targets.retain(|words| !words.is_empty());
         let mut kinds = vec![gesture];
-        kinds.extend((candidate.risk == Risk::Commits || !by_key.is_empty()).then_some(Kind::Commit));
-        kinds.extend(candidate.types_a_secret().then_some(Kind::Secret));
+        kinds.extend((candidate.risk == Risk::Commits || !by_key.is_empty()).then_some(DeedKind::Commit));
+        kinds.extend(candidate.types_a_secret().then_some(DeedKind::Secret));
         kinds.extend(consequences(attempt, gesture, aimed, &by_key, text.as_deref()));
-        let aims = matches!(gesture, Kind::Click | Kind::Drag | Kind::Type) || kinds.contains(&Kind::Commit);
+        let aims = matches!(gesture, DeedKind::Click | DeedKind::Drag | DeedKind::Type)
+            || kinds.contains(&DeedKind::Commit);
         Some(Self { kinds, address, targets: Some(targets).filter(|known| !aims || !known.is_empty()), text })
     }
 }
 
 fn consequences(
     attempt: &Attempt,
-    gesture: Kind,
+    gesture: DeedKind,
     aimed: Option<&Element>,
     by_key: &[&Element],
     text: Option<&str>,
-) -> Vec<Kind> {
+) -> Vec<DeedKind> {
     let Attempt { candidate, frame, .. } = *attempt;
     let by_model = attempt.intent().author != Author::Task;
-    let mut kinds: Vec<Kind> = by_key.iter().flat_map(|control| grave::of_pressing(control)).collect();
+    let mut kinds: Vec<DeedKind> = by_key.iter().flat_map(|control| grave::of_pressing(control)).collect();
     let clicks = candidate.actions.iter().any(|action| matches!(action, Action::Click { .. }));
     match (gesture, aimed) {
         (_, Some(_)) if clicks => kinds.extend(reached(attempt).flat_map(grave::of_pressing)),
         // A picture that sight cannot name has only the intent's words to go by.
-        (Kind::Click, None) => {
+        (DeedKind::Click, None) => {
             kinds.extend(attempt.intent().target.name.iter().flat_map(|name| grave::named_in(name)))
         }
-        (Kind::Type, _) if frame.native_list_open => kinds.extend(text.and_then(grave::of_choosing)),
+        (DeedKind::Type, _) if frame.native_list_open => kinds.extend(text.and_then(grave::of_choosing)),
         _ => {}
     }
     kinds.extend(question(attempt).iter().flat_map(|question| grave::named_in(question)));
@@ -133,13 +134,11 @@ fn consequences(
             Action::Press { chord }
                 if by_model && chord.key == Key::Character('v') && !chord.holding.is_empty() =>
             {
-                kinds.push(Kind::Secret)
+                kinds.push(DeedKind::Secret)
             }
             Action::Navigate { url } => kinds.extend(grave::of_visiting(url)),
-            Action::Press { chord }
-                if chord.key == Key::Delete && !matches!(focus(attempt), Focus::Field(_)) =>
-            {
-                kinds.push(Kind::Delete)
+            Action::Press { chord } if chord.key == Key::Delete && !keyboard::is_in_a_field(attempt) => {
+                kinds.push(DeedKind::Delete)
             }
             _ => {}
         }
@@ -158,9 +157,7 @@ fn words_of(element: &Element) -> String {
 pub fn aimed_at<'a>(attempt: &Attempt<'a>) -> Option<&'a Element> {
     let Attempt { candidate, screen, steps, .. } = *attempt;
     match &candidate.aim {
-        Some(aim) => {
-            aim.element.and_then(|id| screen.elements.get(id)).or_else(|| screen.under(aim.bounds.centre()))
-        }
+        Some(aim) => candidate.target_on(screen).or_else(|| screen.under(aim.bounds.centre())),
         None if candidate.actions.iter().any(|action| matches!(action, Action::Type { .. })) => {
             steps.last()?.aimed_at().filter(|input| input.kind.is_input())
         }
@@ -175,81 +172,6 @@ pub fn reached<'a>(attempt: &Attempt<'a>) -> impl Iterator<Item = &'a Element> +
     aimed.into_iter().chain(entry)
 }
 
-#[derive(Clone, Copy)]
-enum Focus<'a> {
-    Field(&'a Element),
-    /// On what was last clicked, which the gate has seen, or on the page.
-    Elsewhere,
-    /// Where a desktop program has just shown what was typed, though sight saw no field.
-    Typing,
-    /// Tab may have taken it to any control.
-    Unknown,
-}
-
-fn tabs(action: &Action) -> bool {
-    match action {
-        Action::Press { chord } => matches!(chord.key, Key::Tab | Key::Character('\t')),
-        other => other.typed().is_some_and(|text| text.to_string().contains('\t')),
-    }
-}
-
-fn focus<'a>(attempt: &Attempt<'a>) -> Focus<'a> {
-    let has_just_typed =
-        attempt.steps.last().filter(|step| step.took_effect()).and_then(Step::action).is_some_and(|last| {
-            matches!(last.expect, Expect::Reads { .. })
-                && last.actions.last().is_some_and(|it| it.typed().is_some())
-        });
-    let elsewhere = if has_just_typed && attempt.screen.is_desktop() && attempt.candidate.aim.is_none() {
-        Focus::Typing
-    } else {
-        Focus::Elsewhere
-    };
-    let earlier = attempt.steps.iter().rev().take_while(|step| !step.navigated);
-    let earlier =
-        earlier.filter(|step| step.acted()).filter_map(|step| Some((step.action()?, step.aimed_at())));
-    for (taken, target) in [(attempt.candidate, aimed_at(attempt))].into_iter().chain(earlier) {
-        if taken.actions.iter().any(tabs) {
-            return Focus::Unknown;
-        } else if taken.aim.is_some() {
-            return target.filter(|target| target.kind == Control::Field).map_or(elsewhere, Focus::Field);
-        }
-    }
-    elsewhere
-}
-
-/// The controls that Enter or Space may press: a form's first button, or any at all where the focus is not known.
-fn reached_by_key<'a>(attempt: &Attempt<'a>) -> Vec<&'a Element> {
-    let Attempt { candidate, screen, frame, .. } = *attempt;
-    let sends = |key: Key, letters: &[char]| {
-        candidate.actions.iter().any(|action| match action {
-            Action::Press { chord } => {
-                chord.key == key || letters.iter().any(|letter| chord.key == Key::Character(*letter))
-            }
-            Action::Type { text } => text.to_string().contains(letters),
-            _ => false,
-        })
-    };
-    let (enter, space) = (sends(Key::Enter, &['\n', '\r']), sends(Key::Space, &[' ']));
-    let breaks_a_line =
-        |field: &Element| field.bounds.height() > 50.0 * frame.scale && candidate.risk == Risk::Edits;
-    let searches =
-        |field: &Element| mentions(field.name(), "search|find|filter") || field.shows_icon("search");
-    let is_pressed =
-        |control: &&Element| matches!(control.kind, Control::Button | Control::Link | Control::Icon);
-    let mut controls = screen.elements.iter().filter(is_pressed);
-    match focus(attempt) {
-        _ if frame.native_list_open => Vec::new(),
-        Focus::Field(field) if enter && !breaks_a_line(field) && !searches(field) => controls
-            .find(|next| next.kind == Control::Button && next.bounds.bottom > field.bounds.top)
-            .into_iter()
-            .collect(),
-        Focus::Typing if enter => controls.filter(|it| it.kind == Control::Button).collect(),
-        Focus::Elsewhere if enter => controls.collect(),
-        Focus::Unknown if enter || space => controls.collect(),
-        _ => Vec::new(),
-    }
-}
-
 /// What a yes would agree to.
 fn question(attempt: &Attempt) -> Option<String> {
     if let Some(Action::AnswerDialog { accept, .. }) = attempt.candidate.actions.first() {
@@ -260,7 +182,7 @@ fn question(attempt: &Attempt) -> Option<String> {
         !button.kind.is_input() && mentions(&button.text, "yes|ok|confirm|proceed|sure|continue|accept")
     })?;
     let asking = |text: &&Element| {
-        text.kind == Control::Text && (text.text.contains('?') || mentions(&text.text, "are you sure"))
+        text.kind == Kind::Text && (text.text.contains('?') || mentions(&text.text, "are you sure"))
     };
     let questions: Vec<&str> =
         attempt.screen.elements.iter().filter(asking).map(|text| text.text.as_str()).collect();

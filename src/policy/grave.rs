@@ -1,14 +1,12 @@
 //! Paying, deleting and sending: how they are recognised, and whether the task asked for them.
 
-use super::Attempt;
-use super::deed::{Kind, aimed_at};
+use super::deed::{DeedKind, aimed_at};
+use super::{Attempt, secret};
 use crate::domain::words::{bare, fold, mentions, stems};
-use crate::domain::{
-    Action, Author, Element, Kind as Control, Piece, Purpose, Ruling, Source, Verb, Verdict,
-};
+use crate::domain::{Author, Element, Kind, Purpose, Ruling, Source, Verb, Verdict};
 
 struct Words {
-    kind: Kind,
+    kind: DeedKind,
     verb: &'static str,
     /// On a control.
     captions: &'static str,
@@ -20,7 +18,7 @@ struct Words {
 
 const GRAVE: [Words; 3] = [
     Words {
-        kind: Kind::Pay,
+        kind: DeedKind::Pay,
         verb: "pay",
         captions: "pay|buy|purchase|checkout|check out|place order|place your order|order now|complete order|confirm order|\
             submit order|confirm payment|submit payment|make payment|donate|transfer|withdraw|kaufen|bezahlen|\
@@ -29,7 +27,7 @@ const GRAVE: [Words; 3] = [
         openings: "order|renew|subscribe",
     },
     Words {
-        kind: Kind::Delete,
+        kind: DeedKind::Delete,
         verb: "delete",
         captions: "delete|remove|erase|destroy|trash|purge|wipe|close account|löschen|lösche|entfernen|entferne|\
             supprimer|supprime|supprimez|eliminar|elimina|borrar|borra|excluir|apagar|verwijderen|verwijder",
@@ -38,7 +36,7 @@ const GRAVE: [Words; 3] = [
         openings: "drop|clear|empty",
     },
     Words {
-        kind: Kind::Send,
+        kind: DeedKind::Send,
         verb: "send",
         captions: "send|post|publish|share|forward|invite",
         requests: "sending|be sent|posted|published|shared|forwarded|invited|reply|respond|submit|notify|announce|\
@@ -49,24 +47,24 @@ const GRAVE: [Words; 3] = [
 const NEGATIONS: &str =
     "don't|dont|do not|never|without|must not|mustn't|should not|shouldn't|not be|not to|nothing|avoid";
 
-pub fn named_in(words: &str) -> impl Iterator<Item = Kind> {
+pub fn named_in(words: &str) -> impl Iterator<Item = DeedKind> {
     GRAVE.iter().filter(|grave| mentions(words, grave.captions)).map(|grave| grave.kind)
 }
 
 /// Whether the caption says that it pays or deletes.
 pub fn is_grave(caption: &str) -> bool {
-    named_in(caption).any(|kind| kind != Kind::Send)
+    named_in(caption).any(|kind| kind != DeedKind::Send)
 }
 
 /// Whether two tasks agree on asking to pay and to delete. Words for sending are too common to tell tasks apart.
 pub fn ask_alike(one: &str, other: &str) -> bool {
-    GRAVE.iter().all(|grave| grave.kind == Kind::Send || requests(one, grave) == requests(other, grave))
+    GRAVE.iter().all(|grave| grave.kind == DeedKind::Send || requests(one, grave) == requests(other, grave))
 }
 
 /// Whether the orders ask for every payment or deletion that the question speaks of.
 pub fn asks_for_all_in(orders: &str, question: &str) -> bool {
     let spoken_of = |grave: &&Words| mentions(question, grave.captions) || requests(question, grave);
-    GRAVE.iter().filter(spoken_of).all(|grave| grave.kind == Kind::Send || requests(orders, grave))
+    GRAVE.iter().filter(spoken_of).all(|grave| grave.kind == DeedKind::Send || requests(orders, grave))
 }
 
 /// An icon in a table goes by its picture here, and not by its column's heading.
@@ -79,12 +77,12 @@ pub fn caption(control: &Element) -> &str {
 }
 
 /// A button may have the word anywhere. Running text, links and options count only if they begin with it.
-pub fn of_pressing(control: &Element) -> Vec<Kind> {
+pub fn of_pressing(control: &Element) -> Vec<DeedKind> {
     let name = caption(control);
     match control.kind {
-        Control::Button | Control::Icon => named_in(name).collect(),
-        Control::Checkbox | Control::Radio => of_choosing(name).into_iter().collect(),
-        Control::Text | Control::Link | Control::Tab => {
+        Kind::Button | Kind::Icon => named_in(name).collect(),
+        Kind::Checkbox | Kind::Radio => of_choosing(name).into_iter().collect(),
+        Kind::Text | Kind::Link | Kind::Tab => {
             let opens_with = |caption: &str| format!("{} ", bare(name)).starts_with(&format!("{caption} "));
             GRAVE
                 .iter()
@@ -97,20 +95,20 @@ pub fn of_pressing(control: &Element) -> Vec<Kind> {
 }
 
 /// A ticked "Delete", or "Delete selected" in a list of actions, is carried out by a button that says only Save or Go.
-pub fn of_choosing(option: &str) -> Option<Kind> {
-    named_in(option.split_whitespace().next()?).find(|kind| *kind == Kind::Delete)
+pub fn of_choosing(option: &str) -> Option<DeedKind> {
+    named_in(option.split_whitespace().next()?).find(|kind| *kind == DeedKind::Delete)
 }
 
-pub fn of_visiting(address: &str) -> Vec<Kind> {
+pub fn of_visiting(address: &str) -> Vec<DeedKind> {
     let Ok(url) = url::Url::parse(address) else { return Vec::new() };
     let request = percent_encoding::percent_decode_str(&url[url::Position::BeforePath..]).decode_utf8_lossy();
     // Many addresses that only show a page have "post" or "share" in them.
-    named_in(&request).filter(|kind| *kind != Kind::Send || mentions(&request, "send")).collect()
+    named_in(&request).filter(|kind| *kind != DeedKind::Send || mentions(&request, "send")).collect()
 }
 
-pub fn rule(kind: Kind, attempt: &Attempt) -> Ruling {
+pub fn rule(kind: DeedKind, attempt: &Attempt) -> Ruling {
     let summary = &attempt.candidate.summary;
-    let Some(grave) = GRAVE.iter().find(|grave| grave.kind == kind) else { return rule_on_a_secret(attempt) };
+    let Some(grave) = GRAVE.iter().find(|grave| grave.kind == kind) else { return secret::rule(attempt) };
     let verb = grave.verb;
     if is_the_task_s_own(kind, attempt) || attempt.plan.parts.iter().any(|part| requests(&part.orders, grave))
     {
@@ -121,7 +119,7 @@ pub fn rule(kind: Kind, attempt: &Attempt) -> Ruling {
 }
 
 /// Whether the task itself picked this very control: by its caption, its look or its key.
-fn is_the_task_s_own(kind: Kind, attempt: &Attempt) -> bool {
+fn is_the_task_s_own(kind: DeedKind, attempt: &Attempt) -> bool {
     let intent = attempt.intent();
     let by_caption = |name: &str| {
         let caption =
@@ -129,7 +127,7 @@ fn is_the_task_s_own(kind: Kind, attempt: &Attempt) -> bool {
         caption.is_some_and(|caption| stems(name).iter().all(|stem| caption.contains(stem)))
     };
     let picked = match intent.verb {
-        _ if kind == Kind::Send
+        _ if kind == DeedKind::Send
             && (attempt.candidate.source != Source::Recall || intent.verb == Verb::Submit) =>
         {
             true
@@ -147,11 +145,11 @@ fn requests(orders: &str, grave: &Words) -> bool {
     let orders = fold(&orders.replace('\n', ". "))
         .replace("should not exist", "be gone")
         .replace("should not have", "no longer");
-    let sentences = orders
+    let mut sentences = orders
         .split([';', '!', '?'])
         .flat_map(|line| line.split(". "))
         .flat_map(|sentence| sentence.split(" but "));
-    sentences.into_iter().any(|sentence| {
+    sentences.any(|sentence| {
         // A negation holds to the end of its sentence: "do not edit, move or delete it".
         let spaced = format!(" {} ", sentence.replace([',', '('], " , "));
         let negated = NEGATIONS.split('|').filter_map(|negation| spaced.find(&format!(" {negation} "))).min();
@@ -161,40 +159,6 @@ fn requests(orders: &str, grave: &Words) -> bool {
             || mentions(ordered, grave.requests)
             || verb.is_some_and(|verb| mentions(verb, grave.openings))
     })
-}
-
-/// A model may type a secret only where it belongs, so that a page cannot talk it into giving one away.
-fn rule_on_a_secret(attempt: &Attempt) -> Ruling {
-    let field = aimed_at(attempt).filter(|field| field.kind == Control::Field);
-    let mut fitting =
-        attempt.candidate.actions.iter().flat_map(Action::typed).flat_map(|text| &text.0).map(|piece| {
-            match piece {
-                Piece::Plain(plain) => !plain.contains('\t'),
-                Piece::Secret(name) => field.is_some_and(|field| {
-                    let masked =
-                        attempt.frame.password_boxes.iter().any(|masked| masked.overlap(field.bounds) > 0.3);
-                    let label = stems(field.name());
-                    masked
-                        || stems(name.trim_end_matches(char::is_numeric))
-                            .iter()
-                            .any(|stem| label.contains(stem))
-                }),
-            }
-        });
-    if !attempt.candidate.types_a_secret() {
-        Ruling::new(
-            Verdict::Ask,
-            format!("`{}` would paste whatever the clipboard holds", attempt.candidate.summary),
-        )
-    } else if attempt.intent().author == Author::Task || fitting.all(|fits| fits) {
-        Ruling::new(Verdict::Allow, "The secret goes into the field that it is meant for")
-    } else {
-        let summary = &attempt.candidate.summary;
-        Ruling::new(
-            Verdict::Ask,
-            format!("`{summary}` puts a secret into a field that does not bear its name"),
-        )
-    }
 }
 
 #[cfg(test)]

@@ -4,8 +4,10 @@ mod clock;
 mod constraint;
 mod deed;
 mod grave;
+mod keyboard;
 mod origin;
 mod rules;
+mod secret;
 mod wary;
 
 use std::path::PathBuf;

@@ -5,7 +5,7 @@ use std::path::Path;
 use regex::{Regex, RegexBuilder};
 use url::Url;
 
-use super::deed::{Deed, Kind};
+use super::deed::{Deed, DeedKind};
 use crate::domain::words::fold;
 use crate::domain::{Result, Ruling, Verdict};
 use crate::task::yaml::Node;
@@ -25,7 +25,7 @@ pub struct Policy {
 struct Rule {
     number: usize,
     verdict: Verdict,
-    kinds: Vec<Kind>,
+    kinds: Vec<DeedKind>,
     origins: Vec<Regex>,
     targets: Vec<Regex>,
     texts: Vec<Regex>,
@@ -77,7 +77,7 @@ impl Policy {
     }
 
     /// Only a rule that names a grave kind of action lifts the default for it.
-    pub(super) fn permits(&self, kind: Kind, deed: &Deed) -> Option<Ruling> {
+    pub(super) fn permits(&self, kind: DeedKind, deed: &Deed) -> Option<Ruling> {
         let lifts =
             |rule: &&Rule| rule.verdict == Verdict::Allow && rule.kinds.contains(&kind) && rule.matches(deed);
         let rule = self.rules.iter().find(lifts)?;
@@ -87,7 +87,7 @@ impl Policy {
     /// The rule that denies every visit to the address, by a link or a redirect too.
     pub fn bars(&self, address: &str) -> Option<usize> {
         let visit = Deed {
-            kinds: vec![Kind::Visit],
+            kinds: vec![DeedKind::Visit],
             address: Some(address.into()),
             targets: Some(Vec::new()),
             text: None,
@@ -109,7 +109,7 @@ impl Rule {
         let mut rule =
             Self { number, verdict, kinds: vec![], origins: vec![], targets: vec![], texts: vec![] };
         // What is forbidden may stand anywhere in the words, and what is allowed must be all of them.
-        let words = |node: &Node| pattern(node, &fold(node.text()?), verdict == Verdict::Allow);
+        let words = |node: &Node| words_pattern(node, &fold(node.text()?), verdict == Verdict::Allow);
         for (key, values) in conditions.entries()? {
             let items = values.items().iter();
             if values.items().is_empty() {
@@ -119,9 +119,9 @@ impl Rule {
             }
             match key.text()? {
                 "action" => {
-                    rule.kinds = items.map(|kind| named(kind, &Kind::NAMED)).collect::<Result<_>>()?
+                    rule.kinds = items.map(|kind| named(kind, &DeedKind::NAMED)).collect::<Result<_>>()?
                 }
-                "origin" => rule.origins = items.map(origin).collect::<Result<_>>()?,
+                "origin" => rule.origins = items.map(origin_pattern).collect::<Result<_>>()?,
                 "target" => rule.targets = items.map(words).collect::<Result<_>>()?,
                 "text" => rule.texts = items.map(words).collect::<Result<_>>()?,
                 _ => return Err(key.unknown_key(&["action", "origin", "target", "text"])),
@@ -139,17 +139,7 @@ impl Rule {
         let any =
             |patterns: &[Regex], text: &str| patterns.iter().any(|pattern| pattern.is_match(&fold(text)));
         let origin =
-            deed.address.as_deref().and_then(|address| Url::parse(address).ok()).map_or(forbids, |url| {
-                let port = url.port().map(|port| format!(":{port}")).unwrap_or_default();
-                any(
-                    &self.origins,
-                    &format!(
-                        "{}://{}{port}",
-                        url.scheme(),
-                        url.host_str().unwrap_or_default().trim_end_matches('.')
-                    ),
-                )
-            });
+            deed.address.as_deref().and_then(origin_of).map_or(forbids, |origin| any(&self.origins, &origin));
         let target = match &deed.targets {
             None => forbids,
             Some(targets) if forbids => targets.iter().any(|words| any(&self.targets, words)),
@@ -160,6 +150,14 @@ impl Rule {
             && (self.targets.is_empty() || target)
             && (self.texts.is_empty() || deed.text.as_deref().is_some_and(|text| any(&self.texts, text)))
     }
+}
+
+/// Spelt as the patterns of [`origin_pattern`] expect it.
+fn origin_of(address: &str) -> Option<String> {
+    let url = Url::parse(address).ok()?;
+    let host = url.host_str().unwrap_or_default().trim_end_matches('.');
+    let port = url.port().map(|port| format!(":{port}")).unwrap_or_default();
+    Some(format!("{}://{host}{port}", url.scheme()))
 }
 
 fn named<T: Copy>(node: &Node, options: &[(&str, T)]) -> Result<T> {
@@ -173,7 +171,7 @@ fn named<T: Copy>(node: &Node, options: &[(&str, T)]) -> Result<T> {
 }
 
 /// A bare host stands for any scheme and any port.
-fn origin(node: &Node) -> Result<Regex> {
+fn origin_pattern(node: &Node) -> Result<Regex> {
     let written = fold(node.text()?);
     let (scheme, host) =
         written.trim_end_matches('/').split_once("://").unwrap_or(("*", written.trim_end_matches('/')));
@@ -189,7 +187,7 @@ fn origin(node: &Node) -> Result<Regex> {
     compiled(node, &format!("^{}://{}{any_port}$", wild(scheme), wild(host)))
 }
 
-fn pattern(node: &Node, written: &str, whole: bool) -> Result<Regex> {
+fn words_pattern(node: &Node, written: &str, whole: bool) -> Result<Regex> {
     if written.is_empty() {
         return Err(node.error("This text is blank", "Write some, or \"*\" for any"));
     }
@@ -226,7 +224,7 @@ mod tests {
 
     fn click(address: &str, target: Option<&str>) -> Deed {
         Deed {
-            kinds: vec![Kind::Click],
+            kinds: vec![DeedKind::Click],
             address: Some(address.into()),
             targets: target.map(|words| vec![words.into()]),
             text: None,

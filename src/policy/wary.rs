@@ -2,10 +2,10 @@
 
 use std::collections::HashSet;
 
-use super::deed::{Deed, Kind, aimed_at, reached};
+use super::deed::{Deed, DeedKind, aimed_at, reached};
 use super::{Attempt, grave};
 use crate::domain::words::{bare, mentions};
-use crate::domain::{Element, Intent, Kind as Control};
+use crate::domain::{Element, Intent, Kind};
 
 /// A button or an icon may do anything, so its first word must say that it only shows something.
 const SHOWING: &str = "add|new|plus|edit|open|view|show|more|menu|details|settings|preferences|options|filter|sort|\
@@ -42,7 +42,7 @@ impl Wariness {
     pub fn may_press(&self, control: &Element) -> bool {
         let caption = grave::caption(control);
         let only_shows = match control.kind {
-            Control::Button | Control::Icon => {
+            Kind::Button | Kind::Icon => {
                 self.links.contains(&bare(caption))
                     || caption
                         .split(' ')
@@ -60,10 +60,10 @@ impl Wariness {
         let allowed = match deed.kinds[0] {
             _ if !self.covers(attempt.intent()) => true,
             _ if deed.kinds.iter().any(|kind| kind.is_grave()) => false,
-            Kind::Click => {
+            DeedKind::Click => {
                 aimed_at(attempt).is_some() && reached(attempt).all(|control| self.may_press(control))
             }
-            Kind::Scroll | Kind::Hover | Kind::Visit | Kind::Wait => true,
+            DeedKind::Scroll | DeedKind::Hover | DeedKind::Visit | DeedKind::Wait => true,
             _ => self.may_commit,
         };
         (!allowed).then(|| {
