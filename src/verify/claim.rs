@@ -87,8 +87,7 @@ impl Case<'_> {
     /// What the steps themselves leave open.
     fn doubt(&self, answered: bool) -> Option<String> {
         let part = self.plan.intents[self.goal].part;
-        let own =
-            |step: &&Step| step.action().is_some_and(|taken| self.plan.intents[taken.intent].part == part);
+        let own = |step: &&Step| self.plan.intent_behind(step).is_some_and(|intent| intent.part == part);
         let steps: Vec<&Step> = self.steps.iter().filter(own).collect();
         let mut since_the_last_change =
             steps.iter().rev().take_while(|step| !(self.changes(step) && step.took_effect()));

@@ -1,7 +1,6 @@
 //! Checks what an action did against what was expected of it.
 
-use super::{desktop, message, reads_as, tooltip};
-use crate::domain::words::same_name;
+use super::{desktop, input, message, tooltip};
 use crate::domain::{Candidate, Effect, Element, Expect, Kind, Rect, Risk, Screen, Secrets, Step};
 use crate::surface::{Activity, Dialog, DialogKind};
 
@@ -25,6 +24,16 @@ pub struct Aftermath<'a> {
     pub restyled: &'a dyn Fn(Rect) -> bool,
 }
 
+impl<'a> Aftermath<'a> {
+    pub(super) fn fresh(&self) -> Vec<&'a Element> {
+        self.after.new_since(self.before)
+    }
+
+    fn gone(&self) -> Vec<&'a Element> {
+        self.before.new_since(self.after)
+    }
+}
+
 pub fn effect(candidate: &Candidate, seen: &Aftermath, secrets: &Secrets) -> Effect {
     if let Some(words) = seen.activity.invalid_form.as_ref().or(seen.activity.failure.as_ref()) {
         return Effect::Rejected(words.clone());
@@ -43,7 +52,7 @@ pub fn effect(candidate: &Candidate, seen: &Aftermath, secrets: &Secrets) -> Eff
         (_, Expect::Nothing | Expect::Reads { .. } | Expect::Checked { .. } | Expect::Restyled { .. })
             if seen.activity.sent
                 && candidate.risk == Risk::Edits
-                && let Some(words) = message::plain_refusal(&seen.after.new_since(seen.before)) =>
+                && let Some(words) = message::plain_refusal(&seen.fresh()) =>
         {
             Effect::Rejected(words.text.clone())
         }
@@ -53,43 +62,12 @@ pub fn effect(candidate: &Candidate, seen: &Aftermath, secrets: &Secrets) -> Eff
         }
         (_, Expect::Change) if candidate.risk == Risk::Commits || seen.activity.sent => commit(seen),
         (_, Expect::Change) => change(seen).map_or_else(|| Effect::Missing(UNCHANGED.into()), Effect::Seen),
-        (_, Expect::Reads { at, value }) => {
-            // Only a choice or Enter loads a page for its value. A click that does so has missed its field.
-            let was_only_typed = candidate.actions.last().is_some_and(|last| last.typed().is_some());
-            match read_back(*at, &secrets.reveal(value).unwrap_or_default(), !was_only_typed, seen) {
-                // A secret that is cut short or misread would pass the scrubbing.
-                Effect::Missing(_) if value.has_secret() => {
-                    Effect::Missing("it does not read back as entered".into())
-                }
-                effect => effect,
-            }
-        }
+        (_, Expect::Reads { at, value }) => input::typed(candidate, *at, value, seen, secrets),
         (_, Expect::Movement) if moved(seen) => Effect::Seen("it moved".into()),
         (_, Expect::Movement) => Effect::Missing("nothing moved".into()),
-        (_, Expect::Restyled { at }) if (seen.restyled)(*at) => Effect::Seen("it is marked as chosen".into()),
+        (_, Expect::Restyled { at }) if (seen.restyled)(*at) => Effect::Seen(input::MARKED.into()),
         (_, Expect::Restyled { .. }) => Effect::Missing("it looks the same".into()),
-        (_, Expect::Checked { at, wanted }) => match seen.after.input_at(*at) {
-            Some(toggle) if toggle.state.checked == *wanted => {
-                Effect::Seen(format!("it is {}", if *wanted { "on" } else { "off" }))
-            }
-            Some(toggle) if seen.before.input_at(*at).is_some_and(|old| old.name() == toggle.name()) => {
-                Effect::Missing("it kept its state".into())
-            }
-            _ if seen.activity.navigated => Effect::Seen("a new page loaded".into()),
-            Some(_) => Effect::Missing("it kept its state".into()),
-            // A marked one in its ring of focus can pass for an icon, and a radio button has only one way to change.
-            None if *wanted
-                && (seen.restyled)(*at)
-                && (seen.after.under(at.centre()).is_some_and(|it| it.kind == Kind::Icon)
-                    || seen
-                        .before
-                        .input_at(*at)
-                        .is_some_and(|old| old.kind == Kind::Radio && seen.after.shows(old.name()))) =>
-            {
-                Effect::Seen("it is marked as chosen".into())
-            }
-            None => Effect::Missing("it no longer shows".into()),
-        },
+        (_, Expect::Checked { at, wanted }) => input::toggled(*at, *wanted, seen),
     }
 }
 
@@ -132,7 +110,7 @@ fn moved(seen: &Aftermath) -> bool {
 /// A live list changes by itself, and one that shifted under the pointer may have taken the click for another row.
 fn only_other_rows_changed(candidate: &Candidate, seen: &Aftermath) -> bool {
     let Aftermath { before, after, .. } = seen;
-    let Some(control) = candidate.aim.as_ref().and_then(|aim| before.elements.get(aim.element?)) else {
+    let Some(control) = candidate.target_on(before) else {
         return false;
     };
     let texts = |screen: &Screen, row: usize| -> Vec<String> {
@@ -154,7 +132,7 @@ fn only_other_rows_changed(candidate: &Candidate, seen: &Aftermath) -> bool {
             && (fills_a_row && (element.column.is_some() || own_cells.any(starts_a_cell))
                 || is_in_a_like_row && is_familiar && texts(after, element.row).len() > 1)
     };
-    let mut fresh = after.new_since(before);
+    let mut fresh = seen.fresh();
     fresh.retain(|element| element.kind != Kind::Icon);
     !(seen.activity.navigated || seen.moved_on || fresh.is_empty())
         && own.len() > 1
@@ -172,10 +150,10 @@ fn change(seen: &Aftermath) -> Option<String> {
     let telling = |element: &&Element| {
         element.confidence > 0.6 && (element.text.contains(char::is_alphanumeric) || element.kind.is_input())
     };
-    if let Some(element) = after.new_since(before).into_iter().find(telling) {
+    if let Some(element) = seen.fresh().into_iter().find(telling) {
         return Some(format!("{} appeared", element.description()));
     }
-    if let Some(element) = before.new_since(after).into_iter().find(telling) {
+    if let Some(element) = seen.gone().into_iter().find(telling) {
         return Some(format!("{} went", element.description()));
     }
     let unchanged = |element: &Element| {
@@ -187,10 +165,9 @@ fn change(seen: &Aftermath) -> Option<String> {
 }
 
 fn commit(seen: &Aftermath) -> Effect {
-    let fresh = seen.after.new_since(seen.before);
+    let fresh = seen.fresh();
     let inputs = |screen: &Screen| screen.elements.iter().filter(|element| element.kind.is_input()).count();
-    let gone =
-        seen.before.new_since(seen.after).into_iter().filter(|element| element.kind.is_input()).count();
+    let gone = seen.gone().into_iter().filter(|element| element.kind.is_input()).count();
     let form_stays = 2 * gone < inputs(seen.before);
     let success = message::success(&fresh);
     // A page of other content may hold any words, so only one that stays, or says little else, can refuse.
@@ -223,63 +200,4 @@ fn has_the_same_fields(seen: &Aftermath) -> bool {
             .any(|new| new.label == old.label && new.bounds.overlap(old.bounds) > 0.5)
     };
     seen.before.of_kind(Kind::Field).all(stays)
-}
-
-fn read_back(at: Rect, wanted: &str, may_load: bool, seen: &Aftermath) -> Effect {
-    let over = |element: &&Element| element.bounds.share_inside(at.grown(4.0, 4.0)) > 0.6;
-    let input = seen.after.input_at(at);
-    let mut shown = input.into_iter().chain(seen.after.elements.iter().filter(over));
-    if let Some(offer) = suggestion(&seen.after.new_since(seen.before), at, wanted) {
-        return Effect::Missing(format!("the suggestion \"{}\" is on offer", offer.text));
-    }
-    let boxes = input.and_then(|first| seen.after.split_field(first));
-    match input {
-        _ if boxes.is_some_and(|boxes| boxes.iter().map(|one| one.value()).collect::<String>() == wanted) => {
-            Effect::Seen("it reads back as entered".into())
-        }
-        _ if shown.any(|element| reads_as(element, wanted))
-            || seen.selection.is_some_and(|said| same_name(said, wanted)) =>
-        {
-            Effect::Seen("it reads back as entered".into())
-        }
-        _ if may_load && seen.activity.navigated && seen.after.shows(wanted) => {
-            Effect::Seen("a new page shows the value".into())
-        }
-        // A list that adds a row for the option chosen goes back to its prompt.
-        Some(select)
-            if select.kind == Kind::Select
-                && seen.after.elements.iter().any(|text| {
-                    let has_an_input = || {
-                        seen.after
-                            .new_since(seen.before)
-                            .iter()
-                            .any(|new| new.kind.is_input() && new.row == text.row)
-                    };
-                    same_name(&text.text, wanted) && text.bounds.gap(at) > 0.0 && has_an_input()
-                }) =>
-        {
-            Effect::Seen("a row was added for it".into())
-        }
-        None if seen
-            .after
-            .new_since(seen.before)
-            .iter()
-            .any(|text| text.bounds.level_with(at) && reads_as(text, wanted)) =>
-        {
-            Effect::Seen("it shows as entered".into())
-        }
-        Some(input) => Effect::Missing(format!("it reads \"{}\"", input.value())),
-        None => Effect::Missing("it no longer shows".into()),
-    }
-}
-
-/// The entry, in a list that dropped from the input at `at`, that spells the value.
-pub fn suggestion<'a>(fresh: &[&'a Element], at: Rect, wanted: &str) -> Option<&'a Element> {
-    fresh.iter().copied().find(|entry| {
-        let hangs = entry.bounds.intersection(at).width() > 0.0 && entry.bounds.gap(at) < 320.0;
-        !entry.kind.is_input()
-            && hangs
-            && !at.contains(entry.bounds.centre())
-            && same_name(&entry.text, wanted)
-    })
 }

@@ -1,9 +1,9 @@
 //! Whether a run whose actions have all been taken may claim `done`.
 
-use super::{desktop, loose_ends, message};
+use super::{loose_ends, message, windows};
 use crate::domain::words::mentions;
 use crate::domain::{
-    Effect, Element, Kind, Plan, Progress, Purpose, Risk, Screen, Status, Step, Verb, lexicon,
+    Effect, Element, Kind, Plan, Progress, Purpose, Risk, Screen, Status, Step, Verb, lexicon, on_this_page,
 };
 
 /// `screen` is the last one seen.
@@ -12,7 +12,7 @@ pub fn conclude(plan: &Plan, steps: &[Step], screen: &Screen) -> (Status, String
         return (Status::Unverified, doubt);
     }
     let meets_a_goal =
-        |step: &&Step| step.action().is_some_and(|taken| plan.intents[taken.intent].verb == Verb::Goal);
+        |step: &&Step| plan.intent_behind(step).is_some_and(|intent| intent.verb == Verb::Goal);
     if let Some(Effect::Seen(evidence)) =
         steps.last().filter(meets_a_goal).and_then(|step| step.effect.as_ref())
     {
@@ -47,7 +47,7 @@ fn more_to_do(plan: &Plan, steps: &[Step], screen: &Screen) -> Option<String> {
 
 /// Work that a later step could still save or close.
 pub fn unsaved(plan: &Plan, steps: &[Step], screen: &Screen) -> Option<String> {
-    desktop::left_open(plan, steps, screen).or_else(|| unsent_edit(plan, steps))
+    windows::left_open(plan, steps, screen).or_else(|| unsent_edit(plan, steps))
 }
 
 fn unconfirmed(plan: &Plan, steps: &[Step]) -> Option<String> {
@@ -67,6 +67,11 @@ fn last_to_act(steps: &[Step]) -> Option<&Step> {
     steps.iter().rev().find(|step| step.acted())
 }
 
+/// The steps since the last commit on this page, the latest first.
+fn on_this_form(steps: &[Step]) -> impl Iterator<Item = &Step> {
+    on_this_page(steps).take_while(|step| !step.committed())
+}
+
 /// The question that the last action has raised, with the step that raised it.
 pub fn question_left_open<'a>(
     plan: &Plan,
@@ -81,7 +86,7 @@ pub fn question_left_open<'a>(
         return Some((last, stage));
     }
     // A link that bears a deed's name often only leads to the button that does it.
-    let intent = &plan.intents[last.action()?.intent];
+    let intent = plan.intent_behind(last)?;
     let deed = intent.target.name.as_deref().filter(|deed| {
         let only_opens = lexicon::opens_a_form(deed) || lexicon::same_deed(deed, "search");
         (intent.states_a_deed() || intent.verb == Verb::Submit)
@@ -104,7 +109,7 @@ pub fn question_left_open<'a>(
 
 fn still_asking(plan: &Plan, steps: &[Step], screen: &Screen) -> Option<String> {
     let (last, question) = question_left_open(plan, steps, screen)?;
-    let said = &plan.intents[last.action()?.intent].said;
+    let said = &plan.intent_behind(last)?.said;
     Some(format!(
         "After \"{said}\" the page still wants an answer: \"{}\". Add that step to the task",
         question.text
@@ -119,15 +124,14 @@ pub fn unsent_edit(plan: &Plan, steps: &[Step]) -> Option<String> {
         let reads = step.action().is_some_and(|action| action.fact.is_some());
         step.committed() || step.navigated || reads
     };
-    let said = &plan.intents[steps[edit].action()?.intent].said;
+    let said = &plan.intent_behind(&steps[edit])?.said;
     (!steps[edit..].iter().any(put_to_use))
         .then(|| format!("\"{said}\" was entered, but nothing saved or sent it"))
 }
 
 /// The latest of the steps that gave a form a value which has not been sent. A filter's value needs no sending.
 pub fn edit_at_stake<'a>(plan: &Plan, steps: &'a [Step]) -> Option<&'a Step> {
-    let mut on_this_page = steps.iter().rev().take_while(|step| !step.committed() && !step.navigated);
-    on_this_page.find(|step| {
+    on_this_form(steps).find(|step| {
         step.edited().zip(step.action()).is_some_and(|(input, taken)| {
             let words = format!("{} {}", input.name(), plan.intents[taken.intent].said);
             let came_to_nothing = plan.intents[taken.intent].progress == Progress::Dropped
@@ -152,14 +156,14 @@ fn lost_edit(plan: &Plan, steps: &[Step]) -> Option<String> {
     };
     let mut left = (0..steps.len()).filter(|at| wanders(&steps[*at]));
     let edit = left.find_map(|at| edit_at_stake(plan, &steps[..at]))?;
-    let intent = Some(&plan.intents[edit.action()?.intent]).filter(|_| !plan.has_a_goal())?;
+    let intent = plan.intent_behind(edit).filter(|_| !plan.has_a_goal())?;
     Some(format!("\"{}\" was entered, but the page was left before anything saved it", intent.said))
 }
 
 /// A link that bears the value narrows a list or leads elsewhere. It gives the value to nothing.
 fn only_followed_a_link(plan: &Plan, steps: &[Step]) -> Option<String> {
     let last = steps.last().filter(|step| step.navigated && !step.committed() && step.edited().is_none())?;
-    let intent = &plan.intents[last.action()?.intent];
+    let intent = plan.intent_behind(last)?;
     let chooses = mentions(&intent.said, "filter|show|list|view|sort|narrow|select|choose|pick|switch");
     (intent.verb == Verb::Set && !chooses)
         .then(|| format!("\"{}\" only followed a link, and nothing was saved", intent.said))
@@ -168,7 +172,7 @@ fn only_followed_a_link(plan: &Plan, steps: &[Step]) -> Option<String> {
 /// A caption that trails off, as "Move to…" does, asks for more before it does anything.
 fn only_began_the_deed(plan: &Plan, steps: &[Step]) -> Option<String> {
     let last = steps.last().filter(|step| !step.sent && !step.downloaded && !step.screen.is_desktop())?;
-    let (intent, control) = (&plan.intents[last.action()?.intent], last.aimed_at()?);
+    let (intent, control) = (plan.intent_behind(last)?, last.aimed_at()?);
     let trails_off = control.text.contains(char::is_alphabetic)
         && (control.text.ends_with("...") || control.text.ends_with('…'));
     let is_a_deed = intent.verb == Verb::Click
@@ -187,10 +191,8 @@ fn only_began_the_deed(plan: &Plan, steps: &[Step]) -> Option<String> {
 fn silent_form(plan: &Plan, steps: &[Step], screen: &Screen) -> Option<String> {
     let last = last_to_act(steps)
         .filter(|step| step.committed() && !step.downloaded && !super::was_announced(step))?;
-    let intent = &plan.intents[last.action()?.intent];
-    let since_last_page =
-        steps[..last.number - 1].iter().rev().take_while(|step| !step.committed() && !step.navigated);
-    let edited: Vec<&Element> = since_last_page.filter_map(Step::edited).collect();
+    let intent = plan.intent_behind(last)?;
+    let edited: Vec<&Element> = on_this_form(&steps[..last.number - 1]).filter_map(Step::edited).collect();
     let stands = |input: &&Element| {
         screen.elements.iter().any(|now| now.kind == input.kind && now.name() == input.name())
     };
@@ -219,7 +221,7 @@ fn silent_form(plan: &Plan, steps: &[Step], screen: &Screen) -> Option<String> {
 fn only_clicked_words(plan: &Plan, steps: &[Step]) -> Option<String> {
     let last =
         last_to_act(steps).filter(|step| !step.sent && !step.downloaded && !super::was_announced(step))?;
-    let (intent, words) = (&plan.intents[last.action()?.intent], last.aimed_at()?);
+    let (intent, words) = (plan.intent_behind(last)?, last.aimed_at()?);
     let is_a_deed =
         |name: &str| super::stores(name) || lexicon::names_a_change(name) && !lexicon::opens_a_form(name);
     let deed = intent.target.name.as_deref().filter(|name| is_a_deed(name) && intent.verb != Verb::Set)?;

@@ -74,12 +74,12 @@ fn never_came_up(plan: &Plan, steps: &[Step], screen: &Screen) -> Option<String>
 fn saved_nothing(plan: &Plan, steps: &[Step]) -> Option<String> {
     let mut changes = steps.iter().filter(|step| step.acted()).filter_map(Step::action).filter(|taken| {
         let intent = &plan.intents[taken.intent];
-        let saves = intent.target.name.as_deref().is_some_and(|name| mentions(name, SAVING));
+        let saves = intent.target.name_mentions(SAVING);
         !intent.logs_in() && (taken.risk != Risk::None || saves)
     });
     let only = &plan.intents[changes.next().filter(|_| changes.next().is_none())?.intent];
     let remark = plan.background.first()?;
-    (mentions(only.target.name.as_deref()?, SAVING) && only.target.record.is_none()).then(|| {
+    (only.target.name_mentions(SAVING) && only.target.record.is_none()).then(|| {
         format!(
             "Nothing was changed before \"{}\". If \"{remark}\" is the change, say how it is made",
             only.said

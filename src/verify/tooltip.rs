@@ -17,8 +17,7 @@ pub fn effect(candidate: &Candidate, seen: &Aftermath) -> Option<Effect> {
 fn icon_pointed_at<'a>(candidate: &Candidate, screen: &'a Screen) -> Option<&'a Element> {
     let asks =
         candidate.purpose == Purpose::Unfold && matches!(candidate.actions[..], [Action::Hover { .. }]);
-    let aimed = screen.elements.get(candidate.aim.as_ref()?.element?)?;
-    Some(aimed).filter(|it| {
+    candidate.target_on(screen).filter(|it| {
         asks && screen.menus().is_empty()
             && matches!(it.kind, Kind::Icon | Kind::Button)
             && it.text.chars().count() < 3
@@ -32,7 +31,7 @@ fn tooltip<'a>(icon: &Element, seen: &Aftermath<'a>) -> Option<&'a str> {
         line.text.matches(char::is_alphabetic).count() > 2
             && line.bounds.grown(1.5 * reach, 2.0 * reach).contains(icon.bounds.centre())
     };
-    let near = seen.after.new_since(seen.before).into_iter().filter(hangs_from_it);
+    let near = seen.fresh().into_iter().filter(hangs_from_it);
     near.min_by(|one, other| one.bounds.gap(icon.bounds).total_cmp(&other.bounds.gap(icon.bounds)))
         .map(|line| line.text.as_str())
 }

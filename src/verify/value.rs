@@ -3,6 +3,7 @@
 use crate::domain::calendar::{self, Order};
 use crate::domain::words::{fold, number, shape};
 use crate::domain::{Element, Kind};
+
 const LEGIBLE: f32 = 0.8;
 
 pub fn reads_as(input: &Element, wanted: &str) -> bool {

@@ -78,7 +78,7 @@ impl Finder {
         history: &History,
     ) -> Result<Vec<Found<'a>>> {
         let mut best = self.judge(query, screen, among, history)?;
-        credit_the_spelling(query, among, history, &mut best);
+
         let trust = |found: &[Found]| found.first().map_or(0.0, |first| first.trust);
         let Some(name) = query.target.name.as_deref().filter(|_| !query.target.quoted && trust(&best) < SURE)
         else {
@@ -92,24 +92,12 @@ impl Finder {
         if captions.contains(&stems(name)) && trust(&best) >= least_trust(Risk::Commits) {
             return Ok(best);
         }
-        // On a page about such things, a lone New or Add makes one.
-        let is_alone =
-            |verb: &String| captions.iter().filter(|caption| **caption == stems(verb)).count() == 1;
-        let (thing, verbs) = lexicon::thing_and_verbs(name).unwrap_or_default();
-        let is_about_it =
-            screen.elements.iter().any(|text| stems(&text.text).iter().any(|stem| thing.contains(stem)));
-        let bare_verbs =
-            verbs.into_iter().filter(|verb| query.want == Want::Press && is_about_it && is_alone(verb));
-        let shown = lexicon::rewordings(name)
-            .into_iter()
-            .chain(bare_verbs)
-            .filter(|other| captions.contains(&stems(other)));
         let mut is_its_own = true;
-        for other in shown.take(MOST_REWORDINGS) {
+        for other in rewordings_shown(name, query.want, screen, &captions) {
             let mut reworded = query.clone();
             reworded.target.name = Some(other);
             let mut found = self.judge(&reworded, screen, among, history)?;
-            credit_the_spelling(&reworded, among, history, &mut found);
+
             found.iter_mut().for_each(|found| found.trust *= SURE);
             // A caption that says it all in other words beats one that has only some of them.
             let says_it_all =
@@ -158,8 +146,21 @@ impl Finder {
             })
             .collect();
         found.sort_by(|one, other| other.trust.total_cmp(&one.trust));
+        credit_the_spelling(query, among, history, &mut found);
         Ok(found)
     }
+}
+
+/// The other names for `name` that stand among the captions, each of which is given by its stems.
+fn rewordings_shown(name: &str, want: Want, screen: &Screen, captions: &[Vec<String>]) -> Vec<String> {
+    // On a page about such things, a lone New or Add makes one.
+    let is_alone = |verb: &String| captions.iter().filter(|caption| **caption == stems(verb)).count() == 1;
+    let (thing, verbs) = lexicon::thing_and_verbs(name).unwrap_or_default();
+    let is_about_it =
+        screen.elements.iter().any(|text| stems(&text.text).iter().any(|stem| thing.contains(stem)));
+    let bare_verbs = verbs.into_iter().filter(|verb| want == Want::Press && is_about_it && is_alone(verb));
+    let all = lexicon::rewordings(name).into_iter().chain(bare_verbs);
+    all.filter(|other| captions.contains(&stems(other))).take(MOST_REWORDINGS).collect()
 }
 
 /// The verifier doubts words that do not look like a control. Where one caption alone spells the name, it is meant.

@@ -1,0 +1,58 @@
+//! What a desktop's windows show to be unfinished: an unanswered dialog, or the mark of unsaved changes.
+
+use super::desktop::saves;
+use super::message;
+use crate::domain::words::{mentions, same_name};
+use crate::domain::{Element, Kind, Plan, Risk, Screen, Step, Verb};
+
+/// Whether the run gave a value to an input of the window in front, since it last opened.
+pub fn edits_in_the_window(steps: &[Step], screen: &Screen) -> bool {
+    let mut here = steps.iter().rev().take_while(|step| step.screen.window() == screen.window());
+    here.any(|step| step.acted() && step.edited().is_some())
+}
+
+/// The button that would have taken what was typed last, in a dialog that was then merely closed.
+fn never_handed_in<'a>(plan: &Plan, steps: &'a [Step]) -> Option<&'a Element> {
+    let acted: Vec<&Step> = steps.iter().filter(|step| step.acted()).collect();
+    acted.windows(2).find_map(|pair| {
+        let field = pair[0].edited().filter(|it| it.kind == Kind::Field && pair[0].screen.is_dialog())?;
+        let intent = plan.intent_behind(pair[1])?;
+        let closes =
+            pair[1].aimed_at().map_or(intent.verb == Verb::Dismiss, |it| same_name(&it.text, "close"));
+        let takes_it = |button: &&Element| {
+            mentions(&button.text, "add|insert|update|create|apply|set")
+                && button.bounds.gap(field.bounds) < 6.0 * field.bounds.height()
+        };
+        let button = pair[1].screen.of_kind(Kind::Button).find(takes_it);
+        button.filter(|_| closes && !mentions(&intent.said, "cancel|discard|without"))
+    })
+}
+
+/// A sign that the last steps have not had their outcome.
+pub fn left_open(plan: &Plan, steps: &[Step], screen: &Screen) -> Option<String> {
+    if let Some(button) = never_handed_in(plan, steps) {
+        return Some(format!(
+            "A dialog was closed with its {} not pressed, so what was typed may be lost. Add that step to the task",
+            button.description()
+        ));
+    }
+    let front = screen.front.as_ref()?;
+    let changed = steps
+        .iter()
+        .filter(|step| step.acted() && step.action().is_some_and(|it| it.risk != Risk::None))
+        .count();
+    let is_new = steps.first().is_some_and(|first| first.screen.window() != front.id);
+    let all: Vec<&Element> = screen.elements.iter().collect();
+    let agrees = |button: &Element| mentions(&button.text, "ok|yes|save|open|apply|create|rename|replace");
+    let only_opened_it = changed <= 1 && message::pending_question(&all).is_none();
+    if front.is_dialog && is_new && !only_opened_it && screen.of_kind(Kind::Button).any(agrees) {
+        return Some(format!(
+            "The dialog \"{}\" still wants an answer. Add that step to the task",
+            front.title
+        ));
+    }
+    let was_to_save = plan.parts.iter().any(|part| mentions(&part.orders, "save|saved|ctrl s"))
+        || steps.iter().any(|step| step.action().is_some_and(|taken| saves(taken, &step.screen)));
+    (front.is_unsaved() && was_to_save)
+        .then(|| format!("The title \"{}\" still has the mark of unsaved changes", front.title))
+}
