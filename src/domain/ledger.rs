@@ -44,6 +44,7 @@ impl Ledger {
             (numbered, key.iter().filter(|stem| wanted.contains(stem)).count(), key == wanted)
         };
         let fact = self.facts.iter().max_by_key(|fact| fit(fact))?;
-        (matches!(fit(fact), (true, 1.., _)) || words.is_empty() || self.facts.len() == 1).then_some(fact)
+        let is_the_only_one = self.facts.len() == 1 && (fit(fact).0 || !fact.key.contains(char::is_numeric));
+        (matches!(fit(fact), (true, 1.., _)) || words.is_empty() || is_the_only_one).then_some(fact)
     }
 }

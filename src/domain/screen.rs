@@ -120,10 +120,17 @@ impl Screen {
         moved.into_iter().filter(|element| !claim(element, false)).collect()
     }
 
-    /// Whether any element holds the text, letter case and spacing aside.
+    /// Whether any element holds the text, letter case and spacing aside. "Unsaved" does not hold "saved", nor "1040" "104".
     pub fn shows(&self, text: &str) -> bool {
         let everything: String = self.elements.iter().map(|element| format!("{} ", element.text)).collect();
-        fold(&everything).contains(&bare(text))
+        let (everything, text) = (fold(&everything), bare(text));
+        let (letter, digit) = (|mark: char| mark.is_ascii_alphabetic(), |mark: char| mark.is_ascii_digit());
+        everything.match_indices(&text).any(|(start, _)| {
+            let (before, after) = (&everything[..start], &everything[start + text.len()..]);
+            !(before.ends_with(letter) && text.starts_with(letter)
+                || before.ends_with(digit) && text.starts_with(digit)
+                || after.starts_with(digit) && text.ends_with(digit))
+        })
     }
 
     /// The box of the text as whole words, in one element or in several that follow each other.

@@ -159,7 +159,7 @@ pub fn cause(error: &(dyn std::error::Error + 'static)) -> String {
 /// An address without the password that a mirror's may hold.
 fn shown(url: &str) -> String {
     url::Url::parse(url).map_or_else(
-        |_| url.to_owned(),
+        |_| url.rsplit('@').next().unwrap_or_default().to_owned(),
         |url| format!("{}{}", url.origin().ascii_serialization(), url.path()),
     )
 }

@@ -2,7 +2,7 @@
 
 use std::sync::{Arc, PoisonError, RwLock};
 
-use url::{Origin, Url};
+use url::{Host, Origin, Url};
 
 use super::Policy;
 use crate::domain::{Error, Result};
@@ -19,7 +19,11 @@ impl Origins {
 
     /// Reads an address as users write it: a bare host means `https`, or `http` on this machine.
     pub fn parse(address: &str) -> Result<Url> {
-        let local = ["localhost", "127.", "[::1]"].iter().any(|host| address.starts_with(host));
+        let local = Url::parse(&format!("http://{address}")).is_ok_and(|url| match url.host() {
+            Some(Host::Ipv4(ip)) => ip.is_loopback(),
+            Some(Host::Ipv6(ip)) => ip.is_loopback(),
+            name => name == Some(Host::Domain("localhost")),
+        });
         let whole = match (address.contains("://"), local) {
             (true, _) => address.to_owned(),
             (false, true) => format!("http://{address}"),
@@ -68,6 +72,13 @@ impl Origins {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn a_bare_host_is_plain_http_only_on_this_machine() {
+        let schemes = ["localhost:80/a", "127.0.0.2", "[::1]:8", "localhost.shop.test", "127.shop.test"]
+            .map(|host| Origins::parse(host).unwrap().scheme().to_owned());
+        assert_eq!(schemes, ["http", "http", "http", "https", "https"]);
+    }
 
     #[test]
     fn only_the_same_scheme_host_and_port_are_allowed() {

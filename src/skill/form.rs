@@ -159,7 +159,11 @@ fn fits(situation: &Situation, intent: &Intent, inputs: &[&Element]) -> Result<V
     };
     let labels: Vec<&str> = inputs.iter().map(|input| input.name()).collect();
     let name = intent.target.name.clone().unwrap_or_default();
-    let clause = if intent.said.contains(": {") { name.clone() } else { intent.said.replace(&value, " ") };
+    let clause = if value.is_empty() || intent.said.contains(": {") {
+        name.clone()
+    } else {
+        intent.said.replace(&value, " ")
+    };
     let by_name = situation.finder.closeness(if name.is_empty() { &value } else { &name }, &labels)?;
     let by_sort = situation.finder.closeness(sort_of(&value), &labels)?;
     let is_telling = !["name", "description", "number"].contains(&sort_of(&value));

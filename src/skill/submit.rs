@@ -197,7 +197,8 @@ pub fn by_usual_names(offers: &mut Offers) -> Result<()> {
     for name in SENDING.into_iter().filter(apt).chain(opener).filter(|_| !target.quoted) {
         // A magnifier in a form is a field's ornament.
         let bears = |element: &&Element| {
-            mentions(element.name(), name) && (name != "search" || element.kind == Kind::Button || searching)
+            mentions(element.name(), &name.to_lowercase())
+                && (name != "search" || element.kind == Kind::Button || searching)
         };
         let bearers: Vec<&Element> = own.iter().copied().filter(bears).collect();
         if let Some(found) =

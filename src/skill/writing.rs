@@ -10,11 +10,12 @@ use crate::ground::{Query, Want};
 
 /// Whether the value is to follow the text that is there, and not to replace it.
 pub fn adds_to_the_text(intent: &Intent) -> bool {
-    let value = match &intent.value {
-        Some(Value::Given(text)) => text.to_string(),
-        _ => String::new(),
+    let words = match &intent.value {
+        Some(Value::Given(text)) if !text.to_string().is_empty() => {
+            intent.said.replace(&text.to_string(), " ")
+        }
+        _ => intent.said.clone(),
     };
-    let words = intent.said.replace(&value, " ");
     let adds_prose = mentions(&words, "add|append")
         && mentions(&words, "sentence|line|paragraph")
         && !mentions(&words, "field|box");

@@ -60,7 +60,10 @@ impl Task {
             ));
         }
         lines.extend(section("vars", &vars));
-        lines.extend(section("secrets", &set_over(&self.secrets, &base.secrets)));
+        let (seeds, plain): (Vec<_>, Vec<_>) = set_over(&self.secrets, &base.secrets)
+            .into_iter()
+            .partition(|(name, _)| self.seeds.contains(name));
+        lines.extend([section("secrets", &plain), section("totp", &seeds)].into_iter().flatten());
         Ok(lines.into_iter().map(|line| line + "\n").collect())
     }
 }

@@ -77,6 +77,9 @@ pub fn toggled(at: Rect, wanted: bool, seen: &Aftermath) -> Effect {
             || old.is_some_and(|old| old.kind == Kind::Radio && seen.after.shows(old.name()))
     };
     match new {
+        _ if old.is_some_and(|old| flipped_in_its_ring(old, wanted, seen)) => {
+            Effect::Seen("its mark has changed".into())
+        }
         Some(toggle) if toggle.state.checked == wanted => {
             Effect::Seen(format!("it is {}", if wanted { "on" } else { "off" }))
         }
@@ -85,4 +88,19 @@ pub fn toggled(at: Rect, wanted: bool, seen: &Aftermath) -> Effect {
         None if wanted && (seen.restyled)(at) && is_still_there() => Effect::Seen(MARKED.into()),
         None => Effect::Missing(GONE.into()),
     }
+}
+
+/// A ring of focus around a checkbox and its label can pass for a field. It leaves the inside of the box alone.
+fn flipped_in_its_ring(old: &Element, wanted: bool, seen: &Aftermath) -> bool {
+    let (at, label) = (old.bounds, old.name());
+    let rings_it = |ring: &Element| {
+        !ring.kind.is_toggle()
+            && at.share_inside(ring.bounds) > 0.8
+            && !label.is_empty()
+            && ring.text.ends_with(label)
+    };
+    old.kind == Kind::Checkbox
+        && old.state.checked != wanted
+        && seen.after.under(at.centre()).is_some_and(rings_it)
+        && (seen.restyled)(at.grown(-0.2 * at.width(), -0.2 * at.height()))
 }

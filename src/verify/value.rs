@@ -18,7 +18,7 @@ pub fn reads_as(input: &Element, wanted: &str) -> bool {
     {
         return true;
     }
-    if let (Some(one), Some(other)) = (number(shown), number(wanted)) {
+    if let (Some(one), Some(other), false) = (number(shown), number(wanted), is_a_code(wanted)) {
         return one == other;
     }
     same_moment(shown, wanted)
@@ -29,10 +29,10 @@ pub fn reads_as(input: &Element, wanted: &str) -> bool {
 
 /// Why a value that was read from the picture alone may not be exact.
 pub fn doubt_in(value: &str, source: &Element) -> Option<String> {
-    let is_a_code = |word: &str| word.contains(char::is_alphabetic) && word.contains(char::is_numeric);
+    let is_mixed = |word: &str| word.contains(char::is_alphabetic) && word.contains(char::is_numeric);
     let why = match () {
         _ if source.state.exact || !source.state.unwitnessed && !source.kind.is_input() => return None,
-        _ if value.split(' ').any(|word| is_a_code(word) && word.contains(['0', 'O', '1', 'l', 'I'])) => {
+        _ if value.split(' ').any(|word| is_mixed(word) && word.contains(['0', 'O', '1', 'l', 'I'])) => {
             "it has letters that look like digits"
         }
         _ if source.confidence < LEGIBLE => "it was hard to read",
@@ -41,6 +41,13 @@ pub fn doubt_in(value: &str, source: &Element) -> Option<String> {
     Some(format!(
         "\"{value}\" was read from the picture alone, and {why}. Compare it with its crop in the report"
     ))
+}
+
+/// Its leading zeros count, or it has more digits than a float can tell apart.
+fn is_a_code(figure: &str) -> bool {
+    let is_padded =
+        figure.len() > 2 && figure.starts_with('0') && figure.chars().all(|mark| mark.is_ascii_digit());
+    is_padded || figure.matches(char::is_numeric).count() > 15
 }
 
 fn is_masked(shown: &str) -> bool {
@@ -108,6 +115,8 @@ mod tests {
         }
         for (shown, wanted) in [
             ("125", "12.5"),
+            ("1234", "01234"),
+            ("4000123412341234560", "4000123412341234567"),
             ("AdaAda", "Ada"),
             ("14 Mill Lane", "14"),
             ("2027-03-16", "03/15/2027"),

@@ -168,3 +168,11 @@ fn a_program_that_does_not_start_or_dies_is_an_error_in_its_own_words() {
     home.json(&["run", &task, "--virtual", "--launch", &program.command("--crash")])
         .is("error", "The register is torn");
 }
+
+#[test]
+fn a_program_gets_time_for_work_that_it_puts_off() {
+    let (desk, program) = (Desk::new(), Program::new());
+    let task = desk.task(&["fill: { Town: Leeds }", "tick: Key issued", "click: Save"]);
+    desk.json(&["run", &task, "--launch", &program.command("--dawdle")]).is("done", "saved");
+    assert_eq!(program.logged("saved"), ["|Leeds||Ground|True"]);
+}

@@ -83,3 +83,16 @@ fn a_change_in_another_row_is_no_evidence() {
     Home::new().run("Click Serve next to Ann Lee", &site, &[]).is("unverified", "only others changed");
     Home::new().run("Click Serve next to Cora Marsh", &site, &[]).is("done", "");
 }
+
+#[test]
+fn a_check_does_not_pass_on_a_longer_number_or_the_opposite_word() {
+    let (home, site) = (Home::new(), Site::new("<p>Order A-1040 has 13 unsaved lines</p>", ""));
+    for (text, status) in [
+        ("A-104", "failed"),
+        ("3 unsaved", "failed"),
+        ("saved", "failed"),
+        ("A-1040 has 13 unsaved line", "done"),
+    ] {
+        home.run(&home.file("task.yaml", format!("check: [see: {text}]")), &site, &[]).is(status, "check");
+    }
+}

@@ -60,3 +60,13 @@ fn a_row_that_was_killed_after_saving_is_not_saved_again() {
     std::fs::remove_file(rows).unwrap();
     home.holds_nowhere("tide-and-time");
 }
+
+#[test]
+fn a_list_that_was_read_is_in_the_results() {
+    let table = "<table cellpadding=8><tr><th>Boat<th>Seats<tr><td>Heron<td>4<tr><td>Tern<td>2<tr><td>Swift<td>8</table>";
+    let (home, site) = (Home::new(), Site::new(table, ""));
+    let task = home.file("t.yaml", "do: [read: { name: '{column}', every: true }]");
+    let ended = home.run(&task, &site, &["--rows", &home.file("rows.csv", "column\nBoat\n")]);
+    let results = std::fs::read_to_string(ended.is("done", "").json["results"].as_str().unwrap()).unwrap();
+    assert!(results.contains("\"Heron\nTern\nSwift\""), "{results}");
+}

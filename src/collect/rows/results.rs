@@ -85,8 +85,15 @@ impl Results {
     }
 }
 
+/// A list takes a line for each item.
+fn text(value: &Json) -> String {
+    match value {
+        Json::Array(items) => items.iter().map(text).collect::<Vec<_>>().join("\n"),
+        single => single.as_str().unwrap_or_default().to_owned(),
+    }
+}
+
 pub fn cells_of(answer: &Json) -> Vec<(String, String)> {
-    let text = |value: &Json| value.as_str().unwrap_or_default().to_owned();
     match answer {
         Json::Null => Vec::new(),
         Json::Object(fields) => {

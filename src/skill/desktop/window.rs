@@ -42,7 +42,8 @@ fn claim(situation: &Situation, window: &Window) -> usize {
         let beyond = |other: &Window| match side {
             Side::Left => other.bounds.centre().x < window.bounds.centre().x + 1.0,
             Side::Right => other.bounds.centre().x > window.bounds.centre().x - 1.0,
-            Side::Top | Side::Bottom => true,
+            Side::Top => other.bounds.centre().y < window.bounds.centre().y + 1.0,
+            Side::Bottom => other.bounds.centre().y > window.bounds.centre().y - 1.0,
         };
         let mut rivals =
             situation.frame.windows.iter().filter(|it| it.role == Role::Ordinary && it.id != window.id);

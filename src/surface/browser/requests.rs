@@ -25,6 +25,7 @@ pub fn admit_or_refuse(cdp: &Cdp, may_load: &MayLoad, state: &mut State, event: 
     }
     if state.stops_forms && event.text("/request/method") != "GET" {
         state.activity.failure = Some("its form was kept from being sent".into());
+        state.traffic.withdraw(event.text("/networkId"));
         return stop(cdp, request);
     }
     let Some(tab) = state.tab_mut(frame) else { return let_through(cdp, request) };
