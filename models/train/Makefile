@@ -46,10 +46,11 @@ stock: work/scenery-fetched
 
 sight:
 	$(PYTHON) -m detector.train
-	$(PYTHON) -m detector.train --resume ../detector.onnx --distil --rate 0.0015 --minutes 30
+	$(PYTHON) -m detector.train --resume ../detector.onnx --out ../detector-desktop.onnx --minutes 55
+	$(PYTHON) -m detector.train --resume ../detector-desktop.onnx --out ../detector-screen.onnx --distil --rate 0.0016 --minutes 65
 	$(PYTHON) -m reader.train
 	$(PYTHON) -m icons.train
-	$(PYTHON) -m quantise
+	$(PYTHON) -m quantise ../detector.onnx ../detector-desktop.onnx ../detector-screen.onnx ../reader.onnx
 
 binary:
 	cargo build --release
@@ -70,4 +71,5 @@ evaluate-real: work/real-fetched binary | $(PYTHON)
 
 evaluate-desktop: work/toolkits binary | $(PYTHON)
 	$(TOOLKIT_PYTHON) -m desktop.render desktop-held-out 48
-	$(PYTHON) -m evaluate desktop-held-out
+	mkdir -p work/as-on-a-desktop && cp ../detector-desktop-int8.onnx work/as-on-a-desktop/detector-int8.onnx
+	$(PYTHON) -m evaluate desktop-held-out --models work/as-on-a-desktop

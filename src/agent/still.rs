@@ -19,6 +19,8 @@ const SURE_AT_FIRST: f32 = 0.9;
 pub struct Picture {
     image: RgbImage,
     screen: Screen,
+    /// The look of the detector for whole screens, made for the first words.
+    whole: OnceLock<Result<Screen>>,
     /// Made when some words first find nothing sure on the first look.
     closer: OnceLock<Result<Option<Screen>>>,
 }
@@ -108,7 +110,12 @@ impl Agent {
     /// Finds the text and the controls on a PNG, JPEG or WebP file.
     pub fn see(&self, image: impl AsRef<Path>) -> Result<Picture> {
         let image = picture::open(image.as_ref())?;
-        Ok(Picture { screen: self.sight.look(&image)?, image, closer: OnceLock::new() })
+        Ok(Picture {
+            screen: self.sight.look(&image)?,
+            image,
+            whole: OnceLock::new(),
+            closer: OnceLock::new(),
+        })
     }
 
     /// Finds what the words name ("Save", "the search box") or ask to act on ("Tick Remember me").
@@ -116,30 +123,48 @@ impl Agent {
         let mut plan = Plan::default();
         self.language.understand(&[Span::Words(words.to_owned())], &mut Secrets::default(), &mut plan)?;
         let seeker = Seeker { finder: &self.finder, words, intent: plan.intents.first() };
-        let mut aim = seeker.aim(&picture.screen)?;
-        if aim.trust < SURE_AT_FIRST
+        let as_a_page = seeker.aim(&picture.screen)?;
+        let (bounds, confidence) = self.aim(picture, &seeker, as_a_page.bounds)?;
+        let point = bounds.map(Rect::centre);
+        // The runners-up keep the ids that `see` gave them.
+        let others = as_a_page
+            .matches
+            .iter()
+            .filter(|it| point.is_none_or(|point| !it.element.bounds.contains(point)));
+        Ok(Located {
+            point: point.map(|point| [point.x, point.y].map(|at| at.round() as i32)),
+            bounds: bounds.map(Rect::rounded),
+            confidence,
+            runners_up: others
+                .map(|other| Match { element: Seen::of(other.element), confidence: other.trust })
+                .collect(),
+        })
+    }
+
+    /// Two detectors that lead to different things are mostly both wrong, so `second_opinion` can call the aim off.
+    fn aim(
+        &self,
+        picture: &Picture,
+        seeker: &Seeker,
+        second_opinion: Option<Rect>,
+    ) -> Result<(Option<Rect>, f32)> {
+        let whole = picture.whole.get_or_init(|| self.sight.look_at_a_screen(&picture.image));
+        let first = seeker.aim(whole.as_ref().map_err(Clone::clone)?)?;
+        if first.trust < SURE_AT_FIRST
             && let Some(closer) = picture
                 .closer
                 .get_or_init(|| self.sight.look_closer(&picture.image))
                 .as_ref()
                 .map_err(Clone::clone)?
             && let Aim { bounds: bounds @ Some(_), trust, .. } = seeker.aim(closer)?
-            && trust > aim.trust
+            && trust > first.trust
         {
-            // The runners-up keep the ids that `see` gave them.
-            aim = Aim { bounds, trust, ..aim };
+            return Ok((bounds, trust));
         }
-        Ok(Located {
-            point: aim
-                .bounds
-                .map(|bounds| [bounds.centre().x, bounds.centre().y].map(|at| at.round() as i32)),
-            bounds: aim.bounds.map(Rect::rounded),
-            confidence: aim.trust,
-            runners_up: aim
-                .others
-                .iter()
-                .map(|other| Match { element: Seen::of(other.element), confidence: other.trust })
-                .collect(),
+        let covers = |one: Rect, other: Rect| one.grown(4.0, 4.0).contains(other.centre());
+        Ok(match first.bounds.zip(second_opinion) {
+            Some((one, other)) if !covers(one, other) && !covers(other, one) => (None, first.trust / 3.0),
+            _ => (first.bounds, first.trust),
         })
     }
 }

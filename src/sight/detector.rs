@@ -24,6 +24,16 @@ pub const FOR_WINDOWS: Twins = Twins {
         built_in: include_bytes!("../../models/detector-desktop-int8.onnx"),
     },
 };
+pub const FOR_SCREENS: Twins = Twins {
+    fp16: Weights {
+        file: "detector-screen.onnx",
+        built_in: include_bytes!("../../models/detector-screen.onnx"),
+    },
+    int8: Weights {
+        file: "detector-screen-int8.onnx",
+        built_in: include_bytes!("../../models/detector-screen-int8.onnx"),
+    },
+};
 /// On an accelerator, windows and menus of like sizes share one shape.
 const BUCKET: usize = 160;
 

@@ -1,6 +1,6 @@
 //! Names common icons. `models/icons.md` describes the tensors.
 
-use image::RgbImage;
+use image::{Rgb, RgbImage};
 
 use super::known::Known;
 use super::pixels;
@@ -51,8 +51,8 @@ impl IconNamer {
     }
 
     fn guess(&self, image: &RgbImage, squares: &[Rect]) -> Result<Vec<(usize, f32)>> {
-        let values = squares.iter().flat_map(|&area| ink(image, area)).collect();
-        let input = Tensor::floats(&[squares.len(), 1, SIDE as usize, SIDE as usize], values);
+        let values = squares.iter().flat_map(|&area| planes(image, area)).collect();
+        let input = Tensor::floats(&[squares.len(), 3, SIDE as usize, SIDE as usize], values);
         let shape = [squares.len(), self.meanings.len()].map(Some);
         let scores = self.model.run_on_items("icons", input)?.take("scores", &shape)?.values;
         let best = |scores: &[f32]| {
@@ -68,8 +68,15 @@ fn square(bounds: Rect) -> Rect {
     Rect::new(centre.x, centre.y, centre.x, centre.y).grown(half, half)
 }
 
-fn ink(image: &RgbImage, area: Rect) -> Vec<f32> {
-    let crop = pixels::resized(&pixels::grey_crop(image, area), SIDE, SIDE);
-    let rim = crop.enumerate_pixels().filter(|(x, y, _)| [x, y].iter().any(|at| [0, SIDE - 1].contains(at)));
-    pixels::ink(&crop, pixels::median(&Vec::from_iter(rim.map(|(_, _, pixel)| pixel[0]))))
+/// The ink, and then how much bluer and how much redder than grey each pixel is.
+fn planes(image: &RgbImage, area: Rect) -> Vec<f32> {
+    let colours = pixels::resized_crop(image, area, SIDE);
+    let grey = pixels::grey_crop(&colours, pixels::bounds(&colours));
+    let rim = grey.enumerate_pixels().filter(|(x, y, _)| [x, y].iter().any(|at| [0, SIDE - 1].contains(at)));
+    let mut planes = pixels::ink(&grey, pixels::median(&Vec::from_iter(rim.map(|(_, _, pixel)| pixel[0]))));
+    for channel in [2, 0] {
+        let tinge = |(colour, grey): (&Rgb<u8>, &u8)| (f32::from(colour[channel]) - f32::from(*grey)) / 128.0;
+        planes.extend(colours.pixels().zip(grey.iter()).map(tinge));
+    }
+    planes
 }

@@ -22,7 +22,7 @@ use std::sync::OnceLock;
 use image::RgbImage;
 
 use crate::domain::{Rect, Result, Screen, Word};
-use crate::onnx::Runtime;
+use crate::onnx::{Runtime, Twins};
 use crate::surface::Testimony;
 pub use afterimage::Afterimage;
 use detector::{Detections, Detector};
@@ -36,8 +36,9 @@ const MOST_PIXELS_UP_CLOSE: f32 = 21e6;
 pub struct Sight {
     runtime: Runtime,
     detector: Detector,
-    /// Loaded at the first look at a desktop.
+    /// These two are loaded at their first look.
     desktop_detector: OnceLock<Result<Detector>>,
+    screen_detector: OnceLock<Result<Detector>>,
     reader: Reader,
     icons: IconNamer,
     discs: Known<Option<usize>>,
@@ -58,6 +59,10 @@ impl Glimpse {
         })
     }
 
+    fn framed(self, image: &RgbImage) -> Self {
+        Self { frames: frames::find(image, &self.found.controls), ..self }
+    }
+
     /// What to ask a witness about: the lines, the controls, and then the frames.
     pub fn boxes(&self) -> Vec<Rect> {
         let lines = self.found.lines.iter().map(|line| line.bounds.grown(2.0, 0.0));
@@ -74,6 +79,7 @@ impl Sight {
             runtime: runtime.clone(),
             detector: Detector::load(runtime, &detector::FOR_PAGES)?,
             desktop_detector: OnceLock::new(),
+            screen_detector: OnceLock::new(),
             reader: Reader::load(runtime)?,
             icons: IconNamer::load(runtime)?,
             discs: Known::default(),
@@ -85,11 +91,29 @@ impl Sight {
         self.look_after(&mut Afterimage::default(), image, likely_scale(image))
     }
 
+    /// As [`Sight::look`], for a picture that may show wallpaper, several windows and a taskbar.
+    pub fn look_at_a_screen(&self, image: &RgbImage) -> Result<Screen> {
+        self.look_at_a_screen_of(likely_scale(image), image)
+    }
+
+    fn look_at_a_screen_of(&self, scale: f32, image: &RgbImage) -> Result<Screen> {
+        let detector = self.loaded(&self.screen_detector, &detector::FOR_SCREENS)?;
+        self.resolve(
+            image,
+            Glimpse::through(detector, image, scale, &mut Afterimage::default())?.framed(image),
+            &[],
+        )
+    }
+
+    fn loaded<'a>(&self, place: &'a OnceLock<Result<Detector>>, twins: &Twins) -> Result<&'a Detector> {
+        place.get_or_init(|| Detector::load(&self.runtime, twins)).as_ref().map_err(Clone::clone)
+    }
+
     /// A second look at a large screen, at its full resolution, for what is too small for the first. None where the first
     /// shrank nothing: enlarging a picture finds no more.
     pub fn look_closer(&self, image: &RgbImage) -> Result<Option<Screen>> {
         let has_more = likely_scale(image) > 1.0 && pixels::bounds(image).area() <= MOST_PIXELS_UP_CLOSE;
-        has_more.then(|| self.look_after(&mut Afterimage::default(), image, 1.0)).transpose()
+        has_more.then(|| self.look_at_a_screen_of(1.0, image)).transpose()
     }
 
     /// As [`Sight::glimpse`] and [`Sight::resolve`], with no witness.
@@ -99,14 +123,11 @@ impl Sight {
 
     /// `scale` is the image's pixels for each logical pixel.
     pub fn glimpse(&self, image: &RgbImage, scale: f32, last: &mut Afterimage) -> Result<Glimpse> {
-        let glimpse = Glimpse::through(&self.detector, image, scale, last)?;
-        Ok(Glimpse { frames: frames::find(image, &glimpse.found.controls), ..glimpse })
+        Ok(Glimpse::through(&self.detector, image, scale, last)?.framed(image))
     }
 
     fn glimpse_of_a_window(&self, image: &RgbImage, scale: f32, last: &mut Afterimage) -> Result<Glimpse> {
-        let detector =
-            self.desktop_detector.get_or_init(|| Detector::load(&self.runtime, &detector::FOR_WINDOWS));
-        Glimpse::through(detector.as_ref().map_err(Clone::clone)?, image, scale, last)
+        Glimpse::through(self.loaded(&self.desktop_detector, &detector::FOR_WINDOWS)?, image, scale, last)
     }
 
     /// `testimony` answers [`Glimpse::boxes`], or is empty. The reader takes the lines that it leaves.

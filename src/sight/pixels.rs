@@ -47,6 +47,16 @@ pub fn resized(crop: &GrayImage, width: u32, height: u32) -> GrayImage {
     resized
 }
 
+pub fn resized_crop(image: &RgbImage, area: Rect, side: u32) -> RgbImage {
+    let (whole, mut resized) = (within(image, area), RgbImage::new(side, side));
+    let crop = Vec::from_iter(lines(image, area)).concat();
+    resize::<U8x3>(
+        (crop.as_flattened(), (whole.width() as u32, whole.height() as u32)),
+        (&mut resized, (side, side)),
+    );
+    resized
+}
+
 pub fn scaled(image: &RgbImage, factor: f32) -> RgbImage {
     let [width, height] =
         [image.width(), image.height()].map(|side| (side as f32 * factor - 0.01).ceil().max(1.0) as u32);

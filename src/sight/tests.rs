@@ -153,12 +153,15 @@ fn agrees_with_the_cpu(runtime: &Runtime) {
 
 fn placements(runtime: &Runtime) -> Vec<(String, String)> {
     let picture = Tensor::bytes(&[1, 160, 160, 3], vec![0; 160 * 160 * 3]);
-    let ink = |width: usize| Tensor::floats(&[2, 1, 24, width], vec![0.0; 2 * 24 * width]);
+    let ink = |planes: usize, width: usize| {
+        Tensor::floats(&[2, planes, 24, width], vec![0.0; 2 * planes * 24 * width])
+    };
     let models = [
         (&detector::FOR_PAGES.fp16, "image", picture.clone()),
-        (&detector::FOR_WINDOWS.fp16, "image", picture),
-        (&reader::TWINS.fp16, "lines", ink(128)),
-        (&icons::WEIGHTS, "icons", ink(24)),
+        (&detector::FOR_WINDOWS.fp16, "image", picture.clone()),
+        (&detector::FOR_SCREENS.fp16, "image", picture),
+        (&reader::TWINS.fp16, "lines", ink(1, 128)),
+        (&icons::WEIGHTS, "icons", ink(3, 24)),
     ];
     models.iter().flat_map(|(weights, input, tensor)| runtime.placements(weights, input, tensor)).collect()
 }

@@ -42,13 +42,17 @@ def export(
 
 
 def resume(model: torch.nn.Module, path: Path) -> None:
-    stored = {tensor.name: numpy_helper.to_array(tensor) for tensor in onnx.load(path).graph.initializer}
-    missing = [name for name, _ in model.named_parameters() if name not in stored]
-    if missing:
-        raise SystemExit(f"{path} lacks {missing[0]}: it is from another architecture. Train without --resume.")
-    state = {name: torch.tensor(stored[name]) for name in model.state_dict() if name in stored}
-    for name, fresh in model.named_parameters():
-        # A head may have gained classes at its end.
-        if name.startswith("head"):
-            state[name] = torch.cat([state[name], fresh.detach()[len(state[name]) :]])
-    model.load_state_dict(state, strict=False)
+    """The model may have grown since. Its new channels, classes and residual blocks then begin with little effect."""
+    stored = {tensor.name: torch.tensor(numpy_helper.to_array(tensor)) for tensor in onnx.load(path).graph.initializer}
+    own = dict(model.named_parameters())
+    misfits = [name for name in stored.keys() & own.keys() if any(map(int.__gt__, stored[name].shape, own[name].shape))]
+    if misfits or 2 * len(stored.keys() & own.keys()) < len(own):
+        raise SystemExit(f"{path} is from another architecture. Train without --resume.")
+    for name, values in model.state_dict().items():
+        if name in stored:
+            old = stored[name]
+            if old.ndim > 1:
+                values[: len(old), old.shape[1] :] *= 0.02
+            values[tuple(map(slice, old.shape))] = old
+        elif name in own and values.ndim == 1:
+            values *= 0.05

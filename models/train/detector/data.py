@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from math import ceil
+from pathlib import Path
 from random import Random
 from typing import Any
 
@@ -14,7 +15,12 @@ from detector.model import CONTROL_STATES, DISTANCE_UNIT, FIRST_KIND, FIRST_STAT
 
 Planes = NDArray[np.float32]
 WIDTH, HEIGHT = 384, 256
-SHARES = {"train": 0.33, "real": 0.22, "desktop": 0.17, pictures.SCENERY: 0.28}
+SHARES = {
+    "detector": {"train": 0.65, "real": 0.35},
+    "detector-desktop": {"train": 0.2, "desktop": 0.8},
+    "detector-screen": {"train": 0.2, "real": 0.2, "desktop": 0.28, pictures.SCENERY: 0.32},
+}
+"""What each file's crops are drawn from."""
 PIXELS_A_CROP = 90_000
 """A picture gives one crop for each so many pixels of it, so that a menu counts for less than a page."""
 TALLEST_CORE = 40
@@ -156,7 +162,9 @@ def crops_of(split: str, rng: Random) -> Iterator[Crop]:
             yield pool.pop(rng.randrange(len(pool)))
 
 
-def crops(rng: Random) -> Iterator[Crop]:
-    splits = [crops_of(split, rng) for split in SHARES]
+def crops(rng: Random, file: Path) -> Iterator[Crop]:
+    if file.stem not in SHARES:
+        raise SystemExit(f"The file's name chooses its data. Use one of: {', '.join(SHARES)}.")
+    splits = [crops_of(split, rng) for split in SHARES[file.stem]]
     while True:
-        yield next(rng.choices(splits, list(SHARES.values()))[0])
+        yield next(rng.choices(splits, list(SHARES[file.stem].values()))[0])

@@ -42,7 +42,7 @@ def both_heads(model: Detector, scales: list[float]) -> nn.Conv2d:
 def quantise(path: Path) -> None:
     model, graph = Detector().eval(), Graph()
     checkpoint.resume(model, path)
-    crops = np.stack([pixels for pixels, _ in islice(data.crops(Random(0)), SAMPLES)])
+    crops = np.stack([pixels for pixels, _ in islice(data.crops(Random(0), path), SAMPLES)])
     pixels = torch.from_numpy(crops).permute(0, 3, 1, 2) / 255 - 0.5
     image = Value("image", pixels, rounded(pixels - 0.5 / 255, 1 / 255, 128), 1 / 255, 128)
     by4 = graph.named(graph.convolve(graph.convolve(graph.convolve(image, model.stem), model.down4), model.at4), "by4")

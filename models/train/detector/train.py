@@ -28,8 +28,8 @@ def export(model: Detector, path: Path) -> None:
     checkpoint.export(exported.half(), path, {"image": image}, ["planes"], axes, {"kinds": " ".join(KINDS)})
 
 
-def batches(rng: Random, distils: bool) -> Iterator[list[Any]]:
-    crops, views = data.crops(rng), closer_look.views(rng)
+def batches(rng: Random, file: Path, distils: bool) -> Iterator[list[Any]]:
+    crops, views = data.crops(rng, file), closer_look.views(rng)
     while True:
         pixels, wanted = zip(*islice(crops, BATCH), strict=True)
         planes = [np.stack([it.values for it in wanted]), np.stack([it.weights for it in wanted])]
@@ -54,9 +54,11 @@ def main() -> None:
     model = Detector().to(DEVICE, memory_format=torch.channels_last)  # type: ignore[call-overload]
     model.head4.bias.data[SCORES] = -3
     if chosen.resume:
+        # The teacher begins as a copy, so this cannot wait for the loop.
         checkpoint.resume(model, chosen.resume)
+        chosen.resume = None
     teacher = closer_look.Teacher(model)
-    fed = feed.batches(partial(batches, distils=chosen.distil), chosen.seed, chosen.workers)
+    fed = feed.batches(partial(batches, file=chosen.out, distils=chosen.distil), chosen.seed, chosen.workers)
 
     def losses() -> dict[str, torch.Tensor]:
         pixels, values, weights, *unlabelled = next(fed)

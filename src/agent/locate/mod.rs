@@ -24,7 +24,8 @@ pub struct Aim<'a> {
     /// None where nothing is a good match.
     pub bounds: Option<Rect>,
     pub trust: f32,
-    pub others: Vec<Found<'a>>,
+    /// The most trusted first.
+    pub matches: Vec<Found<'a>>,
 }
 
 pub struct Seeker<'a> {
@@ -37,7 +38,7 @@ pub struct Seeker<'a> {
 impl Seeker<'_> {
     pub fn aim<'s>(&self, screen: &'s Screen) -> Result<Aim<'s>> {
         if let Some(bounds) = self.by_custom(screen) {
-            return Ok(Aim { bounds: Some(bounds), trust: BY_CUSTOM, others: Vec::new() });
+            return Ok(Aim { bounds: Some(bounds), trust: BY_CUSTOM, matches: Vec::new() });
         }
         let trust = |found: &[Found]| found.first().map_or(0.0, |best| best.trust);
         let (mut found, mut name) = (Vec::<Found>::new(), None);
@@ -65,16 +66,16 @@ impl Seeker<'_> {
         if trust(&found) < least_trust(Risk::None)
             && let Some(bounds) = self.means_a_workspace().then(|| custom::blank_space(screen)).flatten()
         {
-            return Ok(Aim { bounds: Some(bounds), trust: BY_MENTION, others: found });
+            return Ok(Aim { bounds: Some(bounds), trust: BY_MENTION, matches: found });
         }
         let trust = trust(&found);
-        let best = (trust >= least_trust(Risk::None)).then(|| found.remove(0).element);
+        let best = (trust >= least_trust(Risk::None)).then(|| found[0].element);
         let bounds = best.map(|best| match (custom::picture_over(screen, best), name) {
             (Some(picture), _) => picture.bounds.union(best.bounds),
             (_, Some(name)) if best.kind.is_text() => best.bounds_of(&name),
             _ => best.bounds,
         });
-        Ok(Aim { bounds, trust, others: found })
+        Ok(Aim { bounds, trust, matches: found })
     }
 
     fn value(&self) -> Option<String> {
