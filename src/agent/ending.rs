@@ -162,6 +162,13 @@ impl Run<'_> {
         self.open_question().or(Some(Ending::new(Status::Failed, reason)))
     }
 
+    /// Takes back the choice to send a form that no longer holds what was entered.
+    pub fn hold_back_an_altered_form(&self, step: &mut Step) -> Option<Ending> {
+        let account = verify::altered_figure(&self.steps, &step.screen).filter(|_| step.committed())?;
+        step.taken = None;
+        Some(Ending::new(Status::Failed, format!("{account}, so the form was not sent")))
+    }
+
     pub fn only_checks_remain(&self) -> bool {
         !self.task.checks.is_empty()
             && self.plan.current().is_some_and(|goal| goal + 1 == self.plan.intents.len())

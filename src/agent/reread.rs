@@ -26,7 +26,8 @@ impl Run<'_> {
 
     pub fn read_it_by_the_labels(&mut self, id: IntentId) -> Result<Option<IntentId>> {
         let Some(reading) = second_reading::by_the_labels(&self.situation(id, &[])) else { return Ok(None) };
-        self.plan.intents.drain(id + 1..id + reading.replaces);
+        let then = reading.then.map(|then| Intent { progress: Progress::Pending, ..then });
+        self.plan.intents.splice(id + 1..id + reading.replaces, then);
         self.put_in_its_place(id, reading.intent).map(Some)
     }
 

@@ -93,6 +93,7 @@ impl Run<'_> {
         if let Some(need) = self.need_of_a_person(id, &step) {
             return self.hand_over(step, need).await;
         }
+        let altered = self.hold_back_an_altered_form(&mut step);
         let refusal = self.pass_the_gate(&mut step).await?;
         let ending = match (step.action().cloned(), refusal) {
             (Some(chosen), _) => {
@@ -109,7 +110,7 @@ impl Run<'_> {
                 }
             }
             (None, Some(refusal)) => Some(Ending::new(Status::Blocked, refusal)),
-
+            (None, _) if altered.is_some() => altered,
             (None, _) if step.overtaken => {
                 self.view = self.eye.look(self.surface, None).await?;
                 None

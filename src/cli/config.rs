@@ -59,9 +59,11 @@ fn read(path: &Path) -> Result<BTreeMap<String, Json>, String> {
 fn values_of(flag: &str, value: &Json, file: &Path) -> Result<Vec<String>, String> {
     let shared = Running::augment_args(Command::new("")).no_binary_name(true);
     let Some(arg) = shared.get_arguments().find(|arg| arg.get_long() == Some(flag)).cloned() else {
-        let known = shared.get_arguments().filter_map(Arg::get_long);
-        let nearest = known.min_by_key(|known| strsim::damerau_levenshtein(known, flag)).unwrap_or_default();
-        return Err(format!("`{flag}` is not a setting. The nearest is `{nearest}`"));
+        let known: Vec<&str> = shared.get_arguments().filter_map(Arg::get_long).collect();
+        return Err(match known.iter().find(|known| strsim::damerau_levenshtein(known, flag) < 2) {
+            Some(nearest) => format!("`{flag}` is not a setting. The nearest is `{nearest}`"),
+            None => format!("`{flag}` is not a setting. Only these flags are: {}", known.join(", ")),
+        });
     };
     if !arg.get_action().takes_values() {
         return value.as_bool().map(|on| vec![on.to_string()]).ok_or(format!("`{flag}` is true or false"));

@@ -41,7 +41,7 @@ pub async fn export(arguments: Arguments, output: Output) -> Result<ExitCode> {
             exported.rows.iter().rev().map(|(split, rows)| format!("{rows} {split}")).collect();
         let (rollouts, duplicates, out) = (exported.rollouts, exported.duplicates, wish.out.display());
         format!(
-            "{} rows from {rollouts} rollouts, without {duplicates} duplicates, in {out}",
+            "{} rows from {rollouts} rollouts in {out}\nduplicates left out: {duplicates}",
             splits.join(" and ")
         )
     });

@@ -32,6 +32,8 @@ use output::Output;
 pub use run::{account, progress_line};
 
 /// Does tasks in a browser or on a desktop by looking at the screen, with local models and no key.
+///
+/// Flags take their defaults from handeye/config.yaml in your configuration folder, or from the file that HANDEYE_CONFIG names.
 #[derive(Parser)]
 #[command(version)]
 struct Arguments {

@@ -40,7 +40,11 @@ pub fn prune(arguments: Arguments, output: Output) -> handeye::Result<ExitCode> 
         let listed: String =
             pruned.removed.iter().filter(|_| dry_run).map(|run| format!("{run}\n")).collect();
         let verb = if dry_run { "to remove" } else { "removed" };
-        format!("{listed}runs {verb}: {}, with {}", pruned.removed.len(), HumanBytes(pruned.bytes))
+        format!(
+            "{listed}runs over {older_than} days old {verb}: {}, with {}",
+            pruned.removed.len(),
+            HumanBytes(pruned.bytes)
+        )
     });
     Ok(ExitCode::SUCCESS)
 }

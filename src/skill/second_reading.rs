@@ -13,6 +13,8 @@ const SORTS: &str =
 pub struct Reading {
     pub replaces: usize,
     pub intent: Intent,
+    /// One more that its words held.
+    pub then: Option<Intent>,
 }
 
 pub fn by_the_labels(situation: &Situation) -> Option<Reading> {
@@ -20,20 +22,23 @@ pub fn by_the_labels(situation: &Situation) -> Option<Reading> {
     if !situation.is_in_words() || situation.intent().logs_in() || has_begun {
         return None;
     }
-    let alone = |intent| Reading { replaces: 1, intent };
-    names_the_next_field(situation).map(|intent| Reading { replaces: 2, intent }).or_else(|| {
-        swapped(situation)
-            .or_else(|| holds_its_label(situation))
-            .or_else(|| one_more_option(situation))
-            .or_else(|| chosen_from_a_list(situation))
-            .or_else(|| wished_for(situation))
-            .or_else(|| answered_by_a_button(situation))
-            .or_else(|| without_its_sort(situation))
-            .or_else(|| by_its_sign(situation))
-            .or_else(|| as_the_command(situation))
-            .or_else(|| by_its_initials(situation))
-            .map(alone)
-    })
+    let alone = |intent| Reading { replaces: 1, intent, then: None };
+    names_the_next_field(situation)
+        .map(|intent| Reading { replaces: 2, intent, then: None })
+        .or_else(|| runs_into_a_choice(situation))
+        .or_else(|| {
+            swapped(situation)
+                .or_else(|| holds_its_label(situation))
+                .or_else(|| one_more_option(situation))
+                .or_else(|| chosen_from_a_list(situation))
+                .or_else(|| wished_for(situation))
+                .or_else(|| answered_by_a_button(situation))
+                .or_else(|| without_its_sort(situation))
+                .or_else(|| by_its_sign(situation))
+                .or_else(|| as_the_command(situation))
+                .or_else(|| by_its_initials(situation))
+                .map(alone)
+        })
 }
 
 /// A guess is one whose target does not bear the intent's name.
@@ -70,6 +75,25 @@ fn names_the_next_field(situation: &Situation) -> Option<Intent> {
     let next = situation.next_intent().filter(|next| next.verb == Verb::Set && next.target.name.is_none())?;
     let has_its_own = intent.target.name.as_deref().is_some_and(|name| is_a_label(situation, name));
     (!has_its_own).then(|| Intent { target: Target::named(label), ..next.clone() })
+}
+
+/// In "named Heron in the North basin", the name ends where the choice for the list Basin begins.
+fn runs_into_a_choice(situation: &Situation) -> Option<Reading> {
+    let intent = situation.intent();
+    let value = written(intent).filter(|it| intent.said.contains(&format!(" {it}")))?;
+    let (rest, label) = value.rsplit_once(' ').filter(|(_, last)| last.starts_with(char::is_lowercase))?;
+    let (own, option) =
+        [" in the ", " on the ", " at the ", " with the "].iter().find_map(|link| rest.rsplit_once(link))?;
+    let is_a_list = situation
+        .screen
+        .of_kind(Kind::Select)
+        .any(|it| it.label.as_deref().is_some_and(|own| same_name(own, label)));
+    let is_set_anyway = situation.plan.intents.iter().any(|other| other.target.name_mentions(&fold(label)));
+    (is_a_list && !is_set_anyway && option.split(' ').count() < 3).then(|| Reading {
+        replaces: 1,
+        intent: Intent { value: Some(Value::Given(Text::plain(own))), ..intent.clone() },
+        then: Some(setting(intent, label, option)),
+    })
 }
 
 /// "Pick Depth in the Sort list" was read the wrong way round.

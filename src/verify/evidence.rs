@@ -1,9 +1,10 @@
 //! Whether a run whose actions have all been taken may claim `done`.
 
-use super::{loose_ends, message, windows};
+use super::{altered, loose_ends, message, windows};
 use crate::domain::words::mentions;
 use crate::domain::{
-    Effect, Element, Kind, Plan, Progress, Purpose, Risk, Screen, Status, Step, Verb, lexicon, on_this_page,
+    Action, Effect, Element, Kind, Plan, Progress, Purpose, Risk, Screen, Status, Step, Text, Verb, lexicon,
+    on_this_page,
 };
 
 /// `screen` is the last one seen.
@@ -27,7 +28,10 @@ pub fn conclude(plan: &Plan, steps: &[Step], screen: &Screen) -> (Status, String
 
 /// A sign that the last steps have not had their outcome.
 pub fn left_open(plan: &Plan, steps: &[Step], screen: &Screen) -> Option<String> {
-    more_to_do(plan, steps, screen).or_else(|| silent_form(plan, steps, screen))
+    (more_to_do(plan, steps, screen))
+        .or_else(|| silent_form(plan, steps, screen))
+        .or_else(|| unseen_addition(plan, steps, screen))
+        .or_else(|| altered::altered_in_sending(steps, screen))
 }
 
 /// Whether more steps are needed, and none that was taken is in doubt.
@@ -68,7 +72,7 @@ fn last_to_act(steps: &[Step]) -> Option<&Step> {
 }
 
 /// The steps since the last commit on this page, the latest first.
-fn on_this_form(steps: &[Step]) -> impl Iterator<Item = &Step> {
+pub fn on_this_form(steps: &[Step]) -> impl Iterator<Item = &Step> {
     on_this_page(steps).take_while(|step| !step.committed())
 }
 
@@ -228,4 +232,20 @@ fn only_clicked_words(plan: &Plan, steps: &[Step]) -> Option<String> {
     (words.kind.is_text() && !last.screen.is_desktop() && !lexicon::same_deed(deed, &words.text)).then(|| {
         format!("For \"{}\", only {} was clicked, and nothing was sent", intent.said, words.description())
     })
+}
+
+/// A form for a new record may lead on to another page whether it was accepted or not.
+fn unseen_addition(plan: &Plan, steps: &[Step], screen: &Screen) -> Option<String> {
+    let last = last_to_act(steps)
+        .filter(|step| step.sent && step.navigated && !step.downloaded && !super::was_announced(step))?;
+    let (before, intent) = (&steps[..last.number - 1], plan.intent_behind(last).filter(|it| !it.logs_in())?);
+    let opening = before.iter().rfind(|step| step.navigated).and_then(|step| plan.intent_behind(step))?;
+    let is_a_name = |typed: &String| typed.contains(char::is_alphabetic) && !typed.contains('{');
+    let actions = on_this_form(before).filter_map(Step::action).flat_map(|taken| &taken.actions);
+    let names: Vec<String> =
+        actions.filter_map(Action::typed).map(Text::to_string).filter(is_a_name).collect();
+    // A list may cut a long name short.
+    let shows = |name: &String| screen.shows(&name.chars().take(16).collect::<String>());
+    let first = names.last().filter(|_| opening.makes_a_record() && !names.iter().any(shows))?;
+    Some(format!("After \"{}\" the page neither tells of a success nor shows \"{first}\"", intent.said))
 }

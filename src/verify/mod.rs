@@ -1,5 +1,6 @@
 //! Scores candidates, checks effects, and weighs the evidence for `done`.
 
+mod altered;
 mod claim;
 mod demand;
 mod desktop;
@@ -13,6 +14,7 @@ mod value;
 mod verifier;
 mod windows;
 
+pub use altered::altered_figure;
 pub use claim::{Case, Claim, as_foreseen, weigh};
 pub use demand::{asks, stores};
 pub use effect::{Aftermath, announces, changed_nothing, effect, was_announced};

@@ -96,3 +96,34 @@ fn a_check_does_not_pass_on_a_longer_number_or_the_opposite_word() {
         home.run(&home.file("task.yaml", format!("check: [see: {text}]")), &site, &[]).is(status, "check");
     }
 }
+
+#[test]
+fn a_figure_that_its_field_changes_afterwards_is_no_success() {
+    let weight = "<p><label>Weight <input name=kg value=1 onblur='value = Math.min(value, 30)'></label>";
+    let sending = "onsubmit=\"fetch('/', { method: 'POST', body: kg.value }); note.append('The parcel was saved.'); return false\"";
+    let site = Site::new(&(FORM.replace("method=post>", &format!("{sending}>{weight}")) + "<p id=note>"), "");
+    let run = |task: &str| Home::new().run(task, &site, &[]);
+    run("Set Weight to 45, set Town to Leeds and click Save").is("failed", "changed it to 30");
+    assert!(site.posts().is_empty());
+    run("Set Town to Leeds, set Weight to 45 and click Save").is("unverified", "changed it to 30");
+    run("Set Weight to 25, set Town to Leeds and click Save").is("done", "saved");
+}
+
+#[test]
+fn a_new_record_that_shows_nowhere_afterwards_is_unverified() {
+    for (answer, status) in [
+        ("<h1>Towns</h1><p>There is room for two at most.", "unverified"),
+        ("<h1>Towns</h1><p>York<p>Leeds", "done"),
+    ] {
+        let site = Site::answering(move |path, posted| {
+            crate::rig::dressed(if posted.is_some() {
+                answer
+            } else if path == "/" {
+                "<a href=new>New town</a>"
+            } else {
+                FORM
+            })
+        });
+        Home::new().run("Click New town, type Leeds into Town and click Save", &site, &[]).is(status, "");
+    }
+}

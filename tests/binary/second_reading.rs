@@ -149,3 +149,12 @@ fn a_card_is_known_by_a_name_that_wraps() {
     home.run(&task, &site, &[]).is("done", "");
     assert_eq!(site.posts(), ["to=end"]);
 }
+
+#[test]
+fn a_name_ends_where_the_choice_for_a_list_begins() {
+    let site = form(
+        "<p><label>Name <input name=name></label><p><label>Bed <select name=bed><option>North<option>East</select></label>",
+    );
+    Home::new().run("Set Name to Lovage in the East bed and click Save.", &site, &[]).is("done", "saved");
+    assert_eq!(site.posts(), ["name=Lovage&bed=East"]);
+}

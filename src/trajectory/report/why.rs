@@ -44,7 +44,7 @@ fn why_none(step: &Step) -> String {
     match most_trusted(step.candidates.iter()) {
         _ if !step.rulings.is_empty() => "The gate refused the winner.".into(),
         _ if step.candidates.iter().any(is_trusted) => {
-            "The screen changed before the winner could be taken.".into()
+            "The winner was called off, since the screen no longer was as it should be.".into()
         }
         Some(best) => {
             format!("Nothing reached its bar. The best, {}, has {}.", best.summary, against_its_bar(best))
