@@ -107,6 +107,10 @@ pub fn confirm(offers: &mut Offers) -> Result<()> {
         .previous_intent()
         .and_then(|intent| intent.target.name.as_deref())
         .and_then(|name| name.split(' ').next());
+    // "Save and continue" agrees to no deletion.
+    controls.retain(|control| {
+        !(mentions(&control.text, "save") && asked.is_some_and(|deed| lexicon::same_deed(deed, "delete")))
+    });
     if !offers.suffice() {
         press_first_named(
             offers,

@@ -158,3 +158,22 @@ fn a_value_that_another_was_typed_over_keeps_the_run_from_done() {
     let task = steps(&home, "fill: { Port: Oban, Home port: Leith }, click: Save");
     home.run(&task, &site, &[]).is("unverified", "typed over");
 }
+
+#[test]
+fn a_line_s_bin_does_not_delete_the_record_whose_form_it_is_in() {
+    let bin = "<svg width=20 height=20 viewBox='0 0 24 24' fill=none stroke=black stroke-width=2 onclick='this.parentNode.remove()'>\
+        <path d='M4 7h16M9 7V4h6v3M6 7l1 14h10l1-14M10 11v6M14 11v6'/></svg>";
+    let form = format!(
+        "<h1>Order 512</h1><form method=post><p><label>Item <input value=Oars></label> {bin}\
+        <p style='margin-top: 1000px'><button name=deed value=delete>Delete</button></form>"
+    );
+    let site = Site::answering(move |path, posted| match (path, posted) {
+        (_, Some(_)) => dressed("The order was deleted."),
+        ("/", _) => dressed("<h1>Orders</h1><p><a href=511>Order 511</a><p><a href=512>Order 512</a>"),
+        _ => dressed(&form),
+    });
+    let home = Home::new();
+    home.run(&steps(&home, "open: Order 512, click: { name: delete, record: Order 512 }"), &site, &[])
+        .is("done", "");
+    assert_eq!(site.posts(), ["deed=delete"]);
+}
