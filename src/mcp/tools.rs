@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use handeye::stepwise::{Order, Session};
+use handeye::stepwise::{Order, Session, with_variable};
 use handeye::{Agent, Task};
 use rmcp::handler::server::wrapper::Parameters;
 use rmcp::model::{CallToolResult, Implementation, ServerCapabilities, ServerConfig};
@@ -108,7 +108,7 @@ impl Tools {
     async fn run(&self, Parameters(Run { task, url, vars }): Parameters<Run>, call: Call) -> Reply {
         let (agent, _turn) = self.0.turn(&call.ct).await?;
         let task = self.0.placed(agent, self.0.task(&task)?, url)?;
-        let task = vars.into_iter().fold(task, |task, (name, value)| task.var(name, value));
+        let task = vars.into_iter().try_fold(task, |task, (name, value)| with_variable(task, name, value))?;
         let outcome =
             reporting(&call, |reporter| agent.run_until(&task, reporter.sink(), self.0.stop(&call.ct)))
                 .await?;

@@ -3,40 +3,12 @@
 use super::{Situation, field};
 use crate::domain::{Author, Candidate, Element, Intent, Kind, Purpose, Risk, Screen, Step, Verb, lexicon};
 
-/// Takes all trust from the candidates that would.
+/// Takes all trust from the candidates that would change such a page.
 pub fn hold_back(situation: &Situation, candidates: &mut [Candidate]) {
     let changes = |it: &&mut Candidate| it.purpose.touches_the_target() && it.risk != Risk::None;
     if has_lost_its_record(situation).is_some() {
         candidates.iter_mut().filter(changes).for_each(|candidate| candidate.trust = 0.0);
-    } else if deletes_the_open_record(situation) {
-        let screen = situation.screen;
-        let belongs_to_an_input = |it: &&mut Candidate| {
-            let icon = it.target_on(screen).filter(|target| target.kind == Kind::Icon);
-            icon.and_then(|icon| {
-                let mut beside = screen.elements.iter().filter(|other| other.bounds.level_with(icon.bounds));
-                beside.find(|other| {
-                    matches!(other.kind, Kind::Field | Kind::Select) && !field::searches(screen, other)
-                })
-            })
-            .is_some()
-        };
-        candidates
-            .iter_mut()
-            .filter(changes)
-            .filter(belongs_to_an_input)
-            .for_each(|candidate| candidate.trust = 0.0);
     }
-}
-
-fn deletes_the_open_record(situation: &Situation) -> bool {
-    let (verb, target) = (&situation.intent().verb, &situation.intent().target);
-    let only_says_delete =
-        target.name.as_deref().is_some_and(|name| !name.contains(' ') && lexicon::same_deed(name, "delete"));
-    *verb == Verb::Click
-        && only_says_delete
-        && (&target.noun, &target.place, target.ordinal) == (&None, &None, None)
-        && !situation.screen.is_desktop()
-        && target.record.as_deref().is_some_and(|record| situation.is_open(record))
 }
 
 fn has_lost_its_record(situation: &Situation) -> Option<()> {
@@ -60,4 +32,23 @@ fn has_lost_its_record(situation: &Situation) -> Option<()> {
     let is_another_job = since().any(|step| step.sent && step.purpose() == Some(Purpose::Act))
         || situation.intent().target.record.is_some();
     (has_strayed && !is_another_job && !here.any(shows_it)).then_some(())
+}
+
+/// An icon beside an input acts on that input or its line, and does not delete the record whose form it is in.
+pub fn deletes_only_a_line(situation: &Situation, icon: &Element) -> bool {
+    let (Intent { verb, target, .. }, screen) = (situation.intent(), situation.screen);
+    let is_its_input = |other: &Element| {
+        matches!(other.kind, Kind::Field | Kind::Select)
+            && other.bounds.level_with(icon.bounds)
+            && !field::searches(screen, other)
+    };
+    (verb, icon.kind) == (&Verb::Click, Kind::Icon)
+        && target
+            .name
+            .as_deref()
+            .is_some_and(|name| !name.contains(' ') && lexicon::same_deed(name, "delete"))
+        && (&target.noun, &target.place, target.ordinal) == (&None, &None, None)
+        && !screen.is_desktop()
+        && screen.elements.iter().any(is_its_input)
+        && target.record.as_deref().is_some_and(|record| situation.is_open(record))
 }

@@ -107,8 +107,11 @@ impl<'a> Offers<'a> {
         actions: Vec<Action>,
     ) -> &mut Candidate {
         let Found { element, score, trust } = found;
-        let trust =
-            if purpose.touches_the_target() && self.situation.is_ruled_out(element) { 0.0 } else { trust };
+        let is_wrong = || {
+            self.situation.is_ruled_out(element)
+                || super::astray::deletes_only_a_line(self.situation, element)
+        };
+        let trust = if purpose.touches_the_target() && is_wrong() { 0.0 } else { trust };
         let description = element.description();
         let candidate = self.unaimed(purpose, format!("{verb} {description}"), actions);
         candidate.aim = Some(Aim { element: Some(element.id), bounds: element.bounds, description, score });

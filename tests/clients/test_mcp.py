@@ -128,6 +128,7 @@ async def test_a_client_reaches_only_the_files_that_it_was_offered(site):
     async with server("--tasks", ROOT / "tasks") as client:
         assert "folders that it was given" in await refusal(client, "open", url=(ROOT / "README.md").as_uri())
         assert "no such task file" in await refusal(client, "run", task="collect/look-up.yaml", url=site)
+        assert "no variable `PATH`" in await refusal(client, "run", task="look-up.yaml", url=site, vars={"PATH": "."})
         assert (await call(client, "run", task="look-up.yaml", url=site))["answer"]["phone"] == "555-0161"
 
 

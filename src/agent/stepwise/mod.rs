@@ -58,15 +58,18 @@ impl<'a> Session<'a> {
     /// The elements' ids hold until the next look.
     pub async fn look(&mut self) -> Result<Look> {
         let view = self.view().await?;
-        let look = Look::of(&view, &self.stage.eye.masks(&view), &self.secrets);
+        let look = self.look_of(&view);
         self.shown = Some(view);
         Ok(look)
     }
 
     /// A look that leaves the ids of the last one in force.
     pub async fn glance(&mut self) -> Result<Look> {
-        let view = self.view().await?;
-        Ok(Look::of(&view, &self.stage.eye.masks(&view), &self.secrets))
+        self.view().await.map(|view| self.look_of(&view))
+    }
+
+    fn look_of(&self, view: &View) -> Look {
+        Look::of(view, &self.stage.eye.masks(view), &self.secrets)
     }
 
     pub async fn obey(
@@ -135,4 +138,12 @@ pub fn check_address(agent: &Agent, place: &Task, address: &str) -> Result<()> {
         _ => return Ok(()),
     };
     Err(Error::new(problem, mend))
+}
+
+/// Variables reach the environment of a task file's commands, so a caller may set only those that the task has.
+pub fn with_variable(task: Task, name: String, value: String) -> Result<Task> {
+    match task.variables().contains(&name) {
+        true => Ok(task.var(name, value)),
+        false => Err(Error::new(format!("The task has no variable `{name}`"), "Leave it out")),
+    }
 }
