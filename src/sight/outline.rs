@@ -29,6 +29,16 @@ impl Edges<'_> {
         (y - SLACK..=y + SLACK).max_by_key(length).filter(|y| 3 * length(y) > 2 * (right - left))
     }
 
+    /// Whether a side crosses the whole of the box's middle near `x`, and its top and bottom edges end there.
+    fn ends_near(&self, x: i32, step: i32, top: i32, bottom: i32) -> bool {
+        let corner = (bottom - top) / 4;
+        let (within, beyond) = (x - step * (corner + SLACK), x + step * SLACK);
+        let ends =
+            |y: i32| (y - SLACK..=y + SLACK).any(|y| self.across(within, y) && !self.across(beyond, y));
+        let is_a_side = |x: i32| (top + corner..bottom - corner).all(|y| self.differ((x - 1, y), (x, y)));
+        (x - SLACK..=x + SLACK).any(is_a_side) && ends(top) && ends(bottom)
+    }
+
     fn upright(&self, x: i32, top: i32, bottom: i32) -> bool {
         let length = (top + 2..bottom - 2).filter(|y| self.differ((x - 1, *y), (x, *y))).count() as i32;
         10 * length >= 9 * (bottom - top - 4)
@@ -43,6 +53,10 @@ pub fn traced(image: &RgbImage, bounds: Rect) -> Option<Rect> {
     };
     // Gives the side, and whether something closes the box there.
     let side = |start: i32, step: i32| {
+        // In a table, the longest edges near a control are its row's, which run on past it.
+        if edges.ends_near(start, step, bounds.top as i32, bounds.bottom as i32) {
+            return (start, true);
+        }
         let mut x = start - step * (SLACK + 2);
         while edges.across(x, top) && edges.across(x, bottom) && !edges.upright(x, top, bottom) {
             x += step;
@@ -125,6 +139,17 @@ mod tests {
         let filled = picture(|x, y| (20..380).contains(&x) && (10..40).contains(&y));
         let [left, _, right, _] = traced(&filled, Rect::new(150.0, 11.0, 220.0, 39.0)).unwrap().rounded();
         assert!((19..=21).contains(&left) && (379..=381).contains(&right), "{left} to {right}");
+    }
+
+    #[test]
+    fn a_rounded_box_in_a_striped_row_keeps_its_own_sides() {
+        let striped = picture(|x, y| {
+            let (across, down) = (x.abs_diff(185), y.abs_diff(25));
+            let is_in_the_box = across <= 35 && down <= 13 && across + down <= 43;
+            (20..380).contains(&x) && (9..42).contains(&y) && !is_in_the_box
+        });
+        let own = Rect::new(150.0, 12.0, 221.0, 39.0);
+        assert_eq!(traced(&striped, own), Some(own));
     }
 
     #[test]
