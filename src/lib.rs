@@ -27,6 +27,7 @@ mod files;
 #[doc(hidden)]
 pub mod fuzz;
 mod ground;
+mod http;
 mod language;
 mod llm;
 pub mod memory;
@@ -37,7 +38,6 @@ mod sight;
 mod skill;
 mod surface;
 mod task;
-mod tls;
 pub mod trajectory;
 mod verify;
 

@@ -69,7 +69,7 @@ impl Endpoint {
 
     /// The URL without the password or query that it may hold.
     pub fn shown_url(&self) -> String {
-        format!("{}{}", self.url.origin().ascii_serialization(), self.url.path())
+        crate::http::shown(&self.url)
     }
 
     pub fn is_loopback(&self) -> bool {

@@ -8,12 +8,13 @@ use super::anthropic;
 use super::endpoint::Endpoint;
 use super::provider::Provider;
 use crate::domain::{Error, Result};
+use crate::http;
 
 const CONNECT_LIMIT: Duration = Duration::from_secs(5);
 pub const MOST_REPLY_BYTES: usize = 4 << 20;
 
 pub struct Transport {
-    http: reqwest::Client,
+    client: reqwest::Client,
     url: url::Url,
     headers: HeaderMap,
 }
@@ -43,30 +44,28 @@ impl From<reqwest::Error> for Breakdown {
 
 impl Transport {
     pub fn new(endpoint: &Endpoint, timeout: Duration) -> Result<Self> {
-        crate::tls::install_provider();
-        let mut http = reqwest::Client::builder()
-            .user_agent(concat!("handeye/", env!("CARGO_PKG_VERSION")))
+        let mut client = http::client()
             .redirect(reqwest::redirect::Policy::none())
             .connect_timeout(CONNECT_LIMIT)
             .timeout(timeout);
         if endpoint.is_loopback() {
-            http = http.no_proxy();
+            client = client.no_proxy();
             if endpoint.url.scheme() == "http" {
                 // A local server needs no certificates, and the machine may have none.
-                http = http.tls_certs_only([]);
+                client = client.tls_certs_only([]);
             }
         }
-        let http = http.build().map_err(|error| {
+        let client = client.build().map_err(|error| {
             Error::new(
                 format!("HTTP cannot be set up: {}", cause(error)),
                 "Install the system's CA certificates",
             )
         })?;
-        Ok(Self { http, url: endpoint.url.clone(), headers: headers(endpoint) })
+        Ok(Self { client, url: endpoint.url.clone(), headers: headers(endpoint) })
     }
 
     pub async fn post(&self, body: String) -> std::result::Result<Response, Breakdown> {
-        let request = self.http.post(self.url.clone()).headers(self.headers.clone()).body(body);
+        let request = self.client.post(self.url.clone()).headers(self.headers.clone()).body(body);
         let (mut response, mut bytes) = (request.send().await?, Vec::new());
         while let Some(chunk) = response.chunk().await? {
             if bytes.len() + chunk.len() > MOST_REPLY_BYTES {
@@ -96,9 +95,7 @@ fn headers(endpoint: &Endpoint) -> HeaderMap {
     headers
 }
 
-/// The innermost error, which says "connection refused" where the outer ones say "error sending request".
+/// The URL stays out, since it may hold a key.
 fn cause(error: reqwest::Error) -> String {
-    let error = error.without_url();
-    let chain = std::iter::successors(Some(&error as &dyn std::error::Error), |error| error.source());
-    chain.last().map(ToString::to_string).unwrap_or_default()
+    http::cause(&error.without_url())
 }

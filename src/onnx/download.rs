@@ -11,6 +11,7 @@ use sha2::{Digest, Sha256};
 
 use super::setting;
 use crate::domain::{Error, Result};
+use crate::http;
 
 /// Hears of each download: its name, the bytes so far, and the total where that is known.
 pub type Downloads = Arc<dyn Fn(&str, u64, Option<u64>) + Send + Sync>;
@@ -87,7 +88,7 @@ impl Cache {
         let arriving = claim.workspace.join(pinned.file);
         self.fetch(pinned, url, &arriving).await.map_err(|why| {
             Error::new(
-                format!("{} did not download from {}: {}", pinned.file, shown(url), cause(&*why)),
+                format!("{} did not download from {}: {}", pinned.file, shown(url), http::cause(&*why)),
                 "Check the network and try again, set HF_ENDPOINT to a mirror, or put the file in a \
                  folder and pass --models",
             )
@@ -138,12 +139,8 @@ impl Cache {
 }
 
 pub async fn get(url: &str) -> Transfer<reqwest::Response> {
-    crate::tls::install_provider();
-    let client = reqwest::Client::builder()
-        .user_agent(concat!("handeye/", env!("CARGO_PKG_VERSION")))
-        .connect_timeout(SILENCE_LIMIT)
-        .read_timeout(SILENCE_LIMIT)
-        .timeout(TIME_LIMIT);
+    let client =
+        http::client().connect_timeout(SILENCE_LIMIT).read_timeout(SILENCE_LIMIT).timeout(TIME_LIMIT);
     let response = client.build()?.get(url).send().await?;
     if !response.status().is_success() {
         return Err(format!("the server answered {}", response.status()).into());
@@ -151,17 +148,10 @@ pub async fn get(url: &str) -> Transfer<reqwest::Response> {
     Ok(response)
 }
 
-/// The innermost error, which says "connection refused" where the outer ones say "error sending request".
-pub fn cause(error: &(dyn std::error::Error + 'static)) -> String {
-    error.source().map_or_else(|| error.to_string(), cause)
-}
-
-/// An address without the password that a mirror's may hold.
+/// A mirror's address may hold a password, also where it is malformed.
 fn shown(url: &str) -> String {
-    url::Url::parse(url).map_or_else(
-        |_| url.rsplit('@').next().unwrap_or_default().to_owned(),
-        |url| format!("{}{}", url.origin().ascii_serialization(), url.path()),
-    )
+    url::Url::parse(url)
+        .map_or_else(|_| url.rsplit('@').next().unwrap_or_default().to_owned(), |url| http::shown(&url))
 }
 
 pub fn unwritable(path: &Path, why: impl Display) -> Error {

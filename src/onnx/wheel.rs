@@ -31,7 +31,7 @@ pub async fn libraries(wheel: &'static Pinned, cache: &Cache, workspace: &Path) 
     };
     fetched.map_err(|why| {
         Error::new(
-            format!("{} did not download: {}", wheel.file, download::cause(&*why)),
+            format!("{} did not download: {}", wheel.file, crate::http::cause(&*why)),
             "Check the network and pip's index and try again, or set ORT_DYLIB_PATH to ONNX Runtime 1.22 \
              or later",
         )

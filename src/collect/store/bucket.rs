@@ -58,7 +58,7 @@ impl Bucket {
                 _ => return Err(unusable(&"the endpoint starts with neither https:// nor http://")),
             }
         }
-        crate::tls::install_provider();
+        crate::http::install_tls_provider();
         let retry = RetryConfig { retry_timeout: Duration::from_secs(60), ..RetryConfig::default() };
         let client = builder.with_retry(retry).build().map_err(|why| unusable(&why))?;
         Ok(Self { client, bucket: bucket.to_owned(), prefix: prefix.trim_matches('/').to_owned() })

@@ -67,7 +67,7 @@ impl Endpoint {
         let mut url = self.0.clone();
         url.set_scheme("http").ok();
         url.set_path(path);
-        crate::tls::install_provider();
+        crate::http::install_tls_provider();
         let client = reqwest::Client::builder().no_proxy().tls_certs_only([]).timeout(Duration::from_secs(5));
         let body = client.build()?.get(url).send().await?.bytes().await?;
         Ok(serde_json::from_slice(&body).unwrap_or_default())

@@ -54,11 +54,9 @@ impl Log {
     }
 }
 
-/// Without the query, which is where tokens travel.
 fn name_of(event: &Event) -> Option<String> {
     let url = Url::parse(event.text("/request/url")).ok().filter(Url::has_host)?;
-    let name =
-        format!("{} {}{}", event.text("/request/method"), url.origin().ascii_serialization(), url.path());
+    let name = format!("{} {}", event.text("/request/method"), crate::http::shown(&url));
     // The browser asks for it unbidden.
     (url.path() != "/favicon.ico").then_some(name)
 }
