@@ -3,6 +3,7 @@
 mod browser;
 pub mod custom;
 mod desktop;
+mod drag;
 mod watch;
 
 use std::path::PathBuf;

@@ -5,8 +5,7 @@ use serde_json::{Value, json};
 use super::input::Stroke;
 use super::keyboard::{modifier_bits, while_holding};
 use crate::domain::{Button, Modifier, Point};
-
-const DRAG_STEPS: u8 = 12;
+use crate::surface::drag;
 
 fn event(kind: &str, at: Point, modifiers: u8) -> Value {
     json!({ "type": kind, "x": at.x, "y": at.y, "modifiers": modifiers })
@@ -46,11 +45,7 @@ pub fn drag(from: Point, to: Point) -> Vec<Stroke> {
     let mut strokes = hover(from);
     strokes.push(Stroke::button(held("mousePressed", from, 1), held("mouseReleased", to, 1)));
     // The last point comes twice: a drop target must be entered, and then be moved over.
-    strokes.extend((1..=DRAG_STEPS).chain([DRAG_STEPS]).map(|step| {
-        let share = f32::from(step) / f32::from(DRAG_STEPS);
-        let at = Point::new(from.x + (to.x - from.x) * share, from.y + (to.y - from.y) * share);
-        Stroke::Move(held("mouseMoved", at, 0))
-    }));
+    strokes.extend(drag::path(from, to).chain([to]).map(|at| Stroke::Move(held("mouseMoved", at, 0))));
     strokes.push(Stroke::Release);
     strokes
 }

@@ -5,11 +5,10 @@ use std::time::Duration;
 use super::operator::{Operator, go_on};
 use super::system::Held;
 use crate::domain::{Action, Button, Error, Key, Modifier, Point, Result, Secrets};
-use crate::surface::Delivery;
+use crate::surface::{Delivery, drag};
 
 /// Clicks that are further apart than this may not count as a double one.
 const CLICK_PATIENCE: Duration = Duration::from_millis(200);
-const DRAG_STEPS: u8 = 12;
 /// About how many logical pixels toolkits scroll for one notch of the wheel.
 pub const NOTCH: f32 = 70.0;
 const MOST_NOTCHES: f32 = 400.0;
@@ -122,12 +121,8 @@ impl Operator {
         self.mean_the_window_at(from)?;
         self.holding(&[Held::Button(Button::Left)], |operator| {
             operator.rest(DRAG_PATIENCE)?;
-            for step in 1..=DRAG_STEPS {
-                let share = f32::from(step) / f32::from(DRAG_STEPS);
-                operator.point_at(Point::new(
-                    from.x + (to.x - from.x) * share,
-                    from.y + (to.y - from.y) * share,
-                ))?;
+            for at in drag::path(from, to) {
+                operator.point_at(at)?;
                 // A program merges moves that come together, and may then not see a drag begin.
                 operator.let_the_program_catch_up()?;
             }
