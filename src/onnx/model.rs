@@ -39,7 +39,7 @@ impl Placed {
 
     fn run(&mut self, inputs: &[(&str, Tensor)]) -> ort::Result<Named> {
         let views = inputs.iter().map(|(name, tensor)| Ok((*name, tensor.view()?)));
-        Ok(Tensor::all_of(&self.session.run(views.collect::<ort::Result<Vec<_>>>()?)?))
+        Tensor::all_of(&self.session.run(views.collect::<ort::Result<Vec<_>>>()?)?)
     }
 
     /// Binds the outputs to plain memory: from 1.23 ONNX Runtime counts pinned memory as the GPU's, which `ort` then will not read.
@@ -52,7 +52,7 @@ impl Placed {
         }
         let outputs = self.session.run_binding(&binding)?;
         binding.synchronize_outputs()?;
-        Ok(Tensor::all_of(&outputs))
+        Tensor::all_of(&outputs)
     }
 }
 

@@ -1,7 +1,7 @@
 //! What goes into a model and comes out of it.
 
 use ort::session::{SessionInputValue, SessionOutputs};
-use ort::value::{DynTensor, Tensor as OwnedTensor, TensorRef};
+use ort::value::{DynTensor, Tensor as OwnedTensor, TensorElementType, TensorRef};
 
 pub type Named = Vec<(String, Tensor)>;
 
@@ -55,16 +55,23 @@ impl Tensor {
         ))
     }
 
-    /// The outputs of floats and of bytes.
-    pub(super) fn all_of(outputs: &SessionOutputs) -> Named {
-        let tensors = outputs.iter().filter_map(|(name, value)| {
-            let floats = value.try_extract_tensor().map(|(shape, all)| (shape, Values::Floats(all.to_vec())));
-            let bytes =
-                |_| value.try_extract_tensor().map(|(shape, all)| (shape, Values::Bytes(all.to_vec())));
-            let (shape, values) = floats.or_else(bytes).ok()?;
-            Some((name.to_owned(), Self { shape: shape.iter().map(|&size| size as usize).collect(), values }))
-        });
-        tensors.collect()
+    /// The outputs of floats and of bytes. A model may have others, which nobody asks for.
+    pub(super) fn all_of(outputs: &SessionOutputs) -> ort::Result<Named> {
+        let mut tensors = Named::new();
+        for (name, value) in outputs.iter() {
+            let (shape, values) = match value.dtype().tensor_type() {
+                Some(TensorElementType::Float32) => {
+                    value.try_extract_tensor().map(|(shape, all)| (shape, Values::Floats(all.to_vec())))?
+                }
+                Some(TensorElementType::Uint8) => {
+                    value.try_extract_tensor().map(|(shape, all)| (shape, Values::Bytes(all.to_vec())))?
+                }
+                _ => continue,
+            };
+            let shape = shape.iter().map(|&size| size as usize).collect();
+            tensors.push((name.to_owned(), Self { shape, values }));
+        }
+        Ok(tensors)
     }
 
     /// The length of the first axis, along which a batch's items lie.

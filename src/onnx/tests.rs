@@ -1,5 +1,9 @@
 use super::*;
 
+/// Element types, as onnx.proto numbers them.
+const FLOATS: u8 = 1;
+const BOOLEANS: u8 = 9;
+
 /// A length-delimited Protocol Buffers field.
 fn field(number: u8, parts: &[&[u8]]) -> Vec<u8> {
     let body = parts.concat();
@@ -9,12 +13,16 @@ fn field(number: u8, parts: &[&[u8]]) -> Vec<u8> {
 
 /// An ONNX file that applies `operator` to the floats `x`, with the metadata `operator`.
 fn one_operator(operator: &str, output: &str) -> Vec<u8> {
+    one_operator_giving(FLOATS, operator, output)
+}
+
+fn one_operator_giving(element_type: u8, operator: &str, output: &str) -> Vec<u8> {
     let (operator, output) = (operator.as_bytes(), output.as_bytes());
-    let (ir_version, opset, floats) =
-        ([0x08, 8], field(8, &[&[0x10, 17]]), field(2, &[&field(1, &[&[0x08, 1]])]));
+    let (ir_version, opset) = ([0x08, 8], field(8, &[&[0x10, 17]]));
+    let [floats, given] = [FLOATS, element_type].map(|of| field(2, &[&field(1, &[&[0x08, of]])]));
     let node = field(1, &[&field(1, &[b"x"]), &field(2, &[output]), &field(4, &[operator])]);
     let (input, output) =
-        (field(11, &[&field(1, &[b"x"]), &floats]), field(12, &[&field(1, &[output]), &floats]));
+        (field(11, &[&field(1, &[b"x"]), &floats]), field(12, &[&field(1, &[output]), &given]));
     let graph = field(7, &[&node, &field(2, &[b"test"]), &input, &output]);
     [ir_version.to_vec(), opset, graph, field(14, &[&field(1, &[b"operator"]), &field(2, &[operator])])]
         .concat()
@@ -43,6 +51,7 @@ fn a_file_in_the_models_folder_replaces_the_built_in_model() {
 fn a_model_that_does_not_fit_points_to_its_card() {
     let model = load(Some(&one_operator("Abs", "y"))).unwrap();
     let renamed = load(Some(&one_operator("Abs", "z"))).unwrap();
+    let retyped = load(Some(&one_operator_giving(BOOLEANS, "IsNaN", "y"))).unwrap();
     for (error, fault) in [
         (load(Some(b"not a model")).err(), "does not load"),
         (load(Some(b"")).err(), "does not load"),
@@ -50,6 +59,7 @@ fn a_model_that_does_not_fit_points_to_its_card() {
         (run(&model, "x", &[None]).err(), "[1, 2], not [any]"),
         (run(&model, "x", &[None, Some(3)]).err(), "[1, 2], not [any, 3]"),
         (run(&renamed, "x", &[None, None]).err(), "no float output `y`"),
+        (run(&retyped, "x", &[None, None]).err(), "no float output `y`"),
         (model.metadata("alphabet").err(), "no metadata `alphabet`"),
     ] {
         let error = error.expect(fault);
