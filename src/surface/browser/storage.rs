@@ -66,26 +66,40 @@ impl Browser {
         &self,
         scripts: Vec<(String, String)>,
     ) -> std::result::Result<Vec<T>, Fault> {
-        let mut answers = Vec::new();
         if scripts.is_empty() {
-            return Ok(answers);
+            return Ok(Vec::new());
         }
         let made = self.cdp.call(ROOT, "Target.createTarget", json!({ "url": "about:blank" })).await?;
         let id = made["targetId"].as_str().unwrap_or_default();
+        let answers = self.in_the_stand_in(id, scripts).await;
+        // Also after a failure: an attached browser outlives the run.
+        let closed = self.close_the_stand_in(id).await;
+        answers.and_then(|answers| closed.map(|()| answers))
+    }
+
+    async fn in_the_stand_in<T: DeserializeOwned>(
+        &self,
+        id: &str,
+        scripts: Vec<(String, String)>,
+    ) -> std::result::Result<Vec<T>, Fault> {
         let tab = until(&self.state, |state| state.tab(id).cloned()).await?;
         self.state
             .send_modify(|state| state.tab_mut(id).into_iter().for_each(|it| it.licence = Licence::StandIn));
         let page = Page { cdp: self.cdp.clone(), state: self.state.clone(), tab };
         page.call("Network.setBypassServiceWorker", json!({ "bypass": true })).await?;
+        let mut answers = Vec::new();
         for (origin, script) in scripts {
             self.state.send_modify(|state| state.activity.navigated = false);
             page.call("Page.navigate", json!({ "url": origin })).await?;
             until(&self.state, |state| state.activity.navigated.then_some(())).await?;
             answers.push(page.ask(&script).await?);
         }
-        self.cdp.call(ROOT, "Target.closeTarget", json!({ "targetId": id })).await?;
-        until(&self.state, |state| state.tab(id).is_none().then_some(())).await?;
         Ok(answers)
+    }
+
+    async fn close_the_stand_in(&self, id: &str) -> std::result::Result<(), Fault> {
+        self.cdp.call(ROOT, "Target.closeTarget", json!({ "targetId": id })).await?;
+        until(&self.state, |state| state.tab(id).is_none().then_some(())).await
     }
 }
 

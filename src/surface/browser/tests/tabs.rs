@@ -10,6 +10,18 @@ async fn tabs_are_followed_and_kept_to_their_origins() {
     rig.browser.close().await;
 }
 
+#[tokio::test]
+async fn storage_that_is_refused_leaves_no_tab_behind() {
+    let mut rig = Rig::start().await;
+    let location = rig.show("Ours").await.location;
+    let stored = serde_json::from_value(json!({ "cookies": [], "origins": [{ "origin": "no address" }] }));
+    let error = rig.browser.restore(&stored.unwrap()).await.unwrap_err();
+    assert!(error.problem().contains("does not take the local storage"), "{error}");
+    assert_eq!(rig.browser.state.borrow().tabs.len(), 1);
+    assert_eq!(rig.look().await.location, location);
+    rig.browser.close().await;
+}
+
 async fn history(rig: &mut Rig) {
     rig.show("<a id=link href=/slow#part>Link</a>").await;
     assert!(!rig.act(Action::Back).await.navigated);
