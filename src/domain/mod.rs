@@ -20,6 +20,7 @@ mod split_field;
 pub mod spoken;
 mod step;
 mod totp;
+mod version;
 mod window;
 pub mod words;
 
@@ -40,4 +41,5 @@ pub use screen::{Front, Screen};
 pub use secret::{Piece, Secrets, Text};
 pub use step::{Effect, Status, Step, on_this_page};
 pub use totp::Totp;
+pub use version::version_in;
 pub use window::{Program, Role, Window, WindowId};

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use super::download::{Cache, Pinned, unwritable};
 use super::engine::unavailable;
 use super::{Device, setting, wheel};
-use crate::domain::{Error, Result};
+use crate::domain::{Error, Result, version_in};
 
 // Microsoft's own builds. Its DirectML build ends at 1.24.
 const LINUX_X64: Pinned = Pinned {
@@ -117,17 +117,16 @@ pub fn has_nvidia_gpu() -> bool {
     on_linux_or_wsl.into_iter().chain(on_windows).any(|path| path.exists())
 }
 
+/// The newest, where there are several.
 fn library_in(folder: &Path) -> Option<PathBuf> {
-    let paths = folder.read_dir().ok()?.flatten().map(|entry| entry.path());
-    let is_main_library = |path: &PathBuf| {
-        let name = path.file_name().unwrap_or_default().to_string_lossy();
-        match OS {
-            "windows" => name == "onnxruntime.dll",
-            "macos" => name.starts_with("libonnxruntime.") && name.ends_with(".dylib"),
-            _ => name.starts_with("libonnxruntime.so"),
-        }
+    let names = folder.read_dir().ok()?.flatten().filter_map(|entry| entry.file_name().into_string().ok());
+    let is_main_library = |name: &String| match OS {
+        "windows" => name == "onnxruntime.dll",
+        "macos" => name.starts_with("libonnxruntime.") && name.ends_with(".dylib"),
+        _ => name.starts_with("libonnxruntime.so"),
     };
-    std::path::absolute(paths.filter(is_main_library).max()?).ok()
+    let newest = names.filter(is_main_library).max_by_key(|name| version_in(name))?;
+    std::path::absolute(folder.join(newest)).ok()
 }
 
 #[cfg(test)]
@@ -146,5 +145,15 @@ mod tests {
         assert!(chosen("linux", "x86_64", Device::Cuda, false).contains("no NVIDIA driver"));
         assert!(chosen("linux", "x86_64", Device::CoreMl, false).contains("needs macOS"));
         assert!(chosen("macos", "x86_64", Device::Auto, false).contains("ORT_DYLIB_PATH"));
+    }
+
+    #[test]
+    #[cfg(target_os = "linux")]
+    fn the_newest_library_of_a_folder_is_taken() {
+        let folder = tempfile::tempdir().unwrap();
+        for end in ["", ".1", ".1.9.0", ".1.22.0"] {
+            std::fs::write(folder.path().join(format!("libonnxruntime.so{end}")), "").unwrap();
+        }
+        assert_eq!(library_in(folder.path()), Some(folder.path().join("libonnxruntime.so.1.22.0")));
     }
 }

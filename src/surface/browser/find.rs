@@ -8,7 +8,7 @@ use std::time::Duration;
 use tokio::process::Command;
 use tokio::time::timeout;
 
-use crate::domain::{Error, Result};
+use crate::domain::{Error, Result, version_in};
 
 const NAMES: [&str; 6] =
     ["chromium", "chromium-browser", "google-chrome", "google-chrome-stable", "chrome", "microsoft-edge"];
@@ -55,15 +55,33 @@ fn usual_places() -> Vec<PathBuf> {
 pub async fn browser_version(executable: &Path) -> Result<String> {
     let unknown = || Error::new(format!("{} does not tell its version", executable.display()), INSTALL);
     if cfg!(windows) {
-        // There `--version` opens a window. The installer names a folder after the version.
-        let folder = executable.parent().and_then(|folder| folder.read_dir().ok()).ok_or_else(unknown)?;
-        let names = folder.flatten().filter_map(|entry| entry.file_name().into_string().ok());
-        let versions = names.filter(|name| name.split('.').all(|part| part.parse::<u32>().is_ok()));
-        return versions.max().ok_or_else(unknown);
+        // There `--version` opens a window.
+        return executable.parent().and_then(newest_version_in).ok_or_else(unknown);
     }
     let asking = Command::new(executable).arg("--version").stdin(Stdio::null()).kill_on_drop(true).output();
     let Ok(Ok(output)) = timeout(Duration::from_secs(20), asking).await else { return Err(unknown()) };
     let said = String::from_utf8_lossy(&output.stdout);
     let version = said.lines().next().filter(|_| output.status.success());
     version.map(|line| line.trim().to_owned()).ok_or_else(unknown)
+}
+
+/// On Windows, the installer names a folder after each version.
+fn newest_version_in(folder: &Path) -> Option<String> {
+    let names = folder.read_dir().ok()?.flatten().filter_map(|entry| entry.file_name().into_string().ok());
+    let versions = names.filter(|name| name.split('.').all(|part| part.parse::<u32>().is_ok()));
+    versions.max_by_key(|name| version_in(name))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_newest_version_is_told_by_its_numbers() {
+        let folder = tempfile::tempdir().unwrap();
+        for name in ["156.0.999.1", "156.0.1000.1", "99.0.4844.51", "SetupMetrics"] {
+            std::fs::create_dir(folder.path().join(name)).unwrap();
+        }
+        assert_eq!(newest_version_in(folder.path()).unwrap(), "156.0.1000.1");
+    }
 }
