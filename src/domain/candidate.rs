@@ -123,6 +123,11 @@ pub fn least_trust(risk: Risk) -> f32 {
     }
 }
 
+/// What it takes to be trusted, for a candidate of a run and for one on record.
+pub fn reaches_the_bar(trust: f32, bar: f32) -> bool {
+    trust >= bar
+}
+
 impl Candidate {
     /// The trust that it needs.
     pub fn bar(&self) -> f32 {

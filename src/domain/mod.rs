@@ -25,7 +25,7 @@ mod window;
 pub mod words;
 
 pub use action::{Action, Button, Chord, Key, Modifier};
-pub use candidate::{Aim, Candidate, Expect, Purpose, Source, least_trust};
+pub use candidate::{Aim, Candidate, Expect, Purpose, Source, least_trust, reaches_the_bar};
 pub use declared::Declared;
 pub use element::{Colour, Element, ElementId, Kind, State, Word};
 pub use error::{Error, Result};

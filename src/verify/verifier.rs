@@ -1,7 +1,9 @@
 //! The chance that each of the grounder's best elements is the one meant. `models/verifier.md` describes the tensors.
 
 use crate::domain::words::stems;
-use crate::domain::{Candidate, Element, ElementId, Kind, Result, Risk, Screen, least_trust, lexicon};
+use crate::domain::{
+    Candidate, Element, ElementId, Kind, Result, Risk, Screen, least_trust, lexicon, reaches_the_bar,
+};
 use crate::ground::{FEATURES, Grounder, Query, Want};
 use crate::onnx::{Model, Runtime, Tensor, Weights};
 
@@ -16,7 +18,7 @@ const SURE: f32 = 0.8;
 const MOST_REWORDINGS: usize = 3;
 
 pub fn is_trusted(candidate: &Candidate) -> bool {
-    candidate.trust >= candidate.bar()
+    reaches_the_bar(candidate.trust, candidate.bar())
 }
 
 /// What the run has done to the elements of the present screen.

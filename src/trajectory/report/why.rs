@@ -1,5 +1,6 @@
 //! Why a step's winner won, as far as the record shows it.
 
+use crate::domain::reaches_the_bar;
 use crate::trajectory::{Candidate, Step};
 
 pub fn of(step: &Step) -> String {
@@ -58,7 +59,7 @@ fn most_trusted<'a>(among: impl Iterator<Item = &'a Candidate>) -> Option<&'a Ca
 }
 
 fn is_trusted(candidate: &Candidate) -> bool {
-    candidate.trust >= candidate.bar
+    reaches_the_bar(candidate.trust, candidate.bar)
 }
 
 fn against_its_bar(candidate: &Candidate) -> String {
