@@ -2,16 +2,14 @@
 
 use image::RgbImage;
 
-use super::detector::{Control, Line};
+use super::detections::{Control, Line};
 use super::icons::Icon;
-use super::pixels;
-use crate::domain::{Element, Kind, Rect, Word, calendar};
-
-const WIDE_LETTERS: [char; 4] = ['m', 'w', 'M', 'W'];
+use super::{colour, runs};
+use crate::domain::{Element, Kind, Rect, calendar};
 
 pub fn elements(
     image: &RgbImage,
-    mut lines: Vec<Line>,
+    lines: Vec<Line>,
     controls: Vec<Control>,
     icons: Vec<Icon>,
 ) -> Vec<Element> {
@@ -24,11 +22,29 @@ pub fn elements(
             ..Element::default()
         })
         .collect();
+    let mut free = place_lines(image, lines, &mut held);
+    for (element, control) in held.iter_mut().zip(controls) {
+        settle_text(element, control.value);
+    }
+    place_icons(icons, &mut held, &mut free);
+    for field in held.iter_mut().filter(|control| control.kind == Kind::Field && !control.state.exact) {
+        if has_a_caption(field) || is_a_pictured_square(field, &free) {
+            field.kind = Kind::Button;
+        }
+    }
+    held.retain(|control| !is_a_phantom_button(control, &free));
+    held.extend(free);
+    held.iter_mut().for_each(|element| element.colour = colour::of(image, element.bounds));
+    held
+}
+
+/// Gives each control its words, and makes elements of the other lines.
+fn place_lines(image: &RgbImage, mut lines: Vec<Line>, held: &mut [Element]) -> Vec<Element> {
     let mut free = Vec::new();
     lines.retain(|line| !line.words.is_empty());
     lines.sort_by(|one, other| one.bounds.top.total_cmp(&other.bounds.top));
     for line in lines {
-        match holder(&mut held, line.bounds) {
+        match holder(held, line.bounds) {
             // The mark in a checkbox can look like a letter.
             Some(toggle) if toggle.kind.is_toggle() => {}
             // Each option of a list is a target of its own.
@@ -40,82 +56,71 @@ pub fn elements(
                     control.words.sort_by(|one, other| one.bounds.left.total_cmp(&other.bounds.left));
                 }
             }
-            _ => free.extend(runs(image, &line)),
+            _ => free.extend(runs::of(image, &line)),
         }
     }
-    for (element, control) in held.iter_mut().zip(controls) {
-        element.text = joined(&element.words);
-        // A date field's calendar icon stands where a select has its arrow. Only a field shows what is not its value.
-        let shows_a_format = element.text.contains("yyyy") || element.text.starts_with("--:--");
-        let holds_a_date = control.value.as_ref().is_some_and(|value| {
-            !element.text.contains('-') && calendar::date(value, None).is_some() && value.contains('-')
-        });
-        if element.kind == Kind::Select && (shows_a_format || holds_a_date) {
-            element.kind = Kind::Field;
-        }
-        if let Some(value) = control.value.filter(|_| element.kind.is_input()) {
-            element.state.exact = true;
-            element.state.hint = value.is_empty() && !element.text.is_empty();
-            if !value.is_empty() {
-                element.text = value;
-            }
+    free
+}
+
+/// An input's text is the value that a witness gave, or else its words.
+fn settle_text(element: &mut Element, value: Option<String>) {
+    element.text = runs::joined(&element.words);
+    // A date field's calendar icon stands where a select has its arrow. Only a field shows what is not its value.
+    let shows_a_format = element.text.contains("yyyy") || element.text.starts_with("--:--");
+    let holds_a_date = value.as_ref().is_some_and(|value| {
+        !element.text.contains('-') && calendar::date(value, None).is_some() && value.contains('-')
+    });
+    if element.kind == Kind::Select && (shows_a_format || holds_a_date) {
+        element.kind = Kind::Field;
+    }
+    if let Some(value) = value.filter(|_| element.kind.is_input()) {
+        element.state.exact = true;
+        element.state.hint = value.is_empty() && !element.text.is_empty();
+        if !value.is_empty() {
+            element.text = value;
         }
     }
+}
+
+fn place_icons(icons: Vec<Icon>, held: &mut [Element], free: &mut Vec<Element>) {
     for icon in icons {
         let among_words =
             free.iter().any(|text| text.text.len() > 1 && icon.bounds.share_inside(text.bounds) > 0.7);
-        if !among_words && !absorbed(&mut held, &icon) {
+        if !among_words && !absorbed(held, &icon) {
             let Icon { bounds, words, confidence } = icon;
             free.push(Element { kind: Kind::Icon, bounds, icon: words, confidence, ..Element::default() });
         }
     }
-    for control in &mut held {
-        // Words that fill a small box evenly are its caption. A value starts at the left, and leaves room.
-        let margins = control.words.first().zip(control.words.last()).map(|(first, last)| {
-            [first.bounds.left - control.bounds.left, control.bounds.right - last.bounds.right]
-        });
-        let is_filled = margins.is_some_and(|[left, right]| {
-            (left - right).abs() < 4.0 && left > 3.0 && left < control.bounds.height()
-        });
-        let is_a_caption = control.words.len() < 3
-            && control.text.len() > 1
-            && control.text.starts_with(char::is_uppercase)
-            && !control.text.contains(char::is_numeric);
-        if control.kind == Kind::Field
-            && is_filled
-            && is_a_caption
-            && !control.state.exact
-            && control.bounds.width() < 5.0 * control.bounds.height()
-        {
-            control.kind = Kind::Button;
-        }
-        // Nothing could be typed into a square that holds a picture.
-        let is_square = control.bounds.width() < 1.5 * control.bounds.height();
-        let pictured = !control.icon.is_empty()
-            || free
-                .iter()
-                .any(|icon| icon.kind == Kind::Icon && icon.bounds.share_inside(control.bounds) > 0.7);
-        if control.kind == Kind::Field
-            && is_square
-            && pictured
-            && control.text.is_empty()
-            && !control.state.exact
-        {
-            control.kind = Kind::Button;
-        }
-    }
-    // A button with nothing on it, whose edge runs through a line of words, is none.
-    held.retain(|control| {
-        let cuts =
-            |text: &Element| text.words.iter().any(|word| word.bounds.share_inside(control.bounds) > 0.15);
-        control.kind != Kind::Button
-            || !control.text.is_empty()
-            || !control.icon.is_empty()
-            || !free.iter().any(cuts)
-    });
-    held.extend(free);
-    held.iter_mut().for_each(|element| element.colour = pixels::colour(image, element.bounds));
-    held
+}
+
+/// Words that fill a small box evenly are its caption. A value starts at the left, and leaves room.
+fn has_a_caption(control: &Element) -> bool {
+    let Some((first, last)) = control.words.first().zip(control.words.last()) else { return false };
+    let (left, right) = (first.bounds.left - control.bounds.left, control.bounds.right - last.bounds.right);
+    let is_filled = (left - right).abs() < 4.0 && left > 3.0 && left < control.bounds.height();
+    let is_worded_so = control.words.len() < 3
+        && control.text.len() > 1
+        && control.text.starts_with(char::is_uppercase)
+        && !control.text.contains(char::is_numeric);
+    is_filled && is_worded_so && control.bounds.width() < 5.0 * control.bounds.height()
+}
+
+/// Nothing could be typed into a square that holds a picture.
+fn is_a_pictured_square(control: &Element, free: &[Element]) -> bool {
+    let is_its_icon =
+        |icon: &Element| icon.kind == Kind::Icon && icon.bounds.share_inside(control.bounds) > 0.7;
+    control.bounds.width() < 1.5 * control.bounds.height()
+        && control.text.is_empty()
+        && (!control.icon.is_empty() || free.iter().any(is_its_icon))
+}
+
+/// A button with nothing on it, whose edge runs through a line of words, is none.
+fn is_a_phantom_button(control: &Element, free: &[Element]) -> bool {
+    let cuts = |text: &Element| text.words.iter().any(|word| word.bounds.share_inside(control.bounds) > 0.15);
+    control.kind == Kind::Button
+        && control.text.is_empty()
+        && control.icon.is_empty()
+        && free.iter().any(cuts)
 }
 
 /// The smallest control that the box lies in.
@@ -142,49 +147,4 @@ fn absorbed(controls: &mut [Element], icon: &Icon) -> bool {
     }
     let closes = is_a_cross && !control.text.is_empty();
     !closes && !matches!(control.kind, Kind::Field | Kind::Tab | Kind::List)
-}
-
-/// Splits a line at wide gaps, and where a link clearly starts or ends.
-fn runs(image: &RgbImage, line: &Line) -> Vec<Element> {
-    let linked = |bounds: Rect| {
-        let under = line.links.iter().filter(|(x, _)| (bounds.left - 2.0..=bounds.right + 2.0).contains(x));
-        let (sum, count) = under.fold((0.0, 0.0), |(sum, count), (_, chance)| (sum + chance, count + 1.0));
-        if count > 0.0 { sum / count } else { 0.5 }
-    };
-    let link_ends = |one: Rect, next: Rect| {
-        let step = (linked(one) - linked(next)).abs();
-        step > 0.85 || step > 0.25 && pixels::inks_differ(image, one, next)
-    };
-    // A witness's boxes are exact enough to tell the gap between two links of a bar from a space.
-    let letters: usize = line.words.iter().map(|word| word.text.chars().count()).sum();
-    let letter = line.words.iter().map(|word| word.bounds.width()).sum::<f32>() / letters.max(1) as f32;
-    let widest_space = match line.witnessed && line.words.len() < 9 {
-        true => (1.15 * letter).clamp(0.4 * line.bounds.height(), 0.75 * line.bounds.height()),
-        false => 0.75 * line.bounds.height(),
-    };
-    let together = |one: &Word, next: &Word| {
-        // The reader places a letter by one point of it, so a wide one seems to leave a gap.
-        let is_wide = one.text.ends_with(WIDE_LETTERS) || next.text.starts_with(WIDE_LETTERS);
-        let slack = if is_wide && !line.witnessed { 0.25 * line.bounds.height() } else { 0.0 };
-        let gap = next.bounds.left - one.bounds.right - slack;
-        let separates = |word: &Word| ["|", "/", "›", "»", "·"].contains(&word.text.as_str());
-        !separates(one) && !separates(next) && gap < widest_space && !link_ends(one.bounds, next.bounds)
-    };
-    let runs = line.words.chunk_by(together).filter_map(|words| {
-        let across = words.iter().map(|word| word.bounds).reduce(Rect::union)?;
-        Some(Element {
-            kind: if linked(across) > 0.5 { Kind::Link } else { Kind::Text },
-            bounds: Rect { left: across.left, right: across.right, ..line.bounds },
-            state: crate::domain::State { hint: false, unwitnessed: !line.witnessed, ..line.state },
-            text: joined(words),
-            words: words.to_vec(),
-            confidence: line.confidence,
-            ..Element::default()
-        })
-    });
-    runs.collect()
-}
-
-fn joined(words: &[Word]) -> String {
-    words.iter().map(|word| word.text.as_str()).collect::<Vec<_>>().join(" ")
 }

@@ -5,9 +5,10 @@ use std::borrow::Cow;
 use image::RgbImage;
 
 use super::afterimage::{Afterimage, PICTURE};
+use super::detections::Detections;
 use super::layer::Layer;
 use super::{pixels, planes};
-use crate::domain::{Kind, Rect, Result, State, Word};
+use crate::domain::Result;
 use crate::onnx::{COARSEST, Cut, Runtime, Stage, Twins, Weights};
 
 pub const FOR_PAGES: Twins = Twins {
@@ -36,32 +37,6 @@ pub const FOR_SCREENS: Twins = Twins {
 };
 /// On an accelerator, windows and menus of like sizes share one shape.
 const BUCKET: usize = 160;
-
-pub struct Detections {
-    pub lines: Vec<Line>,
-    pub controls: Vec<Control>,
-    pub icons: Vec<Rect>,
-}
-
-pub struct Line {
-    pub bounds: Rect,
-    pub state: State,
-    /// Along the line: a position, and the chance that a link stands there.
-    pub links: Vec<(f32, f32)>,
-    pub words: Vec<Word>,
-    /// The words are a witness's and not the reader's.
-    pub witnessed: bool,
-    pub confidence: f32,
-}
-
-pub struct Control {
-    pub bounds: Rect,
-    pub kind: Kind,
-    pub state: State,
-    /// From a witness.
-    pub value: Option<String>,
-    pub confidence: f32,
-}
 
 pub struct Detector {
     stages: Vec<Stage>,

@@ -2,9 +2,9 @@
 
 use image::RgbImage;
 
-use super::detector::{Control, Line};
+use super::detections::{Control, Line};
 use super::pixels;
-use crate::domain::{Kind, Rect, State};
+use crate::domain::{Kind, Rect};
 use crate::surface::Testimony;
 
 const NARROWEST: u32 = 140;
@@ -15,12 +15,7 @@ const CONTRAST: u8 = 12;
 const MOST_FRAMES: usize = 12;
 
 fn differ(image: &RgbImage, one: (u32, u32), other: (u32, u32)) -> bool {
-    let (one, other) = (image.get_pixel_checked(one.0, one.1), image.get_pixel_checked(other.0, other.1));
-    one.zip(other).is_some_and(|(one, other)| contrast(one.0, other.0))
-}
-
-fn contrast(one: [u8; 3], other: [u8; 3]) -> bool {
-    one.into_iter().zip(other).any(|(a, b)| a.abs_diff(b) > CONTRAST)
+    pixels::differ_at(image, one, other, CONTRAST)
 }
 
 /// Each long level edge, as its row and its two ends.
@@ -28,7 +23,7 @@ fn rules(image: &RgbImage) -> Vec<[u32; 3]> {
     let (mut found, width) = (Vec::new(), image.width());
     let rows = pixels::lines(image, pixels::bounds(image));
     for ((above, below), y) in rows.clone().zip(rows.skip(1)).zip(1..) {
-        let is_an_edge = |x: &u32| contrast(above[*x as usize], below[*x as usize]);
+        let is_an_edge = |x: &u32| pixels::differ(above[*x as usize], below[*x as usize], CONTRAST);
         // A long edge crosses one of these columns, so only from them is it followed.
         let mut end = 0;
         for x in (0..width).step_by(NARROWEST as usize).filter(is_an_edge) {
@@ -104,13 +99,7 @@ pub fn adopt(
             |value: &String| words.flat_map(|line| &line.words).all(|word| value.contains(&word.text));
         if value.as_ref().is_some_and(is_its_own) || testimony.is_empty() && has_a_grip(image, bounds) {
             controls.retain(|control| control.bounds.share_inside(bounds) < 0.6);
-            controls.push(Control {
-                kind: Kind::Field,
-                bounds,
-                state: State::default(),
-                confidence: 0.9,
-                value,
-            });
+            controls.push(Control::field(bounds, value));
         }
     }
 }

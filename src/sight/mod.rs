@@ -2,6 +2,8 @@
 
 mod afterimage;
 mod assemble;
+mod colour;
+mod detections;
 mod detector;
 mod frames;
 mod icons;
@@ -15,6 +17,7 @@ pub mod picture;
 mod pixels;
 mod planes;
 mod reader;
+mod runs;
 mod window;
 
 use std::sync::OnceLock;
@@ -25,7 +28,8 @@ use crate::domain::{Rect, Result, Screen, Word};
 use crate::onnx::{Runtime, Twins};
 use crate::surface::Testimony;
 pub use afterimage::Afterimage;
-use detector::{Detections, Detector};
+use detections::{Detections, Line};
+use detector::Detector;
 use icons::IconNamer;
 use known::Known;
 use reader::Reader;
@@ -54,7 +58,7 @@ impl Glimpse {
     fn through(detector: &Detector, image: &RgbImage, scale: f32, last: &mut Afterimage) -> Result<Self> {
         let found = detector.detect(image, scale, last)?;
         Ok(Self {
-            found: Detections { controls: mend::outlines(image, found.controls), ..found },
+            found: Detections { controls: mend::by_outlines(image, found.controls), ..found },
             frames: Vec::new(),
         })
     }
@@ -142,16 +146,7 @@ impl Sight {
             line.words.clone_from(&said.words);
             line.witnessed = !said.words.is_empty();
         }
-        let mut unread: Vec<_> = lines.iter_mut().filter(|line| line.words.is_empty()).collect();
-        let boxes: Vec<Rect> = unread.iter().map(|line| line.bounds).collect();
-        let discs = self
-            .discs
-            .of(image, &boxes, |new| Ok(new.iter().map(|&line| mend::discs(image, line)).collect()))?;
-        for ((line, reading), discs) in unread.iter_mut().zip(self.reader.read(image, &boxes)?).zip(discs) {
-            line.words = discs
-                .map_or(reading.words, |count| vec![Word { text: "•".repeat(count), bounds: line.bounds }]);
-            line.confidence *= reading.confidence;
-        }
+        self.read_the_unwitnessed(image, &mut lines)?;
         lines.extend(overlooked::values(&self.reader, image, &controls, &lines, &icons)?);
         mend::by_testimony(image, &mut controls, &lines);
         frames::adopt(image, &glimpse.frames, of_frames, &lines, &mut controls);
@@ -164,6 +159,20 @@ impl Sight {
         let guesses = self.icons.name(image, &mend::icons_in_words(image, &lines))?;
         mend::icons_or_words(&mut icons, guesses, &mut lines);
         Ok(layout::arrange(assemble::elements(image, lines, controls, icons), pixels::bounds(image)))
+    }
+
+    fn read_the_unwitnessed(&self, image: &RgbImage, lines: &mut [Line]) -> Result<()> {
+        let mut unread: Vec<_> = lines.iter_mut().filter(|line| line.words.is_empty()).collect();
+        let boxes: Vec<Rect> = unread.iter().map(|line| line.bounds).collect();
+        let discs = self
+            .discs
+            .of(image, &boxes, |new| Ok(new.iter().map(|&line| mend::discs(image, line)).collect()))?;
+        for ((line, reading), discs) in unread.iter_mut().zip(self.reader.read(image, &boxes)?).zip(discs) {
+            line.words = discs
+                .map_or(reading.words, |count| vec![Word { text: "•".repeat(count), bounds: line.bounds }]);
+            line.confidence *= reading.confidence;
+        }
+        Ok(())
     }
 }
 

@@ -3,6 +3,7 @@
 
 use image::RgbImage;
 
+use super::pixels;
 use crate::domain::Rect;
 
 /// How far from the detector's line an edge is looked for.
@@ -13,10 +14,9 @@ struct Edges<'a>(&'a RgbImage);
 
 impl Edges<'_> {
     fn differ(&self, one: (i32, i32), other: (i32, i32)) -> bool {
-        let at = |(x, y): (i32, i32)| self.0.get_pixel_checked(x as u32, y as u32);
-        at(one)
-            .zip(at(other))
-            .is_some_and(|(a, b)| a.0.iter().zip(b.0).any(|(a, b)| a.abs_diff(b) > CONTRAST))
+        // A negative coordinate wraps to a place far outside the image.
+        let place = |(x, y): (i32, i32)| (x as u32, y as u32);
+        pixels::differ_at(self.0, place(one), place(other), CONTRAST)
     }
 
     fn across(&self, x: i32, y: i32) -> bool {

@@ -2,7 +2,7 @@
 
 use image::RgbImage;
 
-use super::detector::{Control, Line};
+use super::detections::{Control, Line};
 use super::pixels;
 use super::reader::Reader;
 use crate::domain::{Kind, Rect, Result, State};

@@ -1,11 +1,11 @@
-//! Crops as the models take them, and the colour of a box.
+//! A picture's pixels, and crops of them as the models take them.
 
 use fast_image_resize::images::{TypedImage, TypedImageRef};
 use fast_image_resize::pixels::{U8, U8x3};
 use fast_image_resize::{FilterType, PixelTrait, ResizeAlg, ResizeOptions, Resizer};
 use image::{GrayImage, RgbImage};
 
-use crate::domain::{Colour, Rect};
+use crate::domain::Rect;
 
 pub fn bounds(image: &RgbImage) -> Rect {
     Rect::new(0.0, 0.0, image.width() as f32, image.height() as f32)
@@ -94,40 +94,17 @@ pub fn ink(crop: &GrayImage, ground: u8) -> Vec<f32> {
     crop.iter().map(|&value| (f32::from(value) - f32::from(ground)) * gain).collect()
 }
 
-fn mean(image: &RgbImage, area: Rect) -> [f32; 3] {
-    let mut sum = [0u64; 3];
-    for line in lines(image, area) {
-        let of_line = line
-            .iter()
-            .fold([0u32; 3], |sum, pixel| std::array::from_fn(|at| sum[at] + u32::from(pixel[at])));
-        sum = std::array::from_fn(|at| sum[at] + u64::from(of_line[at]));
-    }
-    sum.map(|total| total as f32 / within(image, area).area())
+/// Whether some channel differs by more than `contrast`.
+#[inline]
+pub fn differ(one: [u8; 3], other: [u8; 3], contrast: u8) -> bool {
+    one.into_iter().zip(other).any(|(a, b)| a.abs_diff(b) > contrast)
 }
 
-/// Whether two neighbouring words are written in different hues. The space between them shows the ground.
-pub fn inks_differ(image: &RgbImage, one: Rect, next: Rect) -> bool {
-    let between = one.right.midpoint(next.left);
-    let ground = mean(image, Rect::new(between, one.top, between, one.top));
-    let [one, next] = [one, next].map(|word| {
-        let ink: [f32; 3] = std::array::from_fn(|channel| mean(image, word)[channel] - ground[channel]);
-        ink.map(|part| part / ink.iter().map(|part| part * part).sum::<f32>().sqrt().max(f32::EPSILON))
-    });
-    one.iter().zip(next).map(|(a, b)| a * b).sum::<f32>() < 0.985
-}
-
-/// Sums the colour over the box, so that the fringes of subpixel text cancel out.
-pub fn colour(image: &RgbImage, area: Rect) -> Option<Colour> {
-    let [red, green, blue] = mean(image, area);
-    let (warm, cool) = (2.0 * red - green - blue, 3f32.sqrt() * (green - blue));
-    (warm.hypot(cool) > 26.0).then(|| match cool.atan2(warm).to_degrees().rem_euclid(360.0) as u32 {
-        18..42 => Colour::Orange,
-        42..70 => Colour::Yellow,
-        70..170 => Colour::Green,
-        170..255 => Colour::Blue,
-        255..325 => Colour::Purple,
-        _ => Colour::Red,
-    })
+/// As [`differ`], for two places. One outside the image differs from nothing.
+#[inline]
+pub fn differ_at(image: &RgbImage, one: (u32, u32), other: (u32, u32), contrast: u8) -> bool {
+    let at = |(x, y): (u32, u32)| image.get_pixel_checked(x, y);
+    at(one).zip(at(other)).is_some_and(|(one, other)| differ(one.0, other.0, contrast))
 }
 
 #[cfg(test)]

@@ -2,7 +2,7 @@
 
 use std::sync::LazyLock;
 
-use super::detector::{Control, Detections, Line};
+use super::detections::{Control, Detections, Line};
 use super::layer::Layer;
 use crate::domain::{Kind, Rect, State};
 

@@ -1,0 +1,13 @@
+//! Settles the detector's doubtful boxes by what else is known of the picture.
+
+mod habits;
+mod lookalikes;
+mod outlines;
+mod testimony;
+
+pub use habits::{bars, lone_radios, outsize_toggles, stripes};
+pub use lookalikes::{discs, icons_in_words, icons_or_words};
+pub use outlines::by_outlines;
+pub use testimony::{around_values, by_testimony};
+
+const TALLEST_LINE: f32 = 20.0;
