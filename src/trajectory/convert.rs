@@ -5,7 +5,7 @@ use std::borrow::Cow;
 use image::RgbImage;
 use serde_json::{Value as Json, json};
 
-use super::past::{AUTHORS, RISKS, SOURCES, name_in, name_of};
+use super::names::{AUTHORS, RISKS, SOURCES, name_in, name_of};
 use super::{format as stored, images};
 use crate::domain::{
     Action, Button, Candidate, Declared, Effect, Element, Expect, Fact, Intent, Modifier, Part, Plan, Point,
@@ -102,7 +102,7 @@ impl Scrubber {
                     is_in_words: *is_in_words,
                     is_a_goal: *is_a_goal,
                     known: *known,
-                    field: field.clone(),
+                    field: field.as_deref().map(|field| self.text(field)),
                 })
                 .collect(),
         }

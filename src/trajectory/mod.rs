@@ -3,6 +3,8 @@
 mod convert;
 mod format;
 mod images;
+mod journal;
+mod names;
 mod past;
 mod read;
 mod recorder;
@@ -15,7 +17,8 @@ pub use format::{
     Plan, PromptPart, Proposal, Revision, Ruling, Start, Step, Tokens, Trajectory, Window,
 };
 pub(crate) use images::{FOLDER as IMAGES, crop, picture};
-pub(crate) use past::{Past, name_of};
+pub(crate) use names::name_of;
+pub(crate) use past::Past;
 pub(crate) use recorder::{Exchange, Recorder, Remains};
 pub(crate) use report::Template;
 pub use report::write_report;
@@ -29,6 +32,7 @@ use crate::domain::Error;
 pub(crate) const FILE: &str = "trajectory.jsonl";
 /// The folder in a home that holds the runs.
 pub(crate) const RUNS: &str = "runs";
+const NAME_A_RUN: &str = "Name a run's folder, as `handeye run` prints it";
 
 fn unwritable(path: &Path, why: impl Display) -> Error {
     let problem = format!("Cannot write {}: {why}", path.display());

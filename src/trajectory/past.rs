@@ -6,61 +6,12 @@ use std::time::Duration;
 use serde_json::Value as Json;
 
 use super::format::{self as stored, Trajectory};
+use super::names::{AUTHORS, RISKS, SOURCES, named, purpose_named};
 use crate::domain::{
-    Action, Aim, Author, Candidate, Effect, Element, Error, Expect, Fact, Intent, Kind, Ledger, Part, Plan,
-    Proposal, Purpose, Rect, Result, Risk, Screen, Source, State, Step, Text, Then, Word,
+    Action, Aim, Candidate, Effect, Element, Error, Expect, Fact, Intent, Kind, Ledger, Part, Plan, Proposal,
+    Rect, Result, Screen, State, Step, Text, Then, Word,
 };
 use crate::task;
-
-pub const AUTHORS: [(&str, Author); 3] =
-    [("task", Author::Task), ("model", Author::Model), ("memory", Author::Memory)];
-pub const RISKS: [(&str, Risk); 3] =
-    [("none", Risk::None), ("edits", Risk::Edits), ("commits", Risk::Commits)];
-pub const SOURCES: [(&str, Source); 5] = [
-    ("recall", Source::Recall),
-    ("follow", Source::Follow),
-    ("point", Source::Point),
-    ("reason", Source::Reason),
-    ("person", Source::Person),
-];
-const PURPOSES: [(&str, Purpose); 13] = [
-    ("act", Purpose::Act),
-    ("open_input", Purpose::OpenInput),
-    ("adjust", Purpose::Adjust),
-    ("visit", Purpose::Visit),
-    ("open_record", Purpose::OpenRecord),
-    ("search", Purpose::Search),
-    ("unfold", Purpose::Unfold),
-    ("scroll", Purpose::Scroll { pane: 0, down: true }),
-    ("next_page", Purpose::NextPage),
-    ("wander", Purpose::Wander),
-    ("dismiss", Purpose::Dismiss),
-    ("retreat", Purpose::Retreat),
-    ("wait", Purpose::Wait),
-];
-
-pub fn name_in<T: PartialEq>(names: &[(&str, T)], value: T) -> String {
-    names.iter().find(|(_, known)| *known == value).map_or("", |(name, _)| name).to_owned()
-}
-
-fn named<T: Copy>(names: &[(&str, T)], name: &str) -> Option<T> {
-    names.iter().find(|(known, _)| *known == name).map(|(_, value)| *value)
-}
-
-pub fn name_of(purpose: Purpose) -> String {
-    match purpose {
-        Purpose::Scroll { pane, down } if pane > 0 || !down => {
-            format!("scroll_{pane}_{}", if down { "down" } else { "up" })
-        }
-        plain => name_in(&PURPOSES, plain),
-    }
-}
-
-fn purpose_named(name: &str) -> Option<Purpose> {
-    let scroll = name.strip_prefix("scroll_").and_then(|rest| rest.split_once('_'));
-    named(&PURPOSES, name)
-        .or_else(|| Some(Purpose::Scroll { pane: scroll?.0.parse().ok()?, down: scroll?.1 == "down" }))
-}
 
 /// A run as it stood after its last step.
 pub struct Past {
@@ -117,11 +68,8 @@ impl Trajectory {
                 self.revisions.last().filter(|last| last.step > steps.len()).map_or(0, |last| last.kept),
             ),
         );
-        let proposed = self
-            .steps
-            .iter()
-            .rev()
-            .find_map(|step| Some((step.number, step.candidates.get(step.taken?)?.proposal.as_ref()?)));
+        let proposed =
+            self.steps.iter().rev().find_map(|step| Some((step.number, step.chosen()?.proposal.as_ref()?)));
         plan.foreseen = proposed.is_some_and(|(number, proposal)| {
             proposal.then == "done" && self.revisions.last().is_some_and(|last| last.step <= number)
         });
@@ -216,13 +164,4 @@ fn candidate(stored: &stored::Candidate) -> Option<Candidate> {
         trust: stored.trust,
         proposal: proposal.map(Arc::new),
     })
-}
-
-impl stored::Step {
-    /// The candidate that was taken, unless the gate stopped it or a resumed run had to take the step again.
-    pub fn carried_out(&self) -> Option<&stored::Candidate> {
-        let stopped =
-            !self.aftermath.sent && self.rulings.last().is_some_and(|ruling| ruling.verdict != "allow");
-        self.candidates.get(self.taken?).filter(|_| !stopped && !self.undone)
-    }
 }

@@ -3,8 +3,8 @@
 use std::fmt::Display;
 use std::path::Path;
 
-use super::format::{Intent, Line, Trajectory, VERSION};
-use super::{FILE, Settings};
+use super::format::{Candidate, Intent, Line, Step, Trajectory, VERSION};
+use super::{FILE, NAME_A_RUN, Settings};
 use crate::domain::{Error, Result};
 
 const LARGEST_BYTES: u64 = 512 << 20;
@@ -21,7 +21,7 @@ impl Trajectory {
         let path = run_dir.as_ref().join(FILE);
         let unreadable = |why: &dyn Display| {
             let problem = format!("Cannot read {}: {why}", path.display());
-            Error::new(problem, "Name a run's folder, as `handeye run` prints it")
+            Error::new(problem, NAME_A_RUN)
         };
         let bytes = crate::files::read(&path, LARGEST_BYTES).map_err(|why| unreadable(&why))?;
         let mut lines = bytes.split_inclusive(|&byte| byte == b'\n');
@@ -84,20 +84,19 @@ impl Trajectory {
                 (self.last, self.ending) = (None, None);
             }
             Line::Effect { step: number, effect, aftermath } => {
-                if let Some(step) = self.steps.iter_mut().rfind(|step| step.number == number) {
+                if let Some(step) = self.step_mut(number) {
                     (step.effect, step.aftermath) = (Some(effect), aftermath);
                 }
             }
-            Line::Ruling { step: number, ruling } => self
-                .steps
-                .iter_mut()
-                .rfind(|step| step.number == number)
-                .into_iter()
-                .for_each(|step| step.rulings.push(ruling.clone())),
+            Line::Ruling { step: number, ruling } => {
+                if let Some(step) = self.step_mut(number) {
+                    step.rulings.push(ruling);
+                }
+            }
             Line::Revision(revision) => self.revisions.push(revision),
             Line::Call(call) => self.calls.push(call),
             Line::Controls { step: number, controls } => {
-                if let Some(step) = self.steps.iter_mut().rfind(|step| step.number == number) {
+                if let Some(step) = self.step_mut(number) {
                     step.controls = controls;
                 }
             }
@@ -105,5 +104,22 @@ impl Trajectory {
             Line::End(ending) => self.ending = Some(ending),
             Line::Run { .. } | Line::Other => {}
         }
+    }
+
+    fn step_mut(&mut self, number: usize) -> Option<&mut Step> {
+        self.steps.iter_mut().rfind(|step| step.number == number)
+    }
+}
+
+impl Step {
+    /// The candidate that was taken, unless the gate stopped it or a resumed run had to take the step again.
+    pub fn carried_out(&self) -> Option<&Candidate> {
+        let stopped =
+            !self.aftermath.sent && self.rulings.last().is_some_and(|ruling| ruling.verdict != "allow");
+        self.chosen().filter(|_| !stopped && !self.undone)
+    }
+
+    pub(super) fn chosen(&self) -> Option<&Candidate> {
+        self.candidates.get(self.taken?)
     }
 }

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf, absolute};
 
 use serde::{Deserialize, Serialize};
 
-use crate::domain::Result;
+use crate::domain::{Error, Result};
 use crate::task::{Check, OnDesktop, Resolved, Task};
 
 /// A task's surroundings, and the gate's.
@@ -58,21 +58,11 @@ impl Resolved {
             Check::Url(text) => ("url".into(), scrub(text)),
             Check::Run(command) => ("run".into(), scrub(command)),
         };
+        let names = self.secrets.names();
         Settings {
             vars: self.vars.iter().map(|(name, value)| (name.clone(), scrub(value))).collect(),
-            secrets: self
-                .secrets
-                .names()
-                .into_iter()
-                .map(|name| (name.into(), self.sources.get(name).cloned()))
-                .collect(),
-            totp: self
-                .secrets
-                .names()
-                .into_iter()
-                .filter(|name| self.secrets.is_a_seed(name))
-                .map(String::from)
-                .collect(),
+            secrets: names.iter().map(|&name| (name.into(), self.sources.get(name).cloned())).collect(),
+            totp: names.iter().filter(|name| self.secrets.is_a_seed(name)).map(|&name| name.into()).collect(),
             checks: self.checks.iter().map(check).collect(),
             folder: self.folder.clone(),
             allow: allow.to_vec(),
@@ -95,12 +85,15 @@ impl Resolved {
             .filter_map(|(name, source)| Some((name, source.as_ref()?)))
             .fold(given.clone(), |task, (name, source)| task.secret(name, source));
         let check = |(sort, text): &(String, String)| match sort.as_str() {
-            "see" => Check::See(text.clone()),
-            "url" => Check::Url(text.clone()),
-            _ => Check::Run(text.clone()),
+            "see" => Ok(Check::See(text.clone())),
+            "url" => Ok(Check::Url(text.clone())),
+            "run" => Ok(Check::Run(text.clone())),
+            _ => {
+                Err(Error::new(format!("The run has a check of the unknown sort `{sort}`"), "Update handeye"))
+            }
         };
-        let (vars, folder, checks) =
-            (settings.vars.clone(), settings.folder.clone(), settings.checks.iter().map(check).collect());
+        let checks = settings.checks.iter().map(check).collect::<Result<_>>()?;
+        let (vars, folder) = (settings.vars.clone(), settings.folder.clone());
         let desktop = (settings.desktop.clone()).map(|Desktop { launch, folder, is_virtual, .. }| {
             OnDesktop { launch, folder, is_virtual, home: None }
         });

@@ -6,6 +6,7 @@ use serde_json::json;
 
 use super::*;
 use crate::domain::{self, Action, Expect, Rect, Risk, Screen, Secrets, Source, Status, Target, Text, Verb};
+use crate::task::{Resolved, Task};
 
 const WHITE: Rgb<u8> = Rgb([255; 3]);
 
@@ -18,7 +19,8 @@ fn record(home: &Path, secret: &str, words: &str) -> Recorder {
     let value = Some(domain::Value::Given(Text::plain(words)));
     let intent =
         domain::Intent { said: text(), value, ..domain::Intent::new(Verb::Set, Target::named(words)) };
-    let plan = domain::Plan { intents: vec![intent], unclear: vec![text()], ..Default::default() };
+    let parts = vec![domain::Part { words: text(), orders: text(), field: some(), ..Default::default() }];
+    let plan = domain::Plan { intents: vec![intent], unclear: vec![text()], parts, ..Default::default() };
     recorder.start(words, Some(words), &plan, "cpu", &Settings::default()).unwrap();
 
     let (bounds, mask) = (Rect::new(20.0, 20.0, 120.0, 40.0), Rect::new(-5.0, 60.5, 900.0, 80.5));
@@ -102,6 +104,35 @@ fn a_run_killed_at_any_point_still_reports() {
     }
     steps_read.dedup();
     assert_eq!(steps_read, [0, 1, 2]);
+}
+
+#[test]
+fn resuming_keeps_just_the_steps_that_were_read() {
+    let home = tempfile::tempdir().unwrap();
+    let whole = fs::read_to_string(record(home.path(), "secret", "Name").dir().join(FILE)).unwrap();
+    let second_step_ends = whole.find("\n{\"type\":\"effect\"").unwrap();
+    for (length, steps) in [(second_step_ends - 1, 1), (second_step_ends, 2), (second_step_ends + 1, 2)] {
+        let dir = tempfile::tempdir().unwrap();
+        fs::write(dir.path().join(FILE), &whole[..length]).unwrap();
+        assert_eq!(Trajectory::read(&dir).unwrap().steps.len(), steps);
+        let claimed = Recorder::claim(dir.path()).unwrap();
+        Recorder::resume(claimed, Secrets::default(), Vec::new(), steps + 1, &Settings::default()).unwrap();
+        assert_eq!(Trajectory::read(&dir).unwrap().steps.len(), steps);
+    }
+}
+
+#[test]
+fn a_secret_in_the_command_to_launch_is_stored_by_name() {
+    let mut task = Task::from_words("Click Save").launch("ledger '--pin=open sesame'").resolve().unwrap();
+    task.secrets.insert("pin", "open sesame");
+    assert_eq!(task.settings(&[], None, &[]).desktop.unwrap().launch, ["ledger", "--pin={pin}"]);
+}
+
+#[test]
+fn a_stored_check_of_an_unknown_sort_is_not_taken_for_a_command() {
+    let settings = Settings { checks: vec![("title".into(), "Saved".into())], ..Settings::default() };
+    let error = Resolved::again(None, &settings, &Task::default()).unwrap_err();
+    assert!(error.problem().contains("`title`"), "{error}");
 }
 
 #[test]

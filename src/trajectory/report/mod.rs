@@ -60,7 +60,7 @@ struct Reading<'a> {
 /// Writes `report.html` into a run's folder, and gives its path. The run need not have ended.
 pub fn write_report(run_dir: impl AsRef<Path>) -> Result<PathBuf> {
     let run = Trajectory::read(&run_dir)?;
-    let facts = run.steps.iter().filter_map(|step| step.candidates.get(step.taken?)?.fact.as_ref());
+    let facts = run.steps.iter().filter_map(|step| step.chosen()?.fact.as_ref());
     let readings = facts.filter_map(|fact| {
         Some(Reading { fact, image: &run.steps.iter().find(|step| step.number == fact.step)?.image })
     });
@@ -86,7 +86,6 @@ pub fn write_report(run_dir: impl AsRef<Path>) -> Result<PathBuf> {
 
 fn scene(run: &Trajectory, index: usize) -> Scene<'_> {
     let (step, next) = (&run.steps[index], run.steps.get(index + 1));
-    let taken = step.taken.and_then(|taken| step.candidates.get(taken));
     let stored = |image: &str| format!("{FOLDER}/{image}");
     let at_the_end = || {
         let diagnosed =
@@ -99,7 +98,7 @@ fn scene(run: &Trajectory, index: usize) -> Scene<'_> {
         index.checked_sub(1).map(|before| run.steps[before].millis).filter(|since| *since <= step.millis);
     Scene {
         step,
-        taken,
+        taken: step.chosen(),
         why: why::of(step),
         result: match &step.effect {
             _ if step.rulings.last().is_some_and(|ruling| ruling.verdict == "deny") => "denied",
