@@ -1,4 +1,4 @@
-//! handeye does tasks in a browser by looking at the screen, as a person does. It needs no key and no GPU.
+//! handeye does tasks in a browser or in desktop programs by looking at the screen, as a person does. It needs no key and no GPU.
 //!
 //! ```no_run
 //! use handeye::{Agent, Options, Status, Task};

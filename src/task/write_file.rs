@@ -49,7 +49,8 @@ impl Task {
                 folder: std::env::current_dir().ok(),
                 ..OnDesktop::default()
             });
-            let whole = desktop.map_or(launch.text()?.to_owned(), |desktop| command(&desktop, Some(folder)));
+            let whole = desktop
+                .map_or(secrets.scrub(launch.text()?), |desktop| command(&desktop, Some(folder), secrets));
             lines.push(format!("launch: {}\nvirtual: true", scalar(&whole)));
         }
         let vars = set_over(&self.vars, &base.vars);
@@ -100,7 +101,7 @@ pub fn to_file(
     if let Some(desktop) = &task.desktop {
         lines.push(match desktop.launch.is_empty() {
             true => "desktop: true".to_owned(),
-            false => format!("launch: {}", literal(&command(desktop, folder))),
+            false => format!("launch: {}", template_of(&command(desktop, folder, &task.secrets))),
         });
         lines.extend(desktop.is_virtual.then(|| "virtual: true".to_owned()));
     }
@@ -120,12 +121,30 @@ pub fn to_file(
 }
 
 /// A task file's command starts in the file's folder, so paths from another one are made whole.
-fn command(desktop: &OnDesktop, folder: Option<&Path>) -> String {
+fn command(desktop: &OnDesktop, folder: Option<&Path>, secrets: &Secrets) -> String {
     let whole = |(index, word): (usize, &String)| {
         let path = desktop.folder.as_deref().filter(|own| Some(*own) != folder).map(|own| own.join(word));
         let is_a_path =
             |path: &PathBuf| path.exists() && !word.is_empty() && (index > 0 || word.contains('/'));
         path.filter(is_a_path).map_or_else(|| word.clone(), |path| path.display().to_string())
     };
-    shell_words::join(desktop.launch.iter().enumerate().map(whole))
+    // Quoting would hide a secret from a later scrub.
+    shell_words::join(desktop.launch.iter().enumerate().map(whole).map(|word| secrets.scrub(&word)))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_secret_in_the_command_to_launch_is_not_written_down() {
+        let mut secrets = Secrets::default();
+        secrets.insert("key", "it's-tangerine");
+        let task = Task::from_words("Click Save").launch("vault --key \"it's-tangerine\"");
+        let heading = task.heading(Path::new("/"), &secrets).unwrap();
+        let file = to_file(&Resolved { secrets, ..task.resolve().unwrap() }, &[], &[], &[], None);
+        for written in [heading, file] {
+            assert!(written.contains("vault --key") && !written.contains("tangerine"), "{written}");
+        }
+    }
 }
