@@ -1,7 +1,7 @@
 //! A part may have two routes: that of its own words, and a remembered one. Where the first fails and has stored nothing,
 //! the run goes back and takes the other.
 
-use super::run::Run;
+use super::state::Run;
 use crate::domain::{Author, Intent, IntentId, Progress, Result, Step, Target, Verb};
 use crate::verify;
 
@@ -20,13 +20,12 @@ impl Run<'_> {
     pub fn change_route(&mut self, id: IntentId) -> Result<Option<IntentId>> {
         let part = self.plan.intents[id].part;
         let mut other = std::mem::take(&mut self.plan.parts[part].set_aside);
-        let intent_of = |step: &Step| step.action().map(|taken| &self.plan.intents[taken.intent]);
         let of_the_part = self
             .steps
             .iter()
-            .filter(|step| step.acted() && intent_of(step).is_some_and(|it| it.part == part));
+            .filter(|step| step.acted() && self.plan.intent_behind(step).is_some_and(|it| it.part == part));
         let (log_in, taken): (Vec<&Step>, Vec<&Step>) =
-            of_the_part.partition(|step| intent_of(step).is_some_and(Intent::logs_in));
+            of_the_part.partition(|step| self.plan.intent_behind(step).is_some_and(Intent::logs_in));
         let by_a_model =
             self.plan.intents.iter().any(|intent| intent.part == part && intent.author == Author::Model);
         if other.is_empty()
@@ -59,7 +58,7 @@ impl Run<'_> {
         given_up.for_each(|intent| intent.progress = Progress::Dropped);
         self.plan.intents.splice(first..end, other.into_iter().map(|intent| Intent { part, ..intent }));
         self.plan.parts[part].known = false;
-        self.recorder.revision(self.steps.len() + 1, first, &self.plan.intents[first..])?;
+        self.record_the_plan_from(first)?;
         Ok(Some(first))
     }
 }

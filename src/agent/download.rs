@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use super::ending::Ending;
-use super::run::Run;
+use super::state::Run;
 use crate::domain::words::bare;
 use crate::domain::{Effect, Error, Expect, Intent, Progress, Result, Status, Verb};
 
@@ -37,8 +37,8 @@ impl Run<'_> {
     /// Waits for the downloads under way, and for one that the last step asked for by name.
     /// Gives an ending if one fails or does not come.
     pub async fn finish_downloads(&mut self) -> Result<Option<Ending>> {
-        let last = self.steps.iter().rfind(|step| step.acted()).and_then(|step| step.action());
-        let wanted = last.map(|taken| &self.plan.intents[taken.intent]).filter(|it| asks_for_a_file(it));
+        let last = self.steps.iter().rfind(|step| step.acted());
+        let wanted = last.and_then(|step| self.plan.intent_behind(step)).filter(|it| asks_for_a_file(it));
         let has_its_file = |intent: &&Intent| {
             let mut with_files =
                 self.steps.iter().filter(|step| step.downloaded).filter_map(|it| it.action());

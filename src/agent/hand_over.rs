@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 use super::Event;
 use super::challenge::{Challenge, Sort};
 use super::ending::Ending;
-use super::run::Run;
+use super::state::Run;
 use crate::domain::words::{fold, mentions};
 use crate::domain::{
     Action, Author, Candidate, Effect, IntentId, Kind, Progress, Purpose, Result, Risk, Ruling, Status, Step,
@@ -70,8 +70,19 @@ impl Run<'_> {
             .then(|| Need::from(&challenge))
     }
 
+    /// Gives an ending if a person is needed after the last step, and does not see to it.
+    pub async fn hand_over_at_the_end(&mut self) -> Result<Option<Ending>> {
+        self.wait_for_hand_back().await?;
+        while let Some(need) = self.need_at_the_end() {
+            if let Some(ending) = self.hand_over(self.new_step(), need).await? {
+                return Ok(Some(ending));
+            }
+        }
+        Ok(None)
+    }
+
     /// A run whose last action only led to a challenge has not had its outcome.
-    pub fn need_at_the_end(&self) -> Option<Need> {
+    fn need_at_the_end(&self) -> Option<Need> {
         let (challenge, last) =
             (Challenge::on(&self.view.screen)?, self.steps.iter().rfind(|step| step.acted())?);
         let is_new = !last.screen.shows(&challenge.words) && !self.was_answered();
@@ -131,16 +142,7 @@ impl Run<'_> {
     /// The step goes on record as not taken. Gives an ending unless a person has dealt with the need.
     pub async fn hand_over(&mut self, mut step: Step, need: Need) -> Result<Option<Ending>> {
         (step.taken, step.overtaken) = (None, true);
-        let (frame, masks, asked) =
-            (&self.view.frame, self.eye.masks(&self.view), Ruling::new(Verdict::Ask, &need.reason));
-        self.recorder.step(
-            &step,
-            &frame.image,
-            &masks,
-            frame.location.as_deref(),
-            &frame.windows,
-            &[asked],
-        )?;
+        self.record(&step, &[Ruling::new(Verdict::Ask, &need.reason)])?;
         let refusal = match self.surface.shows_to_a_person().await? {
             true => self.await_a_person(&need).await?,
             false if self.gate.on_desktop => Some("Run it without --virtual".to_owned()),
@@ -153,7 +155,9 @@ impl Run<'_> {
         self.recorder.ruling(step.number, &answer)?;
         self.handed_over_at = Some(step.number);
         self.steps.push(step);
-        need.instead_of.into_iter().for_each(|id| self.plan.intents[id].progress = Progress::Skipped);
+        if let Some(id) = need.instead_of {
+            self.plan.intents[id].progress = Progress::Skipped;
+        }
         Ok(refusal.map(|mend| {
             Ending::new(Status::Blocked, format!("{}. {mend}", need.reason.trim_end_matches('.')))
         }))
@@ -179,7 +183,7 @@ impl Run<'_> {
                 )));
             }
             if may_move_on && self.surface.settle(patience).await?.navigated {
-                self.view = self.eye.look(self.surface, None).await?;
+                self.see_afresh().await?;
                 if self.view.frame.tabs.len() == tabs && Challenge::on(&self.view.screen).is_none() {
                     break;
                 }

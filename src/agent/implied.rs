@@ -1,7 +1,7 @@
 //! Steps that a task in words leaves unsaid, because any person would take them: saving a change, and saying yes to
 //! the very deed that was ordered.
 
-use super::run::Run;
+use super::state::Run;
 use crate::domain::words::mentions;
 use crate::domain::{Author, Intent, IntentId, Progress, Purpose, Result, Step, Target, Verb, lexicon};
 use crate::policy;
@@ -52,7 +52,7 @@ impl Run<'_> {
 
     fn insert(&mut self, at: IntentId, implied: Intent) -> Result<()> {
         self.plan.intents.insert(at, implied);
-        self.recorder.revision(self.steps.len() + 1, at, &self.plan.intents[at..])
+        self.record_the_plan_from(at)
     }
 
     fn awaits_a_yes(&self, done: &Intent, next: Option<IntentId>) -> bool {

@@ -2,14 +2,19 @@
 
 mod access;
 mod act;
+mod advance;
+mod answer;
 mod challenge;
 mod decide;
 mod desktop;
 mod detour;
 mod diagnosis;
 mod download;
+mod effect;
 mod ending;
 mod eye;
+mod gate;
+mod give_up;
 mod hand_over;
 mod implied;
 mod large;
@@ -24,7 +29,9 @@ mod reread;
 mod resume;
 mod run;
 mod stage;
+mod stale;
 mod start;
+mod state;
 /// For the binary's MCP server. No part of the stable interface.
 #[doc(hidden)]
 pub mod stepwise;

@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use serde::Serialize;
 use serde_json::Value as Json;
 
+use super::answer;
 use super::ending::Ending;
 use crate::domain::{Secrets, Status};
 use crate::propose::Counsel;
@@ -118,7 +119,7 @@ impl Outcome {
         Self {
             status: ending.status,
             reason: secrets.scrub(&ending.reason),
-            answer: scrubbed(answer, secrets),
+            answer: answer::scrubbed(answer, secrets),
             steps,
             recalled_steps,
             warnings: warnings.iter().map(|warning| secrets.scrub(warning)).collect(),
@@ -132,16 +133,6 @@ impl Outcome {
             provider,
             run_dir: counsel.recorder.dir().to_owned(),
         }
-    }
-}
-
-fn scrubbed(answer: &Json, secrets: &Secrets) -> Json {
-    match answer {
-        Json::Object(fields) => {
-            fields.iter().map(|(name, value)| (name.clone(), scrubbed(value, secrets))).collect()
-        }
-        Json::Array(list) => list.iter().map(|value| scrubbed(value, secrets)).collect(),
-        single => single.as_str().map_or(Json::Null, |text| secrets.scrub(text).into()),
     }
 }
 

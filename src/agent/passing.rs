@@ -5,7 +5,7 @@ use std::cmp::Reverse;
 use image::RgbImage;
 
 use super::eye::{View, differ};
-use super::run::Run;
+use super::state::Run;
 use crate::domain::{Candidate, Effect, Element, Kind, Result, Screen};
 use crate::surface::Activity;
 use crate::verify::{self, Aftermath};

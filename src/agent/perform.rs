@@ -8,10 +8,10 @@ use serde_json::Value as Json;
 use super::diagnosis::Trail;
 use super::ending::{self, Ending};
 use super::manner::{Manner, Onlooker, Scene};
-use super::run::Run;
 use super::stage::Stage;
 use super::start::{Script, Start};
-use super::{Agent, Event, Outcome, takeover};
+use super::state::Run;
+use super::{Agent, Event, Outcome, answer, takeover};
 use crate::domain::{Result, Status};
 use crate::memory::episodic::{self, Recollection};
 use crate::propose::{Counsel, Follow, Proposer, Recall};
@@ -53,7 +53,7 @@ impl Agent {
         let on_event = Mutex::new(on_event);
         let tell =
             |event: Event| on_event.lock().unwrap_or_else(PoisonError::into_inner)(event.scrubbed(secrets));
-        let (mut counts, mut answer) = ((0, 0), ending::answer(&past.plan, &past.steps));
+        let (mut counts, mut answer) = ((0, 0), answer::so_far(&past.plan, &past.steps));
         let mut report = |event: Event| {
             if let Event::Step { recalled, .. } = event {
                 counts = (counts.0 + 1, counts.1 + usize::from(recalled));

@@ -1,6 +1,6 @@
 //! Second readings of a task's words, and second guesses at their targets.
 
-use super::run::Run;
+use super::state::Run;
 use crate::domain::words::mentions;
 use crate::domain::{
     Author, Candidate, Element, Intent, IntentId, Kind, Progress, Purpose, Result, Step, Target, Text, Value,
@@ -35,7 +35,7 @@ impl Run<'_> {
     fn put_in_its_place(&mut self, id: IntentId, other: Intent) -> Result<IntentId> {
         self.plan.intents[id].progress = Progress::Dropped;
         self.plan.intents.insert(id + 1, Intent { progress: Progress::Pending, ..other });
-        self.recorder.revision(self.steps.len() + 1, id + 1, &self.plan.intents[id + 1..])?;
+        self.record_the_plan_from(id + 1)?;
         Ok(id + 1)
     }
 
@@ -104,7 +104,7 @@ impl Run<'_> {
         let mut way: Vec<Intent> = self.plan.intents.drain(start..end).collect();
         way.sort_by_key(opens_a_form);
         let first = self.plan.insert_before(id, way);
-        self.recorder.revision(self.steps.len() + 1, first, &self.plan.intents[first..])?;
+        self.record_the_plan_from(first)?;
         Ok(Some(first))
     }
 

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use super::run::Run;
+use super::state::Run;
 use crate::domain::{
     Author, Effect, Error, Intent, Piece, Plan, Progress, Result, Risk, Secrets, Status, Step, Target, Value,
     Verb,
@@ -134,7 +134,7 @@ impl Run<'_> {
         let again = log_in_again(&self.plan, next, elsewhere, &self.task.secrets);
         if !again.is_empty() && skill::asks_to_log_in(&self.view.screen, &self.view.frame) {
             let at = self.plan.insert_before(next, again);
-            self.recorder.revision(self.steps.len() + 1, at, &self.plan.intents[at..])?;
+            self.record_the_plan_from(at)?;
         }
         Ok(())
     }

@@ -71,12 +71,13 @@ async fn open_first_page(
     task: &Resolved,
     gate: &Gate,
 ) -> Result<Option<Ending>> {
+    let allow = |address: Option<&str>| {
+        if let Some(url) = address.and_then(|address| Origins::parse(address).ok()) {
+            gate.origins.allow(url);
+        }
+    };
     // An attached browser's run began wherever its tab was.
-    location
-        .filter(|_| task.url.is_none())
-        .and_then(|url| Origins::parse(url).ok())
-        .into_iter()
-        .for_each(|url| gate.origins.allow(url));
+    allow(location.filter(|_| task.url.is_none()));
     if let Some(url) = location.filter(|url| gate.origins.allows(url)) {
         surface.perform(&Action::Navigate { url: url.into() }, &task.secrets).await?;
         if matches!(surface.settle(gate.time_left()).await?, Activity { failure: None, refused: None, .. }) {
@@ -88,13 +89,7 @@ async fn open_first_page(
             surface.perform(&Action::Navigate { url: Origins::parse(url)?.into() }, &task.secrets).await?;
         }
         // An attached browser starts where it is.
-        None => surface
-            .capture()
-            .await?
-            .location
-            .and_then(|url| Origins::parse(&url).ok())
-            .into_iter()
-            .for_each(|url| gate.origins.allow(url)),
+        None => allow(surface.capture().await?.location.as_deref()),
     }
     let activity = surface.settle(gate.time_left()).await?;
     match activity.failure.filter(|failure| failure.starts_with("GET")) {

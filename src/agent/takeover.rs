@@ -8,7 +8,7 @@ use tokio::time::timeout;
 
 use super::Event;
 use super::ending::Ending;
-use super::run::Run;
+use super::state::Run;
 use crate::domain::{Result, Status};
 use crate::policy::Clock;
 use crate::surface::{Control, STOP_KEY};
@@ -47,7 +47,7 @@ impl Run<'_> {
         while let Some(mut control) = self.surface.control().filter(|_| self.a_person_intervened()) {
             _ = control.wait_for(|control| *control != Control::Person).await.map(drop);
             self.surface.take_back().await?;
-            self.view = self.eye.look(self.surface, None).await?;
+            self.see_afresh().await?;
             self.last_action = Instant::now();
         }
         Ok(())

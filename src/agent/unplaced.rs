@@ -1,6 +1,6 @@
 //! What a task says and no intent holds, until a screen shows where it belongs.
 
-use super::run::Run;
+use super::state::Run;
 use crate::domain::words::{mentions, stems};
 use crate::domain::{
     Element, Intent, IntentId, Kind, Progress, Risk, Step, Target, Text, Value, Verb, lexicon, on_this_page,
