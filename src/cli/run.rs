@@ -1,4 +1,4 @@
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use clap::Args;
@@ -80,10 +80,8 @@ pub fn pair(written: &str) -> std::result::Result<(String, String), &'static str
 
 /// Words, or the path of a task file. A path with spaces counts only if the file exists.
 pub fn task_from(argument: &str) -> Result<Task> {
-    let named_as_a_file = [".yaml", ".yml"].iter().any(|end| argument.to_lowercase().ends_with(end));
-    if named_as_a_file
-        && (!argument.contains(char::is_whitespace) || std::path::Path::new(argument).is_file())
-    {
+    let may_be_a_path = !argument.contains(char::is_whitespace) || Path::new(argument).is_file();
+    if Task::is_a_file_name(argument) && may_be_a_path {
         Task::from_file(argument)
     } else {
         Ok(Task::from_words(argument))

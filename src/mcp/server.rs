@@ -1,6 +1,6 @@
 //! What the tools share: the agent, the place that the user set up, and the session that is open.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use handeye::stepwise::{self, Session};
 use handeye::{Agent, Options, Task};
@@ -69,7 +69,7 @@ impl Server {
         let entries = self.tasks.iter().flat_map(|folder| folder.read_dir()).flatten().flatten();
         let mut names: Vec<String> =
             entries.filter_map(|entry| entry.file_name().into_string().ok()).collect();
-        names.retain(|name| is_a_file_name(name));
+        names.retain(|name| Task::is_a_file_name(name));
         names.sort();
         names
     }
@@ -81,7 +81,9 @@ impl Server {
             Some(folder) if names.iter().any(|name| name == words) => {
                 Ok(Task::from_file(folder.join(words))?)
             }
-            _ if !is_a_file_name(words) || words.contains(char::is_whitespace) => Ok(Task::from_words(words)),
+            _ if !Task::is_a_file_name(words) || words.contains(char::is_whitespace) => {
+                Ok(Task::from_words(words))
+            }
             Some(_) => {
                 Err(Refusal(format!("There is no such task file. Name one of: {}.", names.join(", "))))
             }
@@ -97,10 +99,4 @@ impl Server {
             session.close().await.iter().for_each(|warning| eprintln!("warning: {warning}"));
         }
     }
-}
-
-fn is_a_file_name(name: &str) -> bool {
-    Path::new(name)
-        .extension()
-        .is_some_and(|end| end.eq_ignore_ascii_case("yaml") || end.eq_ignore_ascii_case("yml"))
 }

@@ -34,10 +34,6 @@ use yaml::{Node, Shape};
 
 const LARGEST_TASK_BYTES: usize = 256 << 10;
 
-pub fn is_named_as_a_task_file(path: &Path) -> bool {
-    path.extension().is_some_and(|end| end.eq_ignore_ascii_case("yaml") || end.eq_ignore_ascii_case("yml"))
-}
-
 /// What to do, where, and with which values.
 #[derive(Debug, Clone, Default)]
 pub struct Task {
@@ -108,6 +104,13 @@ impl Task {
     /// Reads a YAML task file. Its steps are checked when the task runs, once all variables are known.
     pub fn from_file(path: impl AsRef<Path>) -> Result<Self> {
         file::read(path.as_ref())
+    }
+
+    /// For the binary. No part of the stable interface.
+    #[doc(hidden)]
+    pub fn is_a_file_name(path: impl AsRef<Path>) -> bool {
+        let end = path.as_ref().extension();
+        end.is_some_and(|end| end.eq_ignore_ascii_case("yaml") || end.eq_ignore_ascii_case("yml"))
     }
 
     /// The task of a file that is yet to be written into `folder`.

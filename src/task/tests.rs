@@ -120,7 +120,7 @@ fn a_value_keeps_its_own_quotes_and_spelling() {
 #[test]
 fn letter_case_matters_neither_in_a_truth_nor_in_the_file_s_ending() {
     assert!(resolve("isolated: TRUE\nvirtual: No\ndo: [{click: Save}]").is_ok());
-    assert!(is_named_as_a_task_file(Path::new("SAVE.YML")));
+    assert!(Task::is_a_file_name("SAVE.YML"));
 }
 
 #[test]

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use crate::collect::digest;
 use crate::collect::disk::inside;
 use crate::domain::{Error, Result};
-use crate::task::{Task, is_named_as_a_task_file};
+use crate::task::Task;
 
 pub struct Entry {
     /// Names its folder in the collection.
@@ -57,7 +57,7 @@ fn files_of(argument: &str) -> Result<Vec<Option<PathBuf>>> {
         let is_a_path = path.is_file() || !argument.contains(char::is_whitespace);
         return Ok(vec![is_a_path.then(|| path.to_owned())]);
     }
-    let files: Vec<_> = inside(path).filter(|path| is_named_as_a_task_file(path)).map(Some).collect();
+    let files: Vec<_> = inside(path).filter(|path| Task::is_a_file_name(path)).map(Some).collect();
     match files.is_empty() {
         true => Err(Error::new(
             format!("There is no .yaml file in {argument}"),

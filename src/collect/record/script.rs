@@ -11,7 +11,7 @@ const LONGEST_NAME: usize = 3;
 pub fn check_the_place(file: &Path) -> Result<()> {
     let folder = file.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."));
     let problem = match tempfile::tempfile_in(folder) {
-        _ if !task::is_named_as_a_task_file(file) => "does not end in .yaml".into(),
+        _ if !task::Task::is_a_file_name(file) => "does not end in .yaml".into(),
         _ if file.symlink_metadata().is_ok() => "exists already".into(),
         Err(cause) => format!("cannot be written: {cause}"),
         Ok(_) => return Ok(()),
