@@ -1,6 +1,8 @@
 //! The `handeye` command.
 
 mod cli;
+// The library's own file, which is no part of its interface.
+mod files;
 mod mcp;
 
 use std::process::ExitCode;

@@ -1,13 +1,13 @@
 //! The configuration file: defaults for the flags that commands share.
 
 use std::collections::BTreeMap;
-use std::io::Read;
 use std::path::{Path, PathBuf};
 
 use clap::{Arg, Args, Command};
 use serde_json::Value as Json;
 
 use super::setup::Running;
+use crate::files;
 
 const LARGEST_BYTES: u64 = 64 << 10;
 
@@ -41,16 +41,8 @@ pub fn apply(mut command: Command) -> Result<Command, String> {
 }
 
 fn read(path: &Path) -> Result<BTreeMap<String, Json>, String> {
-    let mut text = String::new();
-    if !path.is_file() {
-        return Err("it is not a file".into());
-    }
-    let file = std::fs::File::open(path).map_err(|why| why.to_string())?;
-    if file.take(LARGEST_BYTES + 1).read_to_string(&mut text).map_err(|why| why.to_string())? as u64
-        > LARGEST_BYTES
-    {
-        return Err(format!("it is larger than {} KiB", LARGEST_BYTES >> 10));
-    }
+    let bytes = files::read(path, LARGEST_BYTES).map_err(|why| why.to_string())?;
+    let text = String::from_utf8(bytes).map_err(|_| "it is not UTF-8 text")?;
     let settings: Option<_> = serde_saphyr::from_str(&text).map_err(|why| first_line(&why))?;
     Ok(settings.unwrap_or_default())
 }

@@ -149,15 +149,10 @@ fn setting(name: &str) -> Option<String> {
 }
 
 fn read(path: &Path) -> Result<Vec<u8>> {
-    let unreadable = |why: &dyn std::fmt::Display| {
-        Error::new(format!("Cannot read {}: {why}", path.display()), "Replace the file or remove it")
-    };
-    let metadata = path.metadata().map_err(|error| unreadable(&error))?;
     // Protocol Buffers, and so ONNX files, end at 2 GiB.
-    if !metadata.is_file() || metadata.len() >= 2 << 30 {
-        return Err(unreadable(&"it is not a file under 2 GiB"));
-    }
-    std::fs::read(path).map_err(|error| unreadable(&error))
+    crate::files::read(path, 2 << 30).map_err(|why| {
+        Error::new(format!("Cannot read {}: {why}", path.display()), "Replace the file or remove it")
+    })
 }
 
 #[cfg(test)]

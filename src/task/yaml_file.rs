@@ -1,32 +1,28 @@
 //! From a file's bytes to YAML.
 
-use std::fmt::Display;
-use std::io::Read;
+use std::io::ErrorKind;
 use std::path::Path;
 
 use super::LARGEST_TASK_BYTES;
 use super::yaml::{self, Node};
 use crate::domain::{Error, Result};
+use crate::files;
+
+const SPLIT_IT: &str = "Split it into several";
 
 /// `sort` says what the file is, for its errors.
 pub fn read(path: &Path, sort: &str) -> Result<Node> {
-    let unreadable = |why: &dyn Display| {
-        Error::new(format!("Cannot read the {sort} file {}: {why}", path.display()), "Check its path")
-    };
-    // Opening a pipe could wait for ever.
-    if !path.metadata().map_err(|why| unreadable(&why))?.is_file() {
-        return Err(unreadable(&"it is not a file"));
-    }
-    let mut bytes = Vec::new();
-    let file = std::fs::File::open(path).map_err(|why| unreadable(&why))?;
-    file.take(LARGEST_TASK_BYTES as u64 + 1).read_to_end(&mut bytes).map_err(|why| unreadable(&why))?;
+    let bytes = files::read(path, LARGEST_TASK_BYTES as u64).map_err(|why| {
+        let mend = if why.kind() == ErrorKind::FileTooLarge { SPLIT_IT } else { "Check its path" };
+        Error::new(format!("Cannot read the {sort} file {}: {why}", path.display()), mend)
+    })?;
     parse(&bytes, &path.display().to_string())
 }
 
 pub fn parse(bytes: &[u8], file: &str) -> Result<Node> {
     if bytes.len() > LARGEST_TASK_BYTES {
         let problem = format!("{file} is larger than {} KiB", LARGEST_TASK_BYTES >> 10);
-        return Err(Error::new(problem, "Split it into several"));
+        return Err(Error::new(problem, SPLIT_IT));
     }
     yaml::parse(&decode(bytes, file)?, file)
 }

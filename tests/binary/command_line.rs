@@ -46,6 +46,7 @@ fn a_faulty_configuration_is_refused_with_its_path() {
         ("headed: 3", "true or false"),
         ("model: [a, b]", "multiple times"),
         ("- a list", "line 1"),
+        (&"#".repeat(65 << 10), "at most 64 KiB"),
     ] {
         configured(&home, settings, &["memory", "list"]).is("error", fault).is("error", "config.yaml");
     }
