@@ -6,6 +6,7 @@ pub mod kindred;
 mod point;
 mod reason;
 mod recall;
+mod revised;
 
 use async_trait::async_trait;
 

@@ -5,6 +5,7 @@ use std::sync::Arc;
 use async_trait::async_trait;
 
 use super::Proposer;
+use super::revised::Revised;
 use crate::domain::{
     Author, Candidate, Element, Proposal, Purpose, Result, Secrets, Source, Step, Then, Verb,
 };
@@ -52,10 +53,8 @@ impl Recall<'_> {
         let Some(intents) = route.intents(&values, self.secrets) else {
             return Ok(Vec::new());
         };
-        let mut plan = plan.clone();
-        let id = plan.revise(situation.id, &intents);
         let first =
-            self.for_a_step(&Situation { plan: &plan, id, ..*situation })?.into_iter().find(is_trusted);
+            self.for_a_step(&Revised::new(situation, &intents).situation())?.into_iter().find(is_trusted);
         let proposal = Proposal {
             thought: "This task has been done before.".into(),
             intents,

@@ -7,6 +7,7 @@ use super::brief::Brief;
 use super::reply::{Next, Setting, Written};
 use crate::domain::{Candidate, Fact, Proposal, Purpose, Result, Source, Status, Then};
 use crate::llm::{Fault, Reply};
+use crate::propose::revised::Revised;
 use crate::skill::{self, Situation};
 use crate::verify::{self, Claim, is_trusted};
 
@@ -36,9 +37,8 @@ pub fn weigh(
         Ok(read) => read,
         Err(flaw) => return Ok(Err(flaw)),
     };
-    let mut plan = situation.plan.clone();
-    let id = plan.revise(situation.id, &proposal.intents);
-    let revised = Situation { plan: &plan, id, ..*situation };
+    let revised = Revised::new(situation, &proposal.intents);
+    let revised = revised.situation();
     let first = match &proposal.then {
         Then::End(_, reason) => {
             Ok(Candidate { trust: EVEN, completes: false, ..skill::inaction(&revised, reason) })
@@ -149,9 +149,7 @@ impl Flaw {
             }),
             _ => None,
         };
-        let mut plan = situation.plan.clone();
-        let id = plan.revise(situation.id, &[]);
-        let ending = skill::inaction(&Situation { plan: &plan, id, ..*situation }, &reason);
+        let ending = skill::inaction(&Revised::new(situation, &[]).situation(), &reason);
         let proposal = Proposal::of(Then::End(status, reason));
         Candidate {
             source: Source::Reason,

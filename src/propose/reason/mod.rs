@@ -12,6 +12,7 @@ use super::{Counsel, Point, Proposer};
 use crate::domain::{Author, Candidate, Effect, Purpose, Result, Screen, Verb};
 use crate::llm::Client;
 use crate::memory::episodic::Recollection;
+use crate::propose::revised::Revised;
 use crate::skill::Situation;
 use crate::verify::is_trusted;
 use brief::Brief;
@@ -83,9 +84,8 @@ impl Reason<'_> {
         let (Some(grounder), Some(proposal)) = (self.grounder, winner.proposal.clone()) else {
             return Ok(());
         };
-        let mut plan = situation.plan.clone();
-        let id = plan.revise(situation.id, &proposal.intents);
-        let revised = Situation { plan: &plan, id, ..*situation };
+        let revised = Revised::new(situation, &proposal.intents);
+        let revised = revised.situation();
         if grounder.is_wanted(&revised, Some(&*winner).filter(|winner| is_trusted(winner)))
             && let Some(found) = grounder.propose(&revised).await?.into_iter().find(is_trusted)
         {
