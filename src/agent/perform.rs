@@ -39,7 +39,7 @@ impl Agent {
 
     pub(super) async fn perform(
         &self,
-        Script { task, past, location, mut gate, recorder, memory }: Script,
+        Script { task, past, location, just_seen, mut gate, recorder, memory }: Script,
         stage: &mut Stage<'_>,
         Manner { mut onlooker, dice, wariness }: Manner<'_>,
         mut on_event: impl FnMut(Event) + Send,
@@ -71,7 +71,7 @@ impl Agent {
                 return Ok(ending);
             }
             let (surface, eye) = stage.parts()?;
-            let view = eye.look(surface, None).await?;
+            let view = eye.look(surface, just_seen.as_ref()).await?;
             if let Some(onlooker) = &mut onlooker
                 && !onlooker.begin(Scene { surface, view: &view, task: &task }).await
             {

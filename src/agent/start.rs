@@ -6,7 +6,7 @@ use std::sync::Arc;
 use super::planning::Job;
 use super::resume::Resumption;
 use super::stage::Stage;
-use super::{Agent, Options, Planner};
+use super::{Agent, Options, Planner, View};
 use crate::domain::{Error, Ledger, Program, Result, Secrets};
 use crate::memory::episodic::{Recollection, Store};
 use crate::policy::{Clock, Gate, Origins, Policy};
@@ -20,6 +20,8 @@ pub struct Script {
     pub past: Past,
     /// Where a resumed run goes on.
     pub location: Option<String>,
+    /// It serves as the first look, if the picture is still the same.
+    pub just_seen: Option<View>,
     pub gate: Gate,
     pub recorder: Recorder,
     pub memory: Result<Option<Recollection>>,
@@ -59,7 +61,7 @@ impl Agent {
         let recorder = Recorder::create(home, task.secrets.clone())?;
         recorder.start(&words, task.url.as_deref(), &plan, &self.provider(), &settings)?;
         let past = Past { plan, ledger: Ledger::default(), steps: Vec::new() };
-        Ok(Script { task, past, location: None, gate, recorder, memory })
+        Ok(Script { task, past, location: None, just_seen: None, gate, recorder, memory })
     }
 
     /// What the first run was allowed and forbidden still holds, besides what the options add.
@@ -85,7 +87,7 @@ impl Agent {
         let stage = self.stage(&mut task, desktop)?;
         let recorder = Recorder::resume(claim, task.secrets.clone(), pictures, undone_from, &settings)?;
         let memory = self.recollection(&task, gate.program.as_ref());
-        Ok(Start { script: Script { task, past, location, gate, recorder, memory }, stage })
+        Ok(Start { script: Script { task, past, location, just_seen: None, gate, recorder, memory }, stage })
     }
 
     /// Opens the desktop if the task is for one, and tells the gate its program.

@@ -25,6 +25,7 @@ pub use origin::Origins;
 pub use rules::Policy;
 pub use wary::Wariness;
 
+#[derive(Clone)]
 pub struct Gate {
     pub origins: Arc<Origins>,
     pub policy: Arc<Policy>,

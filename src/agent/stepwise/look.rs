@@ -2,7 +2,7 @@
 
 use std::io::Cursor;
 
-use image::{ImageFormat, RgbImage};
+use image::ImageFormat;
 use serde::Serialize;
 
 use crate::agent::View;
@@ -20,27 +20,36 @@ pub struct Look {
     pub size: [u32; 2],
     pub elements: Vec<Element>,
     #[serde(skip)]
-    marked: RgbImage,
+    unpainted: Unpainted,
+}
+
+/// What the picture is made from, for the few calls that ask for it.
+struct Unpainted {
+    view: View,
+    masks: Vec<Rect>,
+    scrubber: Scrubber,
 }
 
 impl Look {
-    pub(super) fn of(View { frame, screen }: &View, masks: &[Rect], secrets: &Secrets) -> Self {
-        let scrubber = Scrubber(secrets.clone());
+    pub(super) fn of(view: &View, masks: Vec<Rect>, secrets: &Secrets) -> Self {
+        let (View { frame, screen }, scrubber) = (view, Scrubber(secrets.clone()));
         let titles = frame.tabs.iter().chain(frame.windows.iter().map(|window| &window.title));
         Self {
             location: frame.location.as_deref().map(|location| scrubber.text(location)),
             titles: titles.map(|title| scrubber.text(title)).collect(),
             dialog: frame.dialog.as_ref().map(|dialog| scrubber.text(&dialog.message)),
             size: frame.image.dimensions().into(),
-            elements: screen.elements.iter().map(|element| scrubber.element(element, masks)).collect(),
-            marked: picture::marked(&scrubber.picture(&frame.image, screen, masks), screen.elements.iter()),
+            elements: screen.elements.iter().map(|element| scrubber.element(element, &masks)).collect(),
+            unpainted: Unpainted { view: view.clone(), masks, scrubber },
         }
     }
 
     /// With each element's box and id.
     pub fn png(&self) -> Vec<u8> {
+        let Unpainted { view: View { frame, screen }, masks, scrubber } = &self.unpainted;
+        let marked = picture::marked(&scrubber.picture(&frame.image, screen, masks), screen.elements.iter());
         let mut png = Cursor::new(Vec::new());
-        self.marked.write_to(&mut png, ImageFormat::Png).expect("memory takes any picture");
+        marked.write_to(&mut png, ImageFormat::Png).expect("memory takes any picture");
         png.into_inner()
     }
 }

@@ -1,16 +1,17 @@
 //! A surface that stays open while orders come one by one. Each order is a run of its own, with its gate and its record.
 
+mod fence;
 mod look;
 mod order;
 
-use std::sync::Arc;
-
 use super::manner::Manner;
 use super::stage::Stage;
+use super::start::Script;
 use super::{Agent, Event, Outcome, View, download};
 use crate::domain::{Error, Result, Secrets, Status};
-use crate::policy::{Gate, Origins};
+use crate::policy::{Clock, Gate};
 use crate::task::{Resolved, Task};
+pub use fence::{check_address, with_variable};
 pub use look::Look;
 pub use order::Order;
 
@@ -19,7 +20,7 @@ pub struct Session<'a> {
     /// Where it began, with the variables and secrets that orders may name.
     place: Task,
     stage: Stage<'static>,
-    /// Its origins and its program hold for every order.
+    /// It holds for every order, but for its clock.
     gate: Gate,
     /// Also those that stood in the words of orders.
     secrets: Secrets,
@@ -69,7 +70,7 @@ impl<'a> Session<'a> {
     }
 
     fn look_of(&self, view: &View) -> Look {
-        Look::of(view, &self.stage.eye.masks(view), &self.secrets)
+        Look::of(view, self.stage.eye.masks(view), &self.secrets)
     }
 
     pub async fn obey(
@@ -80,9 +81,10 @@ impl<'a> Session<'a> {
     ) -> Result<Outcome> {
         let (agent, task) = (self.agent, order.task(&self.place)?.resolve()?);
         let mut task = Resolved { secrets: self.secrets.clone(), ..task };
+        let mut just_seen = None;
         if let Order::On { element, .. } = order {
-            let now = self.view().await?;
-            order::bind(&mut task, order::still_standing(*element, self.shown.as_ref(), &now)?);
+            let now = just_seen.insert(self.view().await?);
+            order::bind(&mut task, order::still_standing(*element, self.shown.as_ref(), now)?);
         }
         let mut job = agent.job(task, None)?;
         (job.plan.goes_on, self.secrets) = (true, job.task.secrets.clone());
@@ -90,9 +92,8 @@ impl<'a> Session<'a> {
             // The element's name is the screen's text, which asks for nothing.
             job.plan.parts.iter_mut().for_each(|part| part.orders.clear());
         }
-        let (origins, program) = (Arc::clone(&self.gate.origins), self.gate.program.clone());
-        let gate = Gate { origins, program, ..agent.gate(&job.task, &agent.settings(&job.task, None), 0)? };
-        let script = agent.script(job, &agent.options.home, gate, Ok(None))?;
+        let gate = Gate { clock: Clock::start(self.gate.time), ..self.gate.clone() };
+        let script = Script { just_seen, ..agent.script(job, &agent.options.home, gate, Ok(None))? };
         self.stage.parts()?.0.take_back().await?;
         let outcome = agent.perform(script, &mut self.stage, Manner::default(), on_event, stop).await;
         // A surface that has failed says so at the next call, and this outcome must not be lost.
@@ -109,41 +110,5 @@ impl<'a> Session<'a> {
         let (surface, eye) = self.stage.parts()?;
         let silent = |_| Error::new("The screen could not be seen in time", "Close it, and open it again");
         tokio::time::timeout(self.agent.options.timeout, eye.look(surface, None)).await.map_err(silent)?
-    }
-}
-
-/// Refuses an address that a caller may not choose, where the user has set the place up as `place`.
-pub fn check_address(agent: &Agent, place: &Task, address: &str) -> Result<()> {
-    let (options, url) = (&agent.options, Origins::parse(address)?);
-    let place = place.with_only(&[], None).resolve()?;
-    let gate = agent.gate(&place, &agent.settings(&place, None), 0)?;
-    let own = place.url.as_deref().map(Origins::parse).transpose()?;
-    let is_fenced = own.is_some() || !options.allow.is_empty();
-    let (problem, mend): (String, _) = match () {
-        _ if place.desktop.is_some() => ("The server works on the desktop".into(), "Leave the address out"),
-        _ if is_fenced && !gate.origins.allows(url.as_str()) => {
-            (gate.origins.refusal(url.as_str()), "Only whoever starts the server can do that")
-        }
-        _ if options.http_auth.is_some() && own.is_none_or(|own| own.origin() != url.origin()) => {
-            ("--http-auth is for the origin of the server's --url alone".into(), "Begin there")
-        }
-        _ if !is_fenced && !place.secrets.names().is_empty() => (
-            "The server holds secrets, and so opens only origins that it was given".into(),
-            "Start it with --url or --allow",
-        ),
-        _ if !is_fenced && url.scheme() == "file" => (
-            "The server opens files only in folders that it was given".into(),
-            "Start it with --allow file:///FOLDER/",
-        ),
-        _ => return Ok(()),
-    };
-    Err(Error::new(problem, mend))
-}
-
-/// Variables reach the environment of a task file's commands, so a caller may set only those that the task has.
-pub fn with_variable(task: Task, name: String, value: String) -> Result<Task> {
-    match task.variables().contains(&name) {
-        true => Ok(task.var(name, value)),
-        false => Err(Error::new(format!("The task has no variable `{name}`"), "Leave it out")),
     }
 }
