@@ -9,8 +9,9 @@ use indicatif::{HumanDuration, ProgressBar, ProgressStyle};
 use serde_json::json;
 
 use super::output::{Output, note};
-use super::run::{Place, interrupted};
+use super::place::Place;
 use super::setup::{Running, seconds, workers};
+use super::signal::interrupted;
 use super::stats;
 
 #[derive(Args)]

@@ -7,9 +7,11 @@ use clap::Args;
 use serde_json::json;
 use tokio::net::TcpListener;
 
+use super::outcome::announce;
 use super::output::{Output, note};
 use super::run;
 use super::setup::Running;
+use super::signal::interrupted;
 
 const PAGE: &str = include_str!("../../assets/demo/index.html");
 const EXAMPLE: &str = include_str!("../../assets/demo/task.txt");
@@ -51,7 +53,7 @@ pub async fn demo(arguments: Arguments, output: Output) -> handeye::Result<ExitC
     };
     if arguments.serve {
         output.result(&json!({ "url": site.url }), || site.url.clone());
-        run::interrupted().await;
+        interrupted().await;
         return Ok(ExitCode::SUCCESS);
     }
     let words = arguments.task.as_deref().unwrap_or(EXAMPLE.trim());
@@ -60,7 +62,7 @@ pub async fn demo(arguments: Arguments, output: Output) -> handeye::Result<ExitC
     }
     let outcome = run::carry_out(&run::task_from(words)?.url(&site.url), arguments.running.options()).await?;
     let report = handeye::trajectory::write_report(&outcome.run_dir)?;
-    let exit = run::announce(&outcome, output);
+    let exit = announce(&outcome, output);
     note(&format!("report: {}", report.display()));
     Ok(exit)
 }

@@ -6,8 +6,9 @@ use handeye::collect::{self, Expedition, Explored};
 use handeye::{Result, Task};
 
 use super::output::{Output, note};
-use super::run::{Place, interrupted};
+use super::place::Place;
 use super::setup::{Running, workers};
+use super::signal::interrupted;
 
 #[derive(Args)]
 pub struct Arguments {

@@ -4,8 +4,9 @@ use std::process::ExitCode;
 use clap::Args;
 
 use super::output::note;
-use super::run::{Place, interrupted};
+use super::place::Place;
 use super::setup::Running;
+use super::signal::interrupted;
 use crate::mcp::{Server, serve};
 
 #[derive(Args)]

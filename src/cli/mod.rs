@@ -10,7 +10,10 @@ mod export;
 mod locate;
 mod mcp;
 mod memory;
+mod outcome;
 mod output;
+mod place;
+mod progress;
 mod prune;
 mod record;
 mod report;
@@ -19,6 +22,7 @@ mod rows;
 mod run;
 mod see;
 mod setup;
+mod signal;
 mod stats;
 mod trace;
 mod tune;
@@ -28,8 +32,9 @@ use std::process::ExitCode;
 use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
 use serde_json::json;
 
+pub use outcome::account;
 use output::Output;
-pub use run::{account, progress_line};
+pub use progress::progress_line;
 
 /// Does tasks in a browser or on a desktop by looking at the screen, with local models and no key.
 ///

@@ -4,9 +4,12 @@ use std::process::ExitCode;
 use clap::Args;
 use handeye::{Agent, Result, Task};
 
+use super::outcome::announce_as;
 use super::output::{Output, note};
-use super::run::{self, Place};
+use super::place::Place;
+use super::progress::show;
 use super::setup::Running;
+use super::signal::interrupted;
 
 const AS_SHOWN: &str = "Do what the screen recording shows";
 
@@ -32,13 +35,13 @@ pub async fn record(arguments: Arguments, output: Output) -> Result<ExitCode> {
     let recorded = match video {
         Some(video) => {
             let task = place.of(Task::from_words(words.unwrap_or(AS_SHOWN)));
-            handeye::collect::follow_video(options, &task, &video, out, run::show, run::interrupted()).await?
+            handeye::collect::follow_video(options, &task, &video, out, show, interrupted()).await?
         }
         None => {
             let (agent, task) = (Agent::new(options).await?, place.of(Task::default()));
-            handeye::collect::record(&agent, &task, words, out, note, run::interrupted()).await?
+            handeye::collect::record(&agent, &task, words, out, note, interrupted()).await?
         }
     };
     let file = recorded.task_file.iter().map(|file| format!("\ntask file: {}", file.display()));
-    Ok(run::announce_as(&recorded, &recorded.outcome, &file.collect::<String>(), output))
+    Ok(announce_as(&recorded, &recorded.outcome, &file.collect::<String>(), output))
 }

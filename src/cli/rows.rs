@@ -6,8 +6,10 @@ use handeye::collect::{Batch, RowNews, RowTally};
 use handeye::{Agent, Preview, Result};
 use serde_json::json;
 
+use super::outcome::explain;
 use super::output::{Output, note};
-use super::run::{explain, interrupted, show};
+use super::progress::show;
+use super::signal::interrupted;
 
 pub async fn run(batch: &Batch, agent: &Agent, output: Output) -> Result<ExitCode> {
     let tell = |news: RowNews| match news {

@@ -2,12 +2,13 @@
 
 use std::io::{IsTerminal, stderr, stdin};
 use std::path::PathBuf;
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::Arc;
 use std::time::Duration;
 
 use clap::Args;
 use handeye::{Device, Options, Planner};
-use indicatif::{ProgressBar, ProgressStyle};
+
+use super::progress::download_bar;
 
 #[derive(Args)]
 #[command(next_help_heading = "Local models")]
@@ -203,28 +204,4 @@ pub fn workers(asked: Option<u16>) -> usize {
 pub fn seconds(written: &str) -> Result<Duration, &'static str> {
     let number = written.parse().ok().filter(|seconds| *seconds > 0.0 && *seconds <= 1e7);
     number.map(Duration::from_secs_f64).ok_or("write a number of seconds above 0")
-}
-
-/// One bar for each download. Where stderr is no terminal, a line in its place.
-fn download_bar() -> impl Fn(&str, u64, Option<u64>) + Send + Sync {
-    let bars: Mutex<Vec<(String, ProgressBar)>> = Mutex::default();
-    move |name, bytes, total| {
-        let mut bars = bars.lock().unwrap_or_else(PoisonError::into_inner);
-        if bars.last().is_none_or(|(shown, _)| shown != name) {
-            let style = ProgressStyle::with_template("{msg} {wide_bar} {bytes}/{total_bytes}")
-                .unwrap_or(ProgressStyle::default_bar());
-            let bar = ProgressBar::no_length().with_style(style).with_message(format!("Downloading {name}"));
-            if bar.is_hidden() && bars.iter().all(|(shown, _)| shown != name) {
-                super::output::note(&bar.message());
-            }
-            bars.push((name.to_owned(), bar));
-        }
-        if let Some((_, bar)) = bars.last() {
-            total.into_iter().for_each(|total| bar.set_length(total));
-            bar.set_position(bytes);
-            if total == Some(bytes) {
-                bar.finish_and_clear();
-            }
-        }
-    }
 }

@@ -1,0 +1,53 @@
+//! Flags that several commands share, as changes to a task.
+
+use clap::Args;
+use handeye::Task;
+
+/// Where a task takes place, and with which values.
+#[derive(Args, Clone)]
+pub struct Place {
+    /// The page to start on
+    #[arg(long)]
+    url: Option<String>,
+    /// Work on the desktop, in the program that is active
+    #[arg(long, conflicts_with_all = ["url", "cdp"])]
+    desktop: bool,
+    /// Work on the desktop, in the program that this command starts
+    #[arg(long, value_name = "COMMAND", conflicts_with_all = ["url", "cdp"])]
+    launch: Option<String>,
+    /// Launch it on a private display, and leave the mouse to you
+    #[arg(long = "virtual", conflicts_with_all = ["url", "cdp"])]
+    is_virtual: bool,
+    /// A value for {NAME} in the task
+    #[arg(long, value_name = "NAME=VALUE", value_parser = pair)]
+    var: Vec<(String, String)>,
+    /// A secret for {NAME}, read from an environment variable and never stored
+    #[arg(long, value_name = "NAME=ENV_VAR", value_parser = pair)]
+    secret: Vec<(String, String)>,
+    /// Type the current one-time code for {NAME}, from the seed in an environment variable
+    #[arg(long, value_name = "NAME=ENV_VAR", value_parser = pair)]
+    totp: Vec<(String, String)>,
+}
+
+impl Place {
+    pub fn of(self, mut task: Task) -> Task {
+        task = self.url.into_iter().fold(task, Task::url);
+        task = self.launch.into_iter().fold(task, Task::launch);
+        if self.desktop {
+            task = task.desktop();
+        }
+        if self.is_virtual {
+            task = task.virtual_display();
+        }
+        task = self.var.into_iter().fold(task, |task, (name, value)| task.var(name, value));
+        task = self.totp.into_iter().fold(task, |task, (name, variable)| task.totp(name, variable));
+        self.secret.into_iter().fold(task, |task, (name, variable)| task.secret(name, variable))
+    }
+}
+
+pub fn pair(written: &str) -> Result<(String, String), &'static str> {
+    written
+        .split_once('=')
+        .map(|(name, value)| (name.to_owned(), value.to_owned()))
+        .ok_or("put = after the name")
+}
