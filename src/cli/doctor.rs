@@ -30,52 +30,60 @@ struct Finding {
     name: &'static str,
     ok: bool,
     detail: String,
+    /// It is lacking, and was not asked for.
+    #[serde(skip)]
+    is_skipped: bool,
 }
 
-fn finding(name: &'static str, result: Result<String, String>) -> Finding {
-    Finding { name, ok: result.is_ok(), detail: result.unwrap_or_else(|fault| fault) }
+impl Finding {
+    fn new(name: &'static str, result: Result<String, impl ToString>) -> Self {
+        let ok = result.is_ok();
+        Self { name, ok, detail: result.unwrap_or_else(|fault| fault.to_string()), is_skipped: false }
+    }
+
+    fn line(&self) -> String {
+        let mark = match self.ok {
+            true if self.is_skipped => "skip",
+            true => "ok",
+            false => "FAIL",
+        };
+        format!("{mark:<4} {:<8} {}", self.name, self.detail)
+    }
 }
 
 pub async fn doctor(arguments: Arguments, output: Output) -> ExitCode {
     let mut options = arguments.running.options();
-    let mut findings = vec![finding("home", writable(&options))];
+    let mut findings = vec![Finding::new("home", writable(&options))];
     let episodes = std::mem::take(&mut options.memory).then(|| Memory::open(&options.home)?.list());
     let wants_a_desktop = arguments.desktop || arguments.is_virtual || arguments.launch.is_some();
     let launches = options.cdp.is_none() && !wants_a_desktop;
     if launches {
-        findings
-            .push(finding("browser", options.describe_browser().await.map_err(|error| error.to_string())));
+        findings.push(Finding::new("browser", options.describe_browser().await));
     }
     let desktop = match options.describe_desktop(arguments.is_virtual, arguments.launch.as_deref()).await {
         // A server that only runs browser tasks is sound without one.
-        Err(lack) if !wants_a_desktop => finding("desktop", Ok(format!("none. {lack}"))),
-        described => finding("desktop", described.map_err(|error| error.to_string())),
+        Err(lack) if !wants_a_desktop => {
+            Finding { name: "desktop", ok: true, detail: format!("none. {lack}"), is_skipped: true }
+        }
+        described => Finding::new("desktop", described),
     };
-    let agent = Agent::new(options).await.map_err(|error| error.to_string());
-    findings.push(finding(
-        "models",
-        agent
-            .as_ref()
-            .map(|agent| format!("on {}, by {}", agent.provider(), agent.runtime_library().display()))
-            .map_err(String::clone),
-    ));
+    let agent = Agent::new(options).await;
+    let running_on =
+        |agent: &Agent| format!("on {}, by {}", agent.provider(), agent.runtime_library().display());
+    findings.push(Finding::new("models", agent.as_ref().map(running_on)));
     if let Ok(agent) = agent
         && launches
         && findings.iter().all(|finding| finding.ok)
     {
-        findings.push(finding("a run", trial(&agent).await));
+        findings.push(Finding::new("a run", trial(&agent).await));
     }
     findings.push(desktop);
-    let described = episodes.map(|listed| {
-        listed.map(|all| format!("episodes: {}", all.len())).map_err(|error| error.to_string())
-    });
-    findings.extend(described.map(|described| finding("memory", described)));
+    findings.extend(
+        episodes.map(|listed| Finding::new("memory", listed.map(|all| format!("episodes: {}", all.len())))),
+    );
     let ok = findings.iter().all(|finding| finding.ok);
     output.result(&json!({ "ok": ok, "checks": findings }), || {
-        let line = |finding: &Finding| {
-            format!("{} {:<8} {}", if finding.ok { "ok  " } else { "FAIL" }, finding.name, finding.detail)
-        };
-        findings.iter().map(line).collect::<Vec<_>>().join("\n")
+        findings.iter().map(Finding::line).collect::<Vec<_>>().join("\n")
     });
     ExitCode::from(if ok { 0 } else { 2 })
 }

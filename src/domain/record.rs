@@ -98,11 +98,14 @@ fn names(element: &Element, record: &str) -> bool {
     coded || !(runs_on || runs_in)
 }
 
-/// Names on the screen that are spelt nearly as the record, the nearest first.
+/// Names on the screen that are spelt nearly as the record or hold it, the nearest first.
 pub fn namesakes<'a>(screen: &'a Screen, record: &str) -> Vec<&'a Element> {
     let likeness = |element: &Element| strsim::jaro_winkler(&bare(&element.text), &bare(record));
     let mut near: Vec<&Element> = screen.elements.iter().filter(|element| element.kind.is_text()).collect();
-    near.retain(|element| (0.8..1.0).contains(&likeness(element)));
+    near.retain(|element| match likeness(element) {
+        ..0.8 => element.span_of(record).is_some(),
+        alike => alike < 1.0,
+    });
     near.sort_by(|one, other| likeness(other).total_cmp(&likeness(one)));
     near
 }

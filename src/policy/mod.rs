@@ -67,8 +67,9 @@ impl Gate {
 
     /// Why no further step may be taken, if a budget is spent.
     pub fn spent(&self, steps: &[Step]) -> Option<String> {
+        let mend = "Raise --max-steps, or `max-steps` in the configuration file";
         (steps.len() >= self.most_steps)
-            .then(|| format!("The limit of {} steps was reached. Raise --max-steps", self.most_steps))
+            .then(|| format!("The limit of {} steps was reached. {mend}", self.most_steps))
     }
 
     /// The strictest of what the fixed rules, the policy and the defaults say.

@@ -4,7 +4,8 @@ use super::{desktop, input, message, tooltip};
 use crate::domain::{Candidate, Effect, Element, Expect, Kind, Rect, Risk, Screen, Secrets, Step};
 use crate::surface::{Activity, Dialog, DialogKind};
 
-const ANNOUNCED: &str = "the page says";
+const THE_PAGE_SAYS: &str = "the page says";
+const THE_WINDOW_SAYS: &str = "the window says";
 const UNCHANGED: &str = "nothing changed";
 const SCROLL_BAR: f32 = 15.0;
 
@@ -80,7 +81,8 @@ pub fn was_announced(step: &Step) -> bool {
 }
 
 pub fn announces(effect: &Effect) -> bool {
-    matches!(effect, Effect::Seen(evidence) if evidence.starts_with(ANNOUNCED))
+    let Effect::Seen(evidence) = effect else { return false };
+    evidence.starts_with(THE_PAGE_SAYS) || evidence.starts_with(THE_WINDOW_SAYS)
 }
 
 /// Two texts that are not where they were. One alone may be a misreading, or a tooltip. On a stretch with no words,
@@ -184,9 +186,10 @@ fn commit(seen: &Aftermath) -> Effect {
     if seen.logs_in && came_back && success.is_none() {
         return Effect::Rejected("it asks to log in again".into());
     }
+    let it_says = if seen.after.is_desktop() { THE_WINDOW_SAYS } else { THE_PAGE_SAYS };
     match (success, change(seen)) {
         _ if seen.activity.pending => Effect::Missing("the application had not answered".into()),
-        (Some(message), _) => Effect::Seen(format!("{ANNOUNCED} \"{}\"", message.text)),
+        (Some(message), _) => Effect::Seen(format!("{it_says} \"{}\"", message.text)),
         (None, Some(change)) => Effect::Seen(change),
         (None, None) => Effect::Missing(UNCHANGED.into()),
     }
@@ -200,4 +203,33 @@ fn has_the_same_fields(seen: &Aftermath) -> bool {
             .any(|new| new.label == old.label && new.bounds.overlap(old.bounds) > 0.5)
     };
     seen.before.of_kind(Kind::Field).all(stays)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::domain::{Front, Word};
+
+    #[test]
+    fn a_message_is_a_page_s_or_a_window_s_and_announces_either_way() {
+        let (text, bounds) = ("The order was saved.", Rect::new(10.0, 10.0, 200.0, 26.0));
+        let words = text.split(' ').map(|word| Word { text: word.into(), bounds }).collect();
+        let message = Element { kind: Kind::Text, text: text.into(), words, bounds, ..Element::default() };
+        for (front, source) in [(None, "page"), (Some(Front::default()), "window")] {
+            let before = Screen { front, ..Screen::default() };
+            let effect = commit(&Aftermath {
+                after: &Screen { elements: vec![message.clone()], ..before.clone() },
+                before: &before,
+                activity: &Activity::default(),
+                dialog: None,
+                tooltip: None,
+                selection: None,
+                moved_on: false,
+                logs_in: false,
+                restyled: &|_| false,
+            });
+            assert_eq!(effect, Effect::Seen(format!("the {source} says \"{text}\"")));
+            assert!(announces(&effect));
+        }
+    }
 }

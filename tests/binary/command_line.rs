@@ -30,7 +30,10 @@ fn the_configuration_gives_defaults_that_flags_overrule() {
             &[&["run", "Tick Offers and click Save", "--url", &site.url], more].concat(),
         )
     };
-    assert_eq!(run(&[]).is("limit", "1 steps").trajectory().steps[0].size, [900, 600]);
+    assert_eq!(
+        run(&[]).is("limit", "1 steps").is("limit", "in the configuration file").trajectory().steps[0].size,
+        [900, 600]
+    );
     run(&["--max-steps", "5"]).is("blocked", "policy");
     run(&["--max-steps", "5", "--policy", &home.file("lax.yaml", "otherwise: allow")]).is("done", "Saved");
     assert_eq!(configured(&home, "# Nothing yet", &["memory", "list"]).json["episodes"], json!([]));
@@ -92,6 +95,17 @@ fn bash_completes_commands_and_flags() {
         String::from_utf8(said.unwrap().stdout).unwrap()
     };
     assert_eq!([complete("handeye pru"), complete("handeye run --pix")], ["prune", "--pixels-only"]);
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn doctor_does_not_call_a_missing_desktop_ok() {
+    let home = Home::new();
+    let mut doctor = Command::new(env!("CARGO_BIN_EXE_handeye"));
+    doctor.args(["doctor", "--browser", "/no/such/browser", "--home"]).arg(home.0.path());
+    doctor.env("HANDEYE_CONFIG", "").env_remove("DISPLAY").env_remove("WAYLAND_DISPLAY");
+    let said = String::from_utf8(doctor.output().unwrap().stdout).unwrap();
+    assert!(["ok   home", "FAIL browser", "skip desktop"].iter().all(|line| said.contains(line)), "{said}");
 }
 
 #[test]

@@ -66,6 +66,15 @@ fn a_miss_is_explained_in_the_result_the_progress_the_trajectory_and_the_report(
 }
 
 #[test]
+fn a_longer_name_that_holds_the_missing_record_s_is_named_as_near() {
+    let rows = "<tr><td>Doctor Maria Ada Quill<td><a href=#a>Edit</a><tr><td>Bo Tran<td><a href=#b>Edit</a>";
+    let site = Site::new(&format!("<table cellpadding=8><tr><th>Name<th>{rows}</table>"), "");
+    Home::new()
+        .run("Click Edit for Ada Quill", &site, &[])
+        .is("failed", "The nearest seen: text \"Doctor Maria Ada Quill\"");
+}
+
+#[test]
 fn every_ending_but_done_has_a_diagnosis() {
     let (home, site) = (Home::new(), members());
     let run = |task: &str, path: &str, more: &[&str]| {
