@@ -118,7 +118,7 @@ pub async fn main() -> ExitCode {
         Ok(arguments) => arguments,
         Err(exit) => return exit,
     };
-    let (output, _trace) = (Output { json }, trace::begin());
+    let (output, trace) = (Output { json }, trace::begin());
     let ended = match command {
         Command::Run(arguments) => run::run(arguments, output).await,
         Command::Resume(arguments) => resume::resume(arguments, output).await,
@@ -131,7 +131,7 @@ pub async fn main() -> ExitCode {
         Command::Memory(arguments) => memory::memory(arguments, output),
         Command::Report(arguments) => report::report(arguments, output).await,
         Command::Prune(arguments) => prune::prune(arguments, output),
-        Command::Mcp(arguments) => Ok(mcp::mcp(arguments).await),
+        Command::Mcp(arguments) => mcp::mcp(arguments, trace).await,
         Command::Schema => {
             let schema = handeye::Task::schema();
             Ok(output.verbatim(&schema, format!("{schema:#}\n").as_bytes()))

@@ -109,6 +109,15 @@ fn doctor_does_not_call_a_missing_desktop_ok() {
 }
 
 #[test]
+fn the_mcp_server_leaves_a_whole_trace() {
+    let home = Home::new();
+    let trace = home.file("trace.json", "");
+    home.command(&["mcp"]).env("HANDEYE_TRACE", &trace).stdin(Stdio::null()).output().unwrap();
+    let written = std::fs::read_to_string(trace).unwrap();
+    assert!(serde_json::from_str::<Vec<serde_json::Value>>(&written).is_ok(), "{written}");
+}
+
+#[test]
 fn pruning_spares_the_new_the_running_the_downloads_and_what_is_no_run() {
     let home = Home::new();
     let folder = |name: &str| home.0.path().join("runs").join(name);
