@@ -117,6 +117,20 @@ fn the_mcp_server_leaves_a_whole_trace() {
     assert!(serde_json::from_str::<Vec<serde_json::Value>>(&written).is_ok(), "{written}");
 }
 
+#[cfg(target_os = "linux")]
+#[test]
+fn a_home_whose_name_is_not_utf_8_still_gives_the_result() {
+    use std::os::unix::ffi::OsStrExt;
+
+    let (home, site) = (Home::new(), Site::new("<button>Save</button>", ""));
+    let mut command = home.command(&["run", "Click Save", "--max-steps", "0", "--url", &site.url]);
+    command.env("HANDEYE_HOME", home.0.path().join(std::ffi::OsStr::from_bytes(b"caf\xe9")));
+    let ended = Ended::from(command.output().unwrap());
+    for path in [&ended.is("limit", "").json["run_dir"], &ended.json["diagnosis"]["picture"]] {
+        assert!(path.as_str().unwrap().contains("caf\u{fffd}"), "{path}");
+    }
+}
+
 #[test]
 fn pruning_spares_the_new_the_running_the_downloads_and_what_is_no_run() {
     let home = Home::new();
