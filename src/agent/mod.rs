@@ -9,6 +9,7 @@ mod decide;
 mod desktop;
 mod detour;
 mod diagnosis;
+mod doubt;
 mod download;
 mod effect;
 mod ending;

@@ -1,8 +1,9 @@
 //! A task to a plan.
 
 use super::Planner;
+use super::doubt::{doubt_the_outcome, doubt_the_remarks};
 use crate::domain::words::mentions;
-use crate::domain::{Author, Error, Intent, Part, Plan, Result, Secrets, Target, Verb, lexicon};
+use crate::domain::{Author, Error, Intent, Part, Plan, Result, Secrets, Target, Verb};
 use crate::language::Language;
 use crate::memory::episodic::Recollection;
 use crate::propose::kindred::{self, Reading};
@@ -24,72 +25,9 @@ impl Job {
         memory: Option<&Recollection>,
     ) -> Result<Self> {
         let (mut plan, memory) = (Plan::default(), memory.filter(|_| planner != Planner::Model));
+        let mut drafter = Drafter { language, planner, memory, secrets: &mut task.secrets, plan: &mut plan };
         for (index, step) in task.steps.iter().enumerate() {
-            let (first, unclear) = (plan.intents.len(), plan.unclear.len());
-            let mut part = match step {
-                TaskStep::Intents(intents) => {
-                    plan.intents.extend(intents.iter().cloned());
-                    structured(intents)
-                }
-                TaskStep::Words(spans) | TaskStep::Goal(spans) => {
-                    let (remarks, constraints) = (plan.background.len(), plan.constraints.len());
-                    let mut part = in_words(
-                        &language.understand(spans, &mut task.secrets, &mut plan)?,
-                        &plan.intents[first..],
-                    );
-                    let mut states_an_outcome = false;
-                    if index + 1 == task.steps.len() && task.extract.is_empty() {
-                        doubt_the_remarks(&mut plan, remarks);
-                        states_an_outcome = doubt_the_outcome(&mut plan, &part);
-                    }
-                    let is_a_goal = matches!(step, TaskStep::Goal(_));
-                    let reading = Reading {
-                        words: &part.words,
-                        orders: &part.orders,
-                        intents: &plan.intents[first..],
-                        unclear: if is_a_goal {
-                            std::slice::from_ref(&part.words)
-                        } else {
-                            &plan.unclear[unclear..]
-                        },
-                        constraints: &plan.constraints[constraints..],
-                        background: &plan.background[remarks..],
-                    };
-                    let states_a_route = reading.unclear.is_empty();
-                    match memory.and_then(|memory| kindred::route_for(&reading, memory, &task.secrets)) {
-                        Some(route) if states_a_route => part.set_aside = route,
-                        Some(route) => {
-                            plan.intents.splice(first.., route);
-                            plan.unclear.truncate(unclear);
-                        }
-                        None if is_a_goal || !plan.unclear.is_empty() && planner != Planner::Local => {
-                            leave_to_the_model(&mut plan, first, &part);
-                        }
-                        // With no model to ask, the way is looked for on the screen.
-                        None if states_an_outcome => plan.unclear.clear(),
-                        None => {}
-                    }
-                    part
-                }
-            };
-            let remembered =
-                memory.and_then(|memory| memory.route(&part.words)).and_then(|(route, values)| {
-                    match route.stated {
-                        true => route.intents(&values, &task.secrets),
-                        false => Some(vec![Intent::goal(&part.words)]),
-                    }
-                });
-            let Some(remembered) = remembered else {
-                plan.close_part(first, part);
-                continue;
-            };
-            let is_its_own = |intent: &Intent| intent.verb != Verb::Goal && intent.author == Author::Task;
-            let was_a_route = plan.unclear.len() == unclear && plan.intents[first..].iter().all(is_its_own);
-            part.known = remembered.iter().any(|intent| intent.verb == Verb::Goal);
-            part.set_aside = plan.intents.splice(first.., remembered).filter(|_| was_a_route).collect();
-            plan.unclear.truncate(unclear);
-            plan.close_part(first, part);
-            plan.parts.last_mut().into_iter().for_each(|part| part.is_a_goal = !was_a_route);
+            drafter.add(step, index + 1 == task.steps.len() && task.extract.is_empty())?;
         }
         if let Some(stray) = plan.unmatched_branch().filter(|_| plan.unclear.is_empty()) {
             let mend = "Begin with `if` or `unless`, and close it with `- end:`";
@@ -110,6 +48,89 @@ impl Job {
             ));
         }
         Ok(Self { task, plan, words })
+    }
+}
+
+/// Adds a part to the plan for each step of the task.
+struct Drafter<'a> {
+    language: &'a Language,
+    planner: Planner,
+    memory: Option<&'a Recollection>,
+    secrets: &'a mut Secrets,
+    plan: &'a mut Plan,
+}
+
+impl Drafter<'_> {
+    /// A route that is remembered for these very words comes first, and the part's own is set aside.
+    fn add(&mut self, step: &TaskStep, ends_the_task: bool) -> Result<()> {
+        let (first, unclear) = (self.plan.intents.len(), self.plan.unclear.len());
+        let mut part = match step {
+            TaskStep::Intents(intents) => {
+                self.plan.intents.extend(intents.iter().cloned());
+                structured(intents)
+            }
+            TaskStep::Words(spans) | TaskStep::Goal(spans) => {
+                self.understand(spans, matches!(step, TaskStep::Goal(_)), ends_the_task)?
+            }
+        };
+        let Some(remembered) = self.remembered(&part.words) else {
+            self.plan.close_part(first, part);
+            return Ok(());
+        };
+        let plan = &mut *self.plan;
+        let is_its_own = |intent: &Intent| intent.verb != Verb::Goal && intent.author == Author::Task;
+        let was_a_route = plan.unclear.len() == unclear && plan.intents[first..].iter().all(is_its_own);
+        part.known = remembered.iter().any(|intent| intent.verb == Verb::Goal);
+        part.set_aside = plan.intents.splice(first.., remembered).filter(|_| was_a_route).collect();
+        plan.unclear.truncate(unclear);
+        plan.close_part(first, part);
+        plan.parts.last_mut().into_iter().for_each(|part| part.is_a_goal = !was_a_route);
+        Ok(())
+    }
+
+    fn remembered(&self, words: &str) -> Option<Vec<Intent>> {
+        let (route, values) = self.memory?.route(words)?;
+        match route.stated {
+            true => route.intents(&values, self.secrets),
+            false => Some(vec![Intent::goal(words)]),
+        }
+    }
+
+    /// Words that state no route take that of a kindred task, or else go to the model.
+    fn understand(&mut self, spans: &[Span], is_a_goal: bool, ends_the_task: bool) -> Result<Part> {
+        let plan = &mut *self.plan;
+        let (first, unclear) = (plan.intents.len(), plan.unclear.len());
+        let (remarks, constraints) = (plan.background.len(), plan.constraints.len());
+        let spans = self.language.understand(spans, self.secrets, plan)?;
+        let mut part = in_words(&spans, &plan.intents[first..]);
+        let mut states_an_outcome = false;
+        if ends_the_task {
+            doubt_the_remarks(plan, remarks);
+            states_an_outcome = doubt_the_outcome(plan, &part);
+        }
+        let reading = Reading {
+            words: &part.words,
+            orders: &part.orders,
+            intents: &plan.intents[first..],
+            unclear: if is_a_goal { std::slice::from_ref(&part.words) } else { &plan.unclear[unclear..] },
+            constraints: &plan.constraints[constraints..],
+            background: &plan.background[remarks..],
+        };
+        let states_a_route = reading.unclear.is_empty();
+        match self.memory.and_then(|memory| kindred::route_for(&reading, memory, self.secrets)) {
+            Some(route) if states_a_route => part.set_aside = route,
+            Some(route) => {
+                plan.intents.splice(first.., route);
+                plan.unclear.truncate(unclear);
+            }
+            None if is_a_goal || !plan.unclear.is_empty() && self.planner != Planner::Local => {
+                leave_to_the_model(plan, first, &part);
+            }
+            // With no model to ask, the way is looked for on the screen.
+            None if states_an_outcome => plan.unclear.clear(),
+            None => {}
+        }
+        Ok(part)
     }
 }
 
@@ -139,52 +160,6 @@ fn in_words(spans: &[Span], intents: &[Intent]) -> Part {
     let unquoted: Vec<&str> = own.split(['"', '“', '”']).step_by(2).collect();
     let named = orders_of(intents);
     Part { words, orders: format!("{}\n{}", unquoted.join(" "), named.orders), is_in_words: true, ..named }
-}
-
-/// A task that would only log in and look has had its real order taken for background.
-fn doubt_the_remarks(plan: &mut Plan, first: usize) {
-    let mut work = plan.intents.iter().filter(|intent| !intent.logs_in()).peekable();
-    let idle = work.peek().is_none();
-    let only_looks = work.all(|intent| matches!(intent.verb, Verb::Find | Verb::Search | Verb::Open));
-    let demands =
-        |remark: &&String| mentions(remark, "should|must|need|needs|has to|have to|want|please|make sure");
-    let order = plan.background[first..]
-        .iter()
-        .find(|remark| idle && plan.intents.is_empty() || only_looks && demands(remark));
-    plan.unclear.extend(order.or(plan.background[first..].last().filter(|_| idle)).cloned());
-}
-
-/// "It should be assigned to Bo" reads like a value for a field. With nothing that sends a form, it states no route.
-fn doubt_the_outcome(plan: &mut Plan, part: &Part) -> bool {
-    // "Bo must get the locker" may be read as a click on "locker".
-    let only_names_a_thing = |click: &Intent| {
-        let name = click.target.name.as_deref().unwrap_or_default();
-        let is_a_deed =
-            lexicon::names_a_change(name) || lexicon::same_deed(name, "delete") || name.ends_with("ed");
-        click.verb == Verb::Click
-            && click.target.record.is_some()
-            && mentions(&click.said, "should|must")
-            && !is_a_deed
-    };
-    let sends = |intent: &Intent| {
-        !intent.logs_in()
-            && !only_names_a_thing(intent)
-            && matches!(
-                intent.verb,
-                Verb::Click | Verb::Submit | Verb::Confirm | Verb::Press(_) | Verb::Read { .. }
-            )
-    };
-    let is_outcome = mentions(
-        &part.orders,
-        "should|must|ought|needs to be|need to be|has to be|have to be|make sure|ensure",
-    );
-    let has_no_route = is_outcome && plan.unclear.is_empty() && !plan.intents.iter().any(sends);
-    plan.unclear.extend(has_no_route.then(|| part.words.trim().to_owned()));
-    // What should not be so must not be entered.
-    let is_negated = mentions(&part.orders, "not|never|shouldn't|mustn't");
-    has_no_route
-        && !is_negated
-        && plan.intents.iter().any(|intent| !intent.logs_in() && intent.verb != Verb::Find)
 }
 
 /// Half of a route can do harm, so of all that was understood only the log-in is kept.
