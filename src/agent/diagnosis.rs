@@ -6,7 +6,7 @@ use std::time::Duration;
 use super::ending::Ending;
 use super::eye::View;
 use super::stage::Stage;
-use crate::domain::{Intent, Purpose, Result, Screen, Status, Step, Value, record};
+use crate::domain::{Intent, Purpose, Result, Screen, Status, Step, record};
 use crate::trajectory::{Diagnosis, Recorder};
 
 const NEAREST: usize = 3;
@@ -26,10 +26,7 @@ pub struct Lead {
 
 impl Lead {
     pub fn of(intent: &Intent) -> Self {
-        let value = || match &intent.value {
-            Some(Value::Given(text)) => Some(text.to_string()),
-            _ => None,
-        };
+        let value = || intent.given().map(ToString::to_string);
         let target = intent.target.clone();
         let sought = target.name.or_else(value).or(target.record).or(target.noun);
         Self { clause: Some(intent.said.clone()), sought, nearest: Vec::new() }

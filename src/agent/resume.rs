@@ -4,8 +4,8 @@ use std::path::Path;
 
 use super::state::Run;
 use crate::domain::{
-    Author, Effect, Error, Intent, Piece, Plan, Progress, Result, Risk, Secrets, Status, Step, Target, Value,
-    Verb,
+    Author, Effect, Error, Intent, Piece, Plan, Progress, Result, Risk, Secrets, Status, Step, Target, Verb,
+    lexicon,
 };
 use crate::task::{Resolved, Task};
 use crate::trajectory::{Past, Settings, Trajectory};
@@ -92,7 +92,7 @@ impl Trajectory {
 }
 
 fn secrets_of(intent: &Intent) -> Vec<&String> {
-    let Some(Value::Given(text)) = &intent.value else { return Vec::new() };
+    let Some(text) = intent.given() else { return Vec::new() };
     text.0
         .iter()
         .filter_map(|piece| if let Piece::Secret(name) = piece { Some(name) } else { None })
@@ -103,9 +103,8 @@ fn secrets_of(intent: &Intent) -> Vec<&String> {
 fn outlasts_the_page(step: &Step, is_in_doubt: bool) -> bool {
     let Some(taken) = step.action().filter(|taken| !taken.actions.is_empty()) else { return false };
     if is_in_doubt {
-        let by_its_name = step
-            .aimed_at()
-            .is_some_and(|link| !link.kind.is_input() && crate::domain::lexicon::names_a_change(link.name()));
+        let by_its_name =
+            step.aimed_at().is_some_and(|link| !link.kind.is_input() && lexicon::names_a_change(link.name()));
         return taken.risk == Risk::Commits || by_its_name;
     }
     step.navigated

@@ -8,7 +8,7 @@ mod reason;
 use std::sync::LazyLock;
 
 use crate::domain::words::{mentions, stems};
-use crate::domain::{Element, Intent, Rect, Result, Risk, Screen, Value, least_trust};
+use crate::domain::{Element, Intent, Rect, Result, Risk, Screen, least_trust};
 use crate::ground::custom;
 use crate::language;
 use crate::verify::{Finder, Found, History};
@@ -79,10 +79,7 @@ impl Seeker<'_> {
     }
 
     fn value(&self) -> Option<String> {
-        match &self.intent?.value {
-            Some(Value::Given(text)) => Some(text.to_string()),
-            _ => None,
-        }
+        self.intent?.given().map(ToString::to_string)
     }
 
     /// The words without what is quoted, which is the user's own text.
