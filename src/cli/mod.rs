@@ -10,7 +10,10 @@ mod export;
 mod locate;
 mod mcp;
 mod memory;
+mod outcome;
 mod output;
+mod place;
+mod progress;
 mod prune;
 mod record;
 mod report;
@@ -19,6 +22,7 @@ mod rows;
 mod run;
 mod see;
 mod setup;
+mod signal;
 mod stats;
 mod trace;
 mod tune;
@@ -28,8 +32,9 @@ use std::process::ExitCode;
 use clap::{CommandFactory, FromArgMatches, Parser, Subcommand};
 use serde_json::json;
 
+pub use outcome::account;
 use output::Output;
-pub use run::{account, progress_line};
+pub use progress::progress_line;
 
 /// Does tasks in a browser or on a desktop by looking at the screen, with local models and no key.
 ///
@@ -113,7 +118,7 @@ pub async fn main() -> ExitCode {
         Ok(arguments) => arguments,
         Err(exit) => return exit,
     };
-    let (output, _trace) = (Output { json }, trace::begin());
+    let (output, trace) = (Output { json }, trace::begin());
     let ended = match command {
         Command::Run(arguments) => run::run(arguments, output).await,
         Command::Resume(arguments) => resume::resume(arguments, output).await,
@@ -126,7 +131,7 @@ pub async fn main() -> ExitCode {
         Command::Memory(arguments) => memory::memory(arguments, output),
         Command::Report(arguments) => report::report(arguments, output).await,
         Command::Prune(arguments) => prune::prune(arguments, output),
-        Command::Mcp(arguments) => Ok(mcp::mcp(arguments).await),
+        Command::Mcp(arguments) => mcp::mcp(arguments, trace).await,
         Command::Schema => {
             let schema = handeye::Task::schema();
             Ok(output.verbatim(&schema, format!("{schema:#}\n").as_bytes()))

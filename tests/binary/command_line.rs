@@ -30,7 +30,10 @@ fn the_configuration_gives_defaults_that_flags_overrule() {
             &[&["run", "Tick Offers and click Save", "--url", &site.url], more].concat(),
         )
     };
-    assert_eq!(run(&[]).is("limit", "1 steps").trajectory().steps[0].size, [900, 600]);
+    assert_eq!(
+        run(&[]).is("limit", "1 steps").is("limit", "in the configuration file").trajectory().steps[0].size,
+        [900, 600]
+    );
     run(&["--max-steps", "5"]).is("blocked", "policy");
     run(&["--max-steps", "5", "--policy", &home.file("lax.yaml", "otherwise: allow")]).is("done", "Saved");
     assert_eq!(configured(&home, "# Nothing yet", &["memory", "list"]).json["episodes"], json!([]));
@@ -46,6 +49,7 @@ fn a_faulty_configuration_is_refused_with_its_path() {
         ("headed: 3", "true or false"),
         ("model: [a, b]", "multiple times"),
         ("- a list", "line 1"),
+        (&"#".repeat(65 << 10), "at most 64 KiB"),
     ] {
         configured(&home, settings, &["memory", "list"]).is("error", fault).is("error", "config.yaml");
     }
@@ -91,6 +95,40 @@ fn bash_completes_commands_and_flags() {
         String::from_utf8(said.unwrap().stdout).unwrap()
     };
     assert_eq!([complete("handeye pru"), complete("handeye run --pix")], ["prune", "--pixels-only"]);
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn doctor_does_not_call_a_missing_desktop_ok() {
+    let home = Home::new();
+    let mut doctor = Command::new(env!("CARGO_BIN_EXE_handeye"));
+    doctor.args(["doctor", "--browser", "/no/such/browser", "--home"]).arg(home.0.path());
+    doctor.env("HANDEYE_CONFIG", "").env_remove("DISPLAY").env_remove("WAYLAND_DISPLAY");
+    let said = String::from_utf8(doctor.output().unwrap().stdout).unwrap();
+    assert!(["ok   home", "FAIL browser", "skip desktop"].iter().all(|line| said.contains(line)), "{said}");
+}
+
+#[test]
+fn the_mcp_server_leaves_a_whole_trace() {
+    let home = Home::new();
+    let trace = home.file("trace.json", "");
+    home.command(&["mcp"]).env("HANDEYE_TRACE", &trace).stdin(Stdio::null()).output().unwrap();
+    let written = std::fs::read_to_string(trace).unwrap();
+    assert!(serde_json::from_str::<Vec<serde_json::Value>>(&written).is_ok(), "{written}");
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn a_home_whose_name_is_not_utf_8_still_gives_the_result() {
+    use std::os::unix::ffi::OsStrExt;
+
+    let (home, site) = (Home::new(), Site::new("<button>Save</button>", ""));
+    let mut command = home.command(&["run", "Click Save", "--max-steps", "0", "--url", &site.url]);
+    command.env("HANDEYE_HOME", home.0.path().join(std::ffi::OsStr::from_bytes(b"caf\xe9")));
+    let ended = Ended::from(command.output().unwrap());
+    for path in [&ended.is("limit", "").json["run_dir"], &ended.json["diagnosis"]["picture"]] {
+        assert!(path.as_str().unwrap().contains("caf\u{fffd}"), "{path}");
+    }
 }
 
 #[test]
