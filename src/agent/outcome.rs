@@ -1,13 +1,13 @@
 //! What an agent tells its caller. No secret's value is in any of it.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
-use serde::{Serialize, Serializer};
+use serde::Serialize;
 use serde_json::Value as Json;
 
 use super::answer;
 use super::ending::Ending;
-use crate::domain::{Secrets, Status};
+use crate::domain::{Secrets, Status, lossy};
 use crate::propose::Counsel;
 use crate::trajectory::{Diagnosis, Remains, Tokens};
 
@@ -96,13 +96,12 @@ pub struct Outcome {
     /// The ONNX Runtime provider that ran the models.
     pub provider: String,
     /// The run's folder.
-    #[serde(serialize_with = "lossy_path")]
+    #[serde(serialize_with = "lossy::path")]
     pub run_dir: PathBuf,
     /// The files that it downloaded, in order.
-    #[serde(serialize_with = "lossy_paths")]
+    #[serde(serialize_with = "lossy::paths")]
     pub downloads: Vec<PathBuf>,
     /// What it was at and what it saw, where it is not done.
-    #[serde(serialize_with = "lossy_diagnosis")]
     pub diagnosis: Option<Diagnosis>,
     /// What went wrong without ending the run, such as a memory that cannot be used.
     pub warnings: Vec<String>,
@@ -137,24 +136,6 @@ impl Outcome {
             run_dir: counsel.recorder.dir().to_owned(),
         }
     }
-}
-
-/// Serde refuses a path that is not UTF-8, and the result of a run that has taken place must not be lost for that.
-fn lossy(path: &Path) -> PathBuf {
-    path.to_string_lossy().into_owned().into()
-}
-
-fn lossy_path<S: Serializer>(path: &Path, out: S) -> Result<S::Ok, S::Error> {
-    lossy(path).serialize(out)
-}
-
-fn lossy_paths<S: Serializer>(paths: &[PathBuf], out: S) -> Result<S::Ok, S::Error> {
-    out.collect_seq(paths.iter().map(|path| lossy(path)))
-}
-
-fn lossy_diagnosis<S: Serializer>(diagnosis: &Option<Diagnosis>, out: S) -> Result<S::Ok, S::Error> {
-    let mended = diagnosis.clone().map(|it| Diagnosis { picture: it.picture.as_deref().map(lossy), ..it });
-    mended.serialize(out)
 }
 
 /// A task as it was understood.

@@ -62,7 +62,7 @@ impl Run<'_> {
     fn value_passed_over(&self, next: IntentId) -> Option<Intent> {
         let sending = self.about_to_send(next)?;
         let own = || self.plan.intents[..next].iter().filter(|it| it.part == sending.part);
-        let is_taken = |word: &str| own().any(|it| format!("{:?} {:?}", it.value, it.target).contains(word));
+        let is_taken = |word: &str| own().flat_map(Intent::terms).any(|term| term.contains(word));
         on_this_page(&self.steps).flat_map(|step| step.screen.of_kind(Kind::Select)).find_map(|select| {
             let label = select.label.as_deref().filter(|label| self.is_untouched(label))?;
             let is_its_value = |pair: &&[&str]| {

@@ -26,6 +26,7 @@ struct Annotation {
 /// One target, and where `locate` pointed.
 #[derive(Serialize)]
 pub struct Attempt {
+    #[serde(serialize_with = "crate::domain::lossy::path")]
     image: PathBuf,
     instruction: String,
     #[serde(rename = "box")]

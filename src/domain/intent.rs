@@ -90,6 +90,12 @@ impl Intent {
         texts
     }
 
+    /// The words that it acts on: those of its target and its value, and not the whole clause.
+    pub fn terms(&self) -> Vec<String> {
+        let mut unsaid = Self { said: String::new(), ..self.clone() };
+        unsaid.texts_mut().into_iter().map(std::mem::take).collect()
+    }
+
     pub fn goal(words: &str) -> Self {
         Self { said: words.to_owned(), ..Self::new(Verb::Goal, Target::default()) }
     }

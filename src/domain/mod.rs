@@ -10,6 +10,7 @@ mod geometry;
 mod intent;
 mod ledger;
 pub mod lexicon;
+pub mod lossy;
 mod plan;
 mod proposal;
 pub mod record;

@@ -152,8 +152,7 @@ impl Plan {
     /// Whether some intent holds the words: as its value, or in its target.
     pub fn uses(&self, words: &str) -> bool {
         let words = fold(words);
-        let mut unsaid = self.intents.iter().map(|intent| Intent { said: String::new(), ..intent.clone() });
-        unsaid.any(|mut intent| intent.texts_mut().iter().any(|text| fold(text).contains(&words)))
+        self.intents.iter().flat_map(Intent::terms).any(|term| fold(&term).contains(&words))
     }
 
     pub fn has_a_goal(&self) -> bool {

@@ -50,6 +50,11 @@ pub fn of_a_look(look: &Look, with_picture: bool) -> CallToolResult {
     result
 }
 
+pub fn with_a_warning(mut result: CallToolResult, warning: Option<String>) -> CallToolResult {
+    result.content.extend(warning.map(|warning| ContentBlock::text(format!("warning: {warning}"))));
+    result
+}
+
 /// The screen's words, a line for each row.
 pub fn text_of(look: &Look) -> String {
     let line = |row: &[Element]| {

@@ -120,11 +120,12 @@ impl Tools {
     async fn open(&self, Parameters(Open { url }): Parameters<Open>, call: Call) -> Reply {
         let (agent, mut open) = self.0.turn(&call.ct).await?;
         let place = self.0.placed(agent, Task::default(), url)?;
-        if let Some(earlier) = open.take() {
-            earlier.close().await;
-        }
+        let warning = match open.take() {
+            Some(earlier) => earlier.close().await,
+            None => None,
+        };
         let session = open.insert(Session::open(agent, &place, self.0.stop(&call.ct)).await?);
-        Ok(reply::of_a_look(&session.look().await?, false))
+        Ok(reply::with_a_warning(reply::of_a_look(&session.look().await?, false), warning))
     }
 
     /// Lists the text and the controls in view, a line for each row, with ids for `act`.

@@ -492,6 +492,7 @@ pub struct Diagnosis {
     /// Where those were not found, up to three things that came nearest.
     pub nearest: Vec<String>,
     /// The last screen, with secrets painted over. In a trajectory, the path starts from the run's folder.
+    #[serde(serialize_with = "crate::domain::lossy::optional_path")]
     pub picture: Option<PathBuf>,
     /// The last ten requests that failed, without their queries.
     pub failed_requests: Vec<String>,

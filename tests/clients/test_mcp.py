@@ -157,3 +157,12 @@ async def test_a_desktop_program_stays_open_and_ends_with_the_client():
         server_id = subprocess.check_output(["pgrep", "-P", str(os.getpid()), "-f", "handeye mcp"], text=True).strip()
         started = subprocess.check_output(["pgrep", "-P", server_id], text=True).split()
     assert [id for id in started if Path(f"/proc/{id}/cwd").exists()] == []
+
+
+async def test_opening_again_warns_if_the_last_login_could_not_be_saved(site, tmp_path):
+    state = tmp_path / "state.json"
+    async with server("--save-state", state) as client:
+        await call(client, "open", url=site)
+        state.mkdir()
+        result = await client.call_tool("open", {"url": site})
+    assert not result.is_error and result.content[-1].text.startswith("warning:") and "state.json" in result.content[-1].text

@@ -39,6 +39,7 @@ pub struct Recorded {
     #[serde(flatten)]
     pub outcome: Outcome,
     /// None where there were no steps to write.
+    #[serde(serialize_with = "crate::domain::lossy::optional_path")]
     pub task_file: Option<PathBuf>,
 }
 
