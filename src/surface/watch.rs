@@ -39,6 +39,7 @@ pub enum Input {
         millis: u64,
     },
     Up(Point),
+    /// Its distances are in logical pixels.
     Wheel {
         at: Point,
         right: f32,

@@ -42,7 +42,11 @@ impl<P: Clone> Reducer<P> {
     }
 
     /// `scale` is the picture's pixels for each logical pixel.
-    pub fn push(&mut self, input: Input, before: &P, scale: f32) {
+    pub fn push(&mut self, mut input: Input, before: &P, scale: f32) {
+        // A wheel is heard in logical pixels, and an action is in the picture's.
+        if let Input::Wheel { right, down, .. } = &mut input {
+            (*right, *down) = (*right * scale, *down * scale);
+        }
         if !self.extend(&input, scale) {
             self.gestures.extend(begun_by(input, before));
         }
@@ -229,6 +233,13 @@ mod tests {
             prop_assert_eq!(reducer.gestures.iter().map(presses).sum::<usize>(), made);
             prop_assert!(reducer.gestures.is_sorted_by(|one, next| one.before < next.before));
         }
+    }
+
+    #[test]
+    fn a_wheel_s_distance_is_in_the_picture_s_pixels() {
+        let (mut reducer, at) = (Reducer::new(), Point::default());
+        (0..2).for_each(|_| reducer.push(Input::Wheel { at, right: 10.0, down: 70.0 }, &(), 2.0));
+        assert_eq!(reducer.gestures[0].action, Action::Scroll { at, right: 40.0, down: 280.0 });
     }
 
     #[test]
