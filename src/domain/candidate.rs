@@ -106,6 +106,8 @@ pub struct Candidate {
     pub expect: Expect,
     /// Its effect meets the intent. Otherwise it only leads there.
     pub completes: bool,
+    /// It found that its intent's condition does not hold.
+    pub rules_out: bool,
     /// What it reads off the screen.
     pub fact: Option<Fact>,
     /// The verifier's chance that it is right.

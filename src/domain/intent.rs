@@ -220,7 +220,7 @@ pub enum Branch {
 }
 
 impl Branch {
-    /// The summaries of the step that tests a condition.
+    /// The summaries of the step that tests a condition. A trajectory stores the outcome as nothing else, so they cannot change.
     pub const TAKEN: &str = "the condition holds";
     pub const PASSED: &str = "the condition does not hold";
 }

@@ -97,8 +97,7 @@ impl Plan {
 
     /// Skips the intents that the step has ruled out: those of a condition that failed, or those of its `else`.
     pub fn branch(&mut self, taken: &Candidate) {
-        let is_ruled_out =
-            taken.summary == Branch::PASSED || self.intents[taken.intent].verb == Verb::Branch(Branch::Else);
+        let is_ruled_out = taken.rules_out || self.intents[taken.intent].verb == Verb::Branch(Branch::Else);
         let mut depth = usize::from(is_ruled_out);
         for intent in &mut self.intents[taken.intent + 1..] {
             depth = match intent.verb {
@@ -176,4 +175,37 @@ fn wording_of(intent: &Intent) -> String {
         matches!(intent.value, Some(Value::Fitting { .. })).then(|| "by a part".into()),
     ];
     fold(&parts.into_iter().flatten().collect::<Vec<_>>().join(" "))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::domain::{Expect, Purpose, Risk, Source, Target};
+
+    #[test]
+    fn what_a_step_found_decides_a_branch_and_its_summary_does_not() {
+        for (rules_out, summary, progress) in
+            [(true, "no", Progress::Skipped), (false, Branch::PASSED, Progress::Pending)]
+        {
+            let verbs = [Verb::Branch(Branch::If), Verb::Click, Verb::Branch(Branch::End)];
+            let intents = verbs.map(|verb| Intent::new(verb, Target::default())).into();
+            let mut plan = Plan { intents, ..Plan::default() };
+            plan.branch(&Candidate {
+                intent: 0,
+                source: Source::Follow,
+                purpose: Purpose::Act,
+                summary: summary.into(),
+                aim: None,
+                actions: Vec::new(),
+                risk: Risk::None,
+                expect: Expect::Nothing,
+                completes: true,
+                rules_out,
+                fact: None,
+                trust: 1.0,
+                proposal: None,
+            });
+            assert_eq!(plan.intents[1].progress, progress);
+        }
+    }
 }

@@ -22,7 +22,8 @@ pub fn test(offers: &mut Offers, wanted: bool) -> Result<()> {
         found = (!offers.suffice()).then_some(false);
     }
     if let Some(found) = found {
-        offers.met(if found == wanted { Branch::TAKEN } else { Branch::PASSED });
+        let holds = found == wanted;
+        offers.met(if holds { Branch::TAKEN } else { Branch::PASSED }).rules_out = !holds;
     }
     Ok(())
 }

@@ -92,6 +92,7 @@ impl<'a> Offers<'a> {
             actions,
             risk: Risk::None,
             completes: purpose == Purpose::Act,
+            rules_out: false,
             fact: None,
             trust: 1.0,
             proposal: None,

@@ -7,8 +7,8 @@ use serde_json::Value as Json;
 
 use super::format::{self as stored, Trajectory};
 use crate::domain::{
-    Action, Aim, Author, Candidate, Effect, Element, Error, Expect, Fact, Intent, Kind, Ledger, Part, Plan,
-    Proposal, Purpose, Rect, Result, Risk, Screen, Source, State, Step, Text, Then, Word,
+    Action, Aim, Author, Branch, Candidate, Effect, Element, Error, Expect, Fact, Intent, Kind, Ledger, Part,
+    Plan, Proposal, Purpose, Rect, Result, Risk, Screen, Source, State, Step, Text, Then, Word,
 };
 use crate::task;
 
@@ -212,6 +212,7 @@ fn candidate(stored: &stored::Candidate) -> Option<Candidate> {
         risk: named(&RISKS, &stored.risk)?,
         expect: if stored.expect["change"] == true { Expect::Change } else { Expect::Nothing },
         completes: stored.completes,
+        rules_out: stored.summary == Branch::PASSED,
         fact: stored.fact.as_ref().map(fact),
         trust: stored.trust,
         proposal: proposal.map(Arc::new),

@@ -38,6 +38,7 @@ fn record(home: &Path, secret: &str, words: &str) -> Recorder {
         fact: Some(domain::Fact { key: text(), value: text(), step: 1, bounds }),
         trust,
         proposal: None,
+        rules_out: false,
     };
     for (number, taken) in [(1, Some(0)), (2, None)] {
         let candidates = vec![candidate(0.93), candidate(f32::NAN)];

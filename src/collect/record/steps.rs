@@ -80,6 +80,7 @@ fn candidate(deed: &Deed, plan: &Plan, intent: usize) -> Option<Candidate> {
         risk: deed.risk,
         expect,
         completes: purpose == Purpose::Act,
+        rules_out: false,
         fact: None,
         trust: deed.trust,
         proposal: None,
