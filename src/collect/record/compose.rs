@@ -1,5 +1,6 @@
 //! Gestures to deeds: each a structured step, with the actions that it stands for.
 
+use super::keeping::SecretField;
 use super::name::{self, Named, element_at, word_at};
 use super::reduce::{Gesture, point_of};
 use super::review::window_at;
@@ -85,9 +86,20 @@ pub struct Composer<'a> {
     pub last: &'a View,
     pub deeds: Vec<Deed>,
     pub secrets: Secrets,
+    pub secret_fields: Vec<SecretField>,
 }
 
 impl<'a> Composer<'a> {
+    pub fn new(
+        finder: &'a Finder,
+        eye: &'a mut Eye,
+        gestures: &'a [Gesture<View>],
+        last: &'a View,
+        secrets: Secrets,
+    ) -> Self {
+        Self { finder, eye, gestures, last, deeds: Vec::new(), secrets, secret_fields: Vec::new() }
+    }
+
     pub fn compose(&mut self) -> Result<()> {
         let mut next = 0;
         while next < self.gestures.len() {

@@ -2,6 +2,8 @@
 
 mod compose;
 mod guided;
+mod keeping;
+mod line;
 mod name;
 mod reduce;
 mod review;
@@ -9,6 +11,8 @@ mod script;
 mod secrecy;
 mod steps;
 mod tape;
+#[cfg(test)]
+mod tests;
 mod typing;
 mod video;
 
@@ -66,9 +70,7 @@ pub async fn record(
     tell("naming the targets");
     let mut eye = Eye::new(agent.sight.clone(), !options.pixels_only);
     let (gestures, last) = review::review(&eye, gestures, last).await?;
-    let (finder, secrets) = (&agent.finder, task.secrets);
-    let mut composer =
-        Composer { finder, eye: &mut eye, gestures: &gestures, last: &last, deeds: Vec::new(), secrets };
+    let mut composer = Composer::new(&agent.finder, &mut eye, &gestures, &last, task.secrets);
     composer.compose()?;
     let Composer { deeds, secrets, .. } = composer;
     let task = Resolved { secrets, name: name.map(str::to_owned), ..task };

@@ -2,7 +2,7 @@
 
 use super::compose::{Composer, Deed};
 use super::reduce::{Gesture, point_of};
-use super::{script, secrecy};
+use super::secrecy;
 use crate::agent::{View, differ};
 use crate::domain::words::{same_name, shape};
 use crate::domain::{
@@ -12,8 +12,6 @@ use crate::surface::{Field, Holds};
 
 /// In logical pixels. A taller field is a document, where the caret's place matters.
 const TALLEST_LINE: f32 = 56.0;
-/// A shorter value would be found in every text, and all of them scrubbed.
-const SHORTEST_SCRUBBED: usize = 3;
 
 impl Composer<'_> {
     /// Tells how many gestures it took from `first` on: none, where no typing begins there.
@@ -31,7 +29,8 @@ impl Composer<'_> {
         let (before, after) = (&run[0].before, self.view_after(last));
         let typed: String = run.iter().filter_map(Gesture::typed).collect();
         let field = self.field_that_took(&typed, before, after);
-        let is_secret = secrecy::is_secret(&typed, field, &before.screen, &after.screen);
+        let is_secret = field.is_some_and(|field| self.has_taken_a_secret(field, before))
+            || secrecy::is_secret(&typed, field, &before.screen, &after.screen);
         if is_secret {
             self.eye.hide(field, None, None);
             for shown in secrecy::rewritten(&before.screen, &after.screen).iter().filter(|_| field.is_none())
@@ -41,11 +40,10 @@ impl Composer<'_> {
         }
         let line = field.filter(|field| field.bounds.height() < TALLEST_LINE * before.frame.scale);
         let outcome = line.and_then(|line| match is_secret {
-            true => Some((Verb::Set, typed, None)),
+            true => Some((Verb::Set, self.keep_secret_in(line, run), None)),
             false => outcome(run, line, after.screen.input_at(line.bounds)?),
         });
         if let (Some(line), Some((verb, value, doubt))) = (line, outcome) {
-            let value = if is_secret { self.keep_secret(line.name(), &value) } else { Text::plain(value) };
             let mut deed = Deed { after: after.clone(), doubt, ..self.deed(first) };
             deed.actions = match is_secret {
                 true => vec![Action::Type { text: value.clone() }],
@@ -65,10 +63,13 @@ impl Composer<'_> {
                 None => self.add(index)?,
             }
         }
+        if is_secret {
+            self.conceal_the_whole_of(run);
+        }
         Ok(length)
     }
 
-    fn enter_as_witnessed(&mut self, index: usize, Field { bounds, holds, .. }: &Field) -> Result<()> {
+    fn enter_as_witnessed(&mut self, index: usize, Field { id, bounds, holds }: &Field) -> Result<()> {
         let (mut deed, typed) = (self.deed(index), self.gestures[index].typed().unwrap_or_default());
         if *holds == Holds::File {
             self.upload(deed, &typed);
@@ -97,7 +98,10 @@ impl Composer<'_> {
         let label = found.as_ref().map_or("", |(input, _)| input.name());
         let is_typed = found.as_ref().is_none_or(|(input, _)| input.kind == Kind::Field);
         let mut value = Text::plain(&typed);
-        if !typed.is_empty() && (*holds == Holds::Secret || is_typed && secrecy::is_asked_for(label)) {
+        // A page that shows a password for correction makes a plain box of it meanwhile.
+        let mut edited = self.gestures.iter().filter_map(|gesture| gesture.field.as_ref());
+        let is_a_password_box = edited.any(|field| field.id == *id && field.holds == Holds::Secret);
+        if !typed.is_empty() && (is_a_password_box || is_typed && secrecy::is_asked_for(label)) {
             value = self.keep_secret(label, &typed);
             self.eye.hide(
                 found.as_ref().map(|(input, _)| input),
@@ -196,35 +200,22 @@ impl Composer<'_> {
             deed.intent.take().map(|it| Intent { target: Target { name: label, ..it.target }, ..it });
         self.push(Deed { intent, doubt: Some(doubt), ..deed });
     }
-
-    /// The same value, as in "repeat the password", keeps its name.
-    pub fn keep_secret(&mut self, label: &str, value: &str) -> Text {
-        let holds_it =
-            |name: &&str| self.secrets.reveal(&Text::secret(*name)).is_ok_and(|known| known == value);
-        if let Some(known) = self.secrets.names().into_iter().find(holds_it) {
-            return Text::secret(known);
-        }
-        let label = Some(label).filter(|label| label.is_ascii()).unwrap_or_default();
-        let name = script::fresh_name(label, "password", |name| self.secrets.has(name));
-        self.secrets.insert(&name, if value.chars().count() < SHORTEST_SCRUBBED { "" } else { value });
-        Text::secret(name)
-    }
 }
 
 /// What a run of keys did to a field of one line, and any doubt of that. None where only the keys themselves tell.
-fn outcome(run: &[Gesture<View>], was: &Element, now: &Element) -> Option<(Verb, String, Option<String>)> {
+fn outcome(run: &[Gesture<View>], was: &Element, now: &Element) -> Option<(Verb, Text, Option<String>)> {
     let (old, new) = (shape(was.value()), shape(now.value()));
     let (last, leading) = run.split_last()?;
     let Some(typed) = last.typed().filter(|_| leading.iter().all(|it| it.typed().is_none())) else {
         let doubt = format!("The value for {} was read from the screen, so check it", was.description());
-        return (old != new).then(|| (Verb::Set, now.value().to_owned(), Some(doubt)));
+        return (old != new).then(|| (Verb::Set, Text::plain(now.value()), Some(doubt)));
     };
     let replaced = old.is_empty()
         || leading.iter().any(|gesture| gesture.action == Action::select_all())
         || new.chars().count() <= shape(&typed).chars().count() + 1;
     match (replaced, new.starts_with(&old)) {
-        (true, _) => Some((Verb::Set, typed, None)),
-        (false, true) => Some((Verb::Type, typed, None)),
+        (true, _) => Some((Verb::Set, Text::plain(typed), None)),
+        (false, true) => Some((Verb::Type, Text::plain(typed), None)),
         (false, false) => None,
     }
 }
