@@ -16,6 +16,7 @@ pub fn compose(clauses: &[Clause], words: &[Word], source: &Source, mut records:
     for (index, clause) in clauses.iter().enumerate() {
         let reading = Reading { clause, words, source };
         if let Some(chord) = held::shortcut(&reading.said()).filter(|_| is_an_aside(clause, words))
+            && clauses[..index].last().is_none_or(|before| before.act != Act::Keep)
             && let Some(opener) = opener_in_this_sentence(&mut plan.intents[first..])
         {
             *opener =

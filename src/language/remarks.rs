@@ -3,11 +3,12 @@
 use std::ops::Range;
 
 use super::clause::{Act, Clause, Part, Role};
-use super::held;
 use super::source::Source;
 use super::words::Word;
-use crate::domain::Plan;
+use super::{held, terms};
+use crate::domain::lexicon::names_a_change;
 use crate::domain::words::{mentions, number};
+use crate::domain::{Chord, Plan};
 
 const SUBJECTS: &str =
     "that|the|a|i|it|we|they|he|she|you|there|this|these|my|our|their|his|her|its|far|only";
@@ -129,29 +130,65 @@ fn cut_out_shortcuts(clauses: &mut Vec<Clause>, words: &[Word], source: &Source)
                 && clause.words.start < open
                 && clause.all(Role::Value).any(|key| (open..close).contains(&key.words.start))
         };
-        if clauses.iter().any(presses_it) {
+        let surrounds_it = |clause: &Clause| clause.words.start < open && clause.words.end > close;
+        let forbids_it = |clause: &Clause| clause.act == Act::Keep && surrounds_it(clause);
+        if let Some(at) = clauses.iter().position(presses_it) {
+            end_at_the_shortcut(clauses, at, close + 1, words, source);
+            continue;
+        } else if clauses.iter().any(forbids_it) {
             continue;
         }
+        let tail = clauses.iter().find(|it| surrounds_it(it)).and_then(|it| tail_of(it, close + 1, words));
         for clause in clauses.iter_mut().filter(|it| it.words.start <= close && it.words.end > open) {
             let (start, end) = (clause.words.start, clause.words.end);
             clause.words = if start < open { start..open } else { close + 1..end };
-            let own = clause.words.clone();
-            let cut = |part: &Part| {
-                let kept = part.words.start.max(own.start)..part.words.end.min(own.end);
-                if kept == part.words {
-                    Some(part.clone())
-                } else if kept.is_empty() {
-                    None
-                } else {
-                    Part::new(part.role, kept, words)
-                }
-            };
-            clause.parts = clause.parts.iter().filter_map(cut).collect();
+            clause.parts = parts_within(clause, &clause.words, words);
         }
         clauses.retain(|clause| clause.words.clone().any(|at| !words[at].is_mark()));
         let place = clauses.partition_point(|clause| clause.words.start < open);
-        clauses.insert(place, Clause::new(Act::Info, open + 1..close, Vec::new()));
+        let shortcut = Clause::new(Act::Info, open + 1..close, Vec::new());
+        clauses.splice(place..place, [shortcut].into_iter().chain(tail));
     }
+}
+
+/// Of what follows its shortcut, the clause at `at` keeps only a count or more things to press.
+fn end_at_the_shortcut(clauses: &mut Vec<Clause>, at: usize, end: usize, words: &[Word], source: &Source) {
+    let clause = &mut clauses[at];
+    let Some(tail) = tail_of(clause, end, words) else { return };
+    let is_pressed = |value: &Part| {
+        !clause.says("to", words) || source.prose(value.bytes.clone()).parse::<Chord>().is_ok()
+    };
+    if terms::times(&source.prose(tail.bytes(words))) == 1 && !tail.all(Role::Value).any(is_pressed) {
+        clause.words.end = end;
+        clause.parts = parts_within(clause, &clause.words, words);
+        clauses.insert(at + 1, tail);
+    }
+}
+
+/// What a clause goes on to say after its shortcut. Keys carry no value, pick no record and do no second deed.
+fn tail_of(clause: &Clause, from: usize, words: &[Word]) -> Option<Clause> {
+    let span = (from..clause.words.end).find(|at| !words[*at].is_mark())?..clause.words.end;
+    let (own, parts) = (&words[span.clone()], parts_within(clause, &span, words));
+    let has_data = parts.iter().any(|part| matches!(part.role, Role::Value | Role::Record | Role::Password))
+        || own.iter().any(|word| word.quoted || word.is_opaque() || word.text.contains(char::is_numeric));
+    let has_a_deed =
+        own.iter().skip_while(|word| !word.is_any("and then")).any(|word| names_a_change(word.text));
+    let act = if clause.act != Act::Info && (has_data || has_a_deed) { Act::Unclear } else { Act::Info };
+    Some(Clause::new(act, span, parts))
+}
+
+fn parts_within(clause: &Clause, span: &Range<usize>, words: &[Word]) -> Vec<Part> {
+    let cut = |part: &Part| {
+        let kept = part.words.start.max(span.start)..part.words.end.min(span.end);
+        if kept == part.words {
+            Some(part.clone())
+        } else if kept.is_empty() {
+            None
+        } else {
+            Part::new(part.role, kept, words)
+        }
+    };
+    clause.parts.iter().filter_map(cut).collect()
 }
 
 /// "It is slow, so cut the limit to 5" is no background if nothing else uses that figure.

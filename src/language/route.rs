@@ -25,7 +25,7 @@ pub fn arrange(plan: &mut Plan, first: usize, text: &str, written: &str) {
 fn drop_what_announces_items(intents: &mut Vec<Intent>, first: usize) {
     let is_an_item = |it: &Intent| it.target.place.as_deref() == Some(lexicon::LINE_ITEM);
     let announces = |it: &Intent| it.verb == Verb::Click && mentions(&it.said, "lines|rows");
-    let Some(mut at) = intents.iter().position(is_an_item) else { return };
+    let Some(mut at) = (first..intents.len()).find(|at| is_an_item(&intents[*at])) else { return };
     while at > first && announces(&intents[at - 1]) {
         at -= 1;
         intents.remove(at);

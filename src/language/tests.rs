@@ -4,7 +4,7 @@ use proptest::prelude::*;
 use proptest::test_runner::{RngSeed, TestRunner};
 
 use super::*;
-use crate::domain::{Intent, Modifier, Text, Value, lexicon};
+use crate::domain::{Intent, Modifier, Target, Text, Value, Verb, lexicon};
 
 fn language() -> Language {
     Language::load(&Runtime::for_tests()).unwrap()
@@ -206,6 +206,37 @@ fn remarks_in_passing_are_no_orders() {
     assert_eq!(orders("Press Ctrl+Home to get above \"Preface\"."), orders("Press Ctrl+Home."));
     let held = plan_of(&["Then, holding Shift, click \"b.png\"."]).intents;
     assert!(held.len() == 1 && held[0].holding == [Modifier::Shift], "{held:?}");
+}
+
+#[test]
+fn what_follows_a_shortcut_in_brackets_is_not_dropped() {
+    let named = plan_of(&["Use Save As (Ctrl+Shift+S) to save it as \"b.txt\"."]);
+    assert_eq!(named.unclear, ["to save it as \"b.txt\""]);
+    assert_eq!(outline(&plan_of(&["Undo (Ctrl+Z) twice."])), outline(&plan_of(&["Press Ctrl+Z twice."])));
+    assert_eq!(plan_of(&["Open the Replace (Ctrl+H) dialog and type cat into Find."]).background, ["dialog"]);
+    let explained = plan_of(&["Click Find (Ctrl+F) to open the search bar."]);
+    assert_eq!(
+        outline(&explained),
+        outline(&plan_of(&["Press Ctrl+F."])) + " | info: to open the search bar"
+    );
+}
+
+#[test]
+fn a_shortcut_that_is_forbidden_is_not_pressed() {
+    for text in ["Click New, but do not save (Ctrl+S) the draft.", "Click New, but do not save (Ctrl+S)."] {
+        let plan = plan_of(&[text]);
+        assert!(outline(&plan).starts_with("Click New | keep: do not save"), "{}", outline(&plan));
+    }
+}
+
+#[test]
+fn items_of_an_earlier_step_do_not_bear_on_what_announces_later_ones() {
+    let click = |said: &str, target| Intent { said: said.into(), ..Intent::new(Verb::Click, target) };
+    let item = click("3 x Rope", Target { place: Some(lexicon::LINE_ITEM.into()), ..Target::named("Rope") });
+    let intents = vec![item.clone(), click("Enter two lines", Target::named("lines")), item.clone()];
+    let mut plan = Plan { intents, ..Plan::default() };
+    route::arrange(&mut plan, 1, "", "");
+    assert!(plan.intents.iter().all(|intent| intent.said == item.said), "{}", outline(&plan));
 }
 
 #[test]
