@@ -23,7 +23,9 @@ pub const PARSERS: [(&str, Parse); 9] = [
     ("values", values),
     ("reply", reply),
     ("csv", |bytes| {
-        in_a_file(bytes, "rows.csv", |file| _ = Batch::read(Task::from_words("{name} {town}"), file, None))
+        in_a_file(bytes, "rows.csv", |file| {
+            _ = Batch::read(Task::from_words("{name} {town}"), &[], file, None)
+        })
     }),
     ("policy", |bytes| {
         in_a_file(bytes, "policy.yaml", |file| {

@@ -10,6 +10,7 @@ use super::output::{Output, note};
 use super::run::{explain, interrupted, show};
 
 pub async fn run(batch: &Batch, agent: &Agent, output: Output) -> Result<ExitCode> {
+    warn(batch);
     let tell = |news: RowNews| match news {
         RowNews::Begun { number, of } => note(&format!("row {number} of {of}")),
         RowNews::Step(event) => show(event),
@@ -40,8 +41,13 @@ pub async fn run(batch: &Batch, agent: &Agent, output: Output) -> Result<ExitCod
 
 /// Each row's plan.
 pub fn preview(batch: &Batch, agent: &Agent, output: Output) -> Result<ExitCode> {
+    warn(batch);
     let previews: Vec<Preview> = batch.tasks().map(|task| agent.preview(&task)).collect::<Result<_>>()?;
     let numbered = (1..).zip(&previews).map(|(number, preview)| format!("# row {number}\n{}", preview.yaml));
     output.result(&json!({ "rows": previews }), || numbered.collect::<String>().trim_end().to_owned());
     Ok(ExitCode::from(u8::from(previews.iter().any(|preview| !preview.unclear.is_empty()))))
+}
+
+fn warn(batch: &Batch) {
+    batch.warning.iter().for_each(|warning| note(&format!("warning: {warning}")));
 }

@@ -91,10 +91,12 @@ pub fn task_from(argument: &str) -> Result<Task> {
 }
 
 pub async fn run(arguments: Arguments, output: Output) -> Result<ExitCode> {
+    let fixed: Vec<String> = arguments.place.var.iter().map(|(name, _)| name.clone()).collect();
     let task = arguments.place.of(task_from(&arguments.task)?);
     let options = arguments.running.options();
     if let Some(file) = arguments.rows {
-        let (batch, agent) = (Batch::read(task, &file, arguments.results)?, Agent::new(options).await?);
+        let (batch, agent) =
+            (Batch::read(task, &fixed, &file, arguments.results)?, Agent::new(options).await?);
         return if arguments.dry_run {
             rows::preview(&batch, &agent, output)
         } else {

@@ -202,6 +202,10 @@ impl Task {
         all.filter(|name| !self.secrets.contains_key(name)).collect()
     }
 
+    pub(crate) fn has_a_value_for(&self, variable: &str) -> bool {
+        self.vars.contains_key(variable)
+    }
+
     /// Its address and its command to launch, as written.
     fn starts(&self) -> impl Iterator<Item = &str> {
         self.url.iter().chain(&self.launch).filter_map(|start| start.text().ok())

@@ -70,3 +70,18 @@ fn a_list_that_was_read_is_in_the_results() {
     let results = std::fs::read_to_string(ended.is("done", "").json["results"].as_str().unwrap()).unwrap();
     assert!(results.contains("\"Heron\nTern\nSwift\""), "{results}");
 }
+
+#[test]
+fn a_misspelt_heading_is_refused_and_a_default_beside_an_unused_column_is_told_of() {
+    let home = Home::new();
+    let task = home.file("t.yaml", "vars: { plan: Life }\ndo: [fill: { Name: '{name}', Plan: '{plan}' }]");
+    let preview = |heading: &str, more: &[&str]| {
+        let rows = home.file("rows.csv", format!("Name,{heading}\nAda,Annual\nBo,Student\n"));
+        home.json(&[&["run", &task, "--rows", &rows, "--dry-run"], more].concat())
+    };
+    preview("Plna", &[]).is("error", "--var plan=");
+    assert_eq!(preview("Tariff", &[]).progress.matches("no column for `plan`").count(), 1);
+    for meant in [preview("Plan", &[]), preview("Plna", &["--var", "plan=Life"])] {
+        assert!(meant.json["rows"].is_array() && !meant.progress.contains("no column"), "{meant:?}");
+    }
+}

@@ -1,6 +1,8 @@
 //! One task for each row of a spreadsheet. `docs/rows.md` describes it.
 
+mod defaults;
 mod dialect;
+mod journal;
 mod results;
 mod sheet;
 
@@ -28,6 +30,8 @@ pub struct Batch {
     /// The task's variables, each with its column.
     columns: BTreeMap<String, usize>,
     pub results: PathBuf,
+    /// What the user should know before the first row.
+    pub warning: Option<String>,
 }
 
 pub enum RowNews<'a> {
@@ -64,8 +68,8 @@ enum Next {
 }
 
 impl Batch {
-    /// Checks every row, and runs none.
-    pub fn read(task: Task, rows: &Path, results: Option<PathBuf>) -> Result<Self> {
+    /// Checks every row, and runs none. `fixed` names the variables that are meant to be the same for all rows.
+    pub fn read(task: Task, fixed: &[String], rows: &Path, results: Option<PathBuf>) -> Result<Self> {
         let wanted = task.variables();
         if wanted.is_empty() {
             return Err(Error::new(
@@ -74,13 +78,19 @@ impl Batch {
             ));
         }
         let sheet = Sheet::read(rows, &wanted)?;
-        let columns =
-            wanted.into_iter().filter_map(|name| sheet.column(&name).map(|at| (name, at))).collect();
+        let columns: BTreeMap<String, usize> =
+            wanted.iter().filter_map(|name| Some((name.clone(), sheet.column(name)?))).collect();
+        let takes_its_default = |name: &&String| {
+            task.has_a_value_for(name) && !columns.contains_key(*name) && !fixed.contains(name)
+        };
+        let defaulted: Vec<&str> = wanted.iter().filter(takes_its_default).map(String::as_str).collect();
+        let warning =
+            defaults::check(&defaulted, &sheet.headings_beside(&wanted), &rows.display().to_string())?;
         let results = results.unwrap_or_else(|| rows.with_extension("results.csv"));
         if results.canonicalize().is_ok_and(|results| rows.canonicalize().is_ok_and(|rows| rows == results)) {
             return Err(Error::new("The results would replace the rows", "Give --results another file"));
         }
-        let batch = Self { task, sheet, columns, results };
+        let batch = Self { task, sheet, columns, results, warning };
         for (line, cells) in batch.sheet.rows.iter().filter(|_| !batch.task.has_a_setup()) {
             let at_its_line = |fault: Error| {
                 Error::new(format!("{}, line {line}: {}", rows.display(), fault.problem()), fault.mend())
@@ -162,7 +172,7 @@ impl Batch {
                 }
             }
         }
-        Ok(tally)
+        results.close().map(|()| tally)
     }
 }
 

@@ -102,6 +102,13 @@ impl Sheet {
     pub fn column(&self, name: &str) -> Option<usize> {
         self.header.iter().position(|cell| column_key(cell) == column_key(name))
     }
+
+    /// Those of the columns that are not `wanted`.
+    pub fn headings_beside(&self, wanted: &BTreeSet<String>) -> Vec<&str> {
+        let keys: BTreeSet<String> = wanted.iter().map(|name| column_key(name)).collect();
+        let headings = self.header.iter().map(String::as_str);
+        headings.filter(|heading| !heading.is_empty() && !keys.contains(&column_key(heading))).collect()
+    }
 }
 
 /// The delimiter, how many rows stand above the header, and its cells. `wanted` are column keys.
@@ -137,7 +144,7 @@ fn why_it_is_no_record(cells: &[String], used: &[bool]) -> Option<String> {
 }
 
 /// "First name", `first_name` and `FirstName` are one column.
-fn column_key(name: &str) -> String {
+pub fn column_key(name: &str) -> String {
     fold(name).chars().filter(|mark| mark.is_alphanumeric()).collect()
 }
 
