@@ -61,9 +61,19 @@ fn stem(word: &str) -> String {
 
 /// Whether the text holds any of the phrases as whole words. `|` separates the phrases.
 pub fn mentions(text: &str, phrases: &str) -> bool {
-    let spaced = fold(text).replace(|mark: char| !mark.is_alphanumeric() && mark != '\'', " ");
-    let spaced = format!(" {} ", spaced.split_whitespace().collect::<Vec<_>>().join(" "));
+    let spaced = format!(" {} ", words_alone(text));
     phrases.split('|').any(|phrase| spaced.contains(&format!(" {phrase} ")))
+}
+
+/// The same for one phrase from a task or a screen, which may have capitals and punctuation of its own.
+pub fn spells_out(text: &str, phrase: &str) -> bool {
+    let phrase = words_alone(phrase);
+    !phrase.is_empty() && mentions(text, &phrase)
+}
+
+fn words_alone(text: &str) -> String {
+    let spaced = fold(text).replace(|mark: char| !mark.is_alphanumeric() && mark != '\'', " ");
+    spaced.split_whitespace().collect::<Vec<_>>().join(" ")
 }
 
 /// A plain number, with any currency sign, per cent sign or commas between thousands.
@@ -85,6 +95,13 @@ mod tests {
         assert!(same_name("Zoe\u{308}  O’Neil", "ZOË O'NEIL:"));
         assert!(!same_name("Zoe O'Neil", "Zoë O'Neil"));
         assert!(!same_name("A-104", "A-1040") && !same_name("-5", "5") && !same_name("", ""));
+    }
+
+    #[test]
+    fn a_phrase_is_spelt_out_whatever_its_punctuation_and_is_never_a_choice() {
+        assert!(spells_out("Type it under Terms & Conditions.", "under Terms & conditions"));
+        assert!(spells_out("It goes out by e-mail", "by E-mail"));
+        assert!(!spells_out("Sign out", "in|out") && !spells_out("+", "+") && !spells_out("Drafts", "Draft"));
     }
 
     #[test]

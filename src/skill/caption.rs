@@ -3,7 +3,7 @@
 use super::compare::{labels_an_input, sole};
 use super::offer::settled;
 use super::{Situation, wrong_input};
-use crate::domain::words::{fold, mentions, stems};
+use crate::domain::words::{mentions, spells_out, stems};
 use crate::domain::{Element, Rect, Screen, lexicon};
 use crate::ground::{Query, Want, sort_of};
 use crate::verify::Found;
@@ -56,8 +56,8 @@ pub fn input_after<'a>(situation: &Situation<'a>, want: Want) -> Option<Found<'a
                 .iter()
                 .any(|text| text.text == *label && text.bounds.gap(caption.bounds) < 12.0)
     };
-    let heads_a_section = mentions(&situation.intent().said, &format!("under {}", fold(name)))
-        && !labels_an_input(screen, caption);
+    let heads_a_section =
+        spells_out(&situation.intent().said, &format!("under {name}")) && !labels_an_input(screen, caption);
     let is_free = (heads_a_section || input.label.as_ref().is_none_or(is_of_its_block))
         && inputs.iter().any(|fitting| fitting.id == input.id)
         && !situation.history().filled.contains(&input.id);

@@ -2,7 +2,7 @@
 
 use super::compare::sole;
 use super::{Situation, caption};
-use crate::domain::words::{fold, mentions, same_name, stems};
+use crate::domain::words::{fold, mentions, same_name, spells_out, stems};
 use crate::domain::{Element, Intent, Kind, Purpose, Target, Text, Value, Verb};
 use crate::language::quotations;
 
@@ -157,7 +157,7 @@ fn wished_for(situation: &Situation) -> Option<Intent> {
     let is_its_list = |list: &Element| {
         list.label
             .as_deref()
-            .is_some_and(|label| stems(label).ends_with(&stems(field)) && !mentions(label, &fold(option)))
+            .is_some_and(|label| stems(label).ends_with(&stems(field)) && !spells_out(label, option))
     };
     let is_to_be_saved = situation.plan.intents[situation.id..]
         .iter()

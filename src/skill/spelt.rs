@@ -3,7 +3,7 @@
 use super::compare::{has_any_of, sole};
 use super::offer::{Offers, settled};
 use super::{caption, field, input, select, toggle};
-use crate::domain::words::{bare, fold, mentions, number, stems};
+use crate::domain::words::{bare, fold, number, spells_out, stems};
 use crate::domain::{Author, Element, Kind, Result, Text};
 use crate::ground::{Query, Want};
 use crate::verify::Found;
@@ -88,7 +88,7 @@ pub fn as_a_box(offers: &mut Offers, value: &Text) -> Result<()> {
     let is_spelt = |toggle: &&Element| {
         let label = bare(toggle.name());
         let before = label.strip_suffix(&format!(" {value}")).and_then(|rest| rest.rsplit(' ').next());
-        before.is_some_and(|word| mentions(&situation.intent().said, &format!("{word} {value}")))
+        before.is_some_and(|word| spells_out(&situation.intent().said, &format!("{word} {value}")))
     };
     let boxes = situation.screen.of_kind(Kind::Checkbox).filter(is_spelt);
     if let Some(only) = sole(boxes)

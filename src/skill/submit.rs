@@ -3,7 +3,7 @@
 use super::click::click;
 use super::offer::{Offers, best, trusted};
 use super::{Situation, explore, field, scroll};
-use crate::domain::words::{fold, mentions, same_name};
+use crate::domain::words::{fold, mentions, same_name, spells_out};
 use crate::domain::{Action, Candidate, Element, Key, Kind, Purpose, Result, Risk, Target, Verb, lexicon};
 use crate::ground::{Query, Want};
 use crate::verify::{self, Found};
@@ -67,7 +67,7 @@ fn by_its_name(offers: &mut Offers, name: &str) -> Result<()> {
     // A flat button can pass for words, and a link of the same name may stand in the page's head.
     let mut below: Vec<&Element> = below_the_last_edit(situation).collect();
     below.retain(|words| words.kind.is_text() && same_name(&words.text, name) && !words.state.heading);
-    let is_on_a_button = buttons.iter().any(|button| mentions(button.name(), &fold(name)));
+    let is_on_a_button = buttons.iter().any(|button| spells_out(button.name(), name));
     let (likelier, other) = if is_on_a_button { (buttons, below) } else { (below, buttons) };
     let pressable = |element: &&Element| matches!(element.kind, Kind::Button | Kind::Icon | Kind::Link);
     let controls = screen.elements.iter().filter(pressable).collect();
@@ -92,7 +92,7 @@ fn may_send(situation: &Situation, name: &str, button: &Element) -> bool {
     let ends_the_form = button.kind == Kind::Button && has_a_form && has_seen_the_end(situation);
     (ends_the_form || is_like(situation, name, button))
         && last_edit(situation).is_none_or(|edit| button.bounds.bottom > edit.bounds.top)
-        || names.any(|name| mentions(&button.text, &fold(name)))
+        || names.any(|name| spells_out(&button.text, name))
 }
 
 /// Where a log-in form's button is not seen, the link of that name in the page's head would only load the form again.
@@ -197,7 +197,7 @@ pub fn by_usual_names(offers: &mut Offers) -> Result<()> {
     for name in SENDING.into_iter().filter(apt).chain(opener).filter(|_| !target.quoted) {
         // A magnifier in a form is a field's ornament.
         let bears = |element: &&Element| {
-            mentions(element.name(), &name.to_lowercase())
+            spells_out(element.name(), name)
                 && (name != "search" || element.kind == Kind::Button || searching)
         };
         let bearers: Vec<&Element> = own.iter().copied().filter(bears).collect();

@@ -1,6 +1,6 @@
 //! Typing where a program has put the caret: in a document, or in the one field of a dialog.
 
-use crate::domain::words::{fold, mentions};
+use crate::domain::words::{mentions, spells_out};
 use crate::domain::{
     Action, Chord, Element, Expect, Intent, Key, Kind, Modifier, Point, Purpose, Rect, Result, Risk, Side,
     Text, Verb, lexicon,
@@ -54,7 +54,7 @@ pub fn enter(offers: &mut Offers) -> Result<bool> {
         None => None,
     };
     let is_the_program = |name: &str| {
-        situation.frame.active_window().is_some_and(|window| mentions(&window.program.name, &fold(name)))
+        situation.frame.active_window().is_some_and(|window| spells_out(&window.program.name, name))
     };
     let in_the_document =
         intent.target.name.as_deref().is_none_or(|name| mentions(name, DOCUMENT) || is_the_program(name));

@@ -2,7 +2,7 @@
 
 use super::caption::{self, Caption};
 use super::{captioned, title};
-use crate::domain::words::{fold, mentions, same_name};
+use crate::domain::words::{same_name, spells_out};
 use crate::domain::{Action, Button, Chord, Effect, Element, Expect, Key, Modifier, Purpose, Result, Verb};
 use crate::skill::offer::{Offers, settled};
 
@@ -12,7 +12,10 @@ pub fn enter_the_one_spoken_of(offers: &mut Offers) -> bool {
     let Some(record) = situation.intent().target.record.as_deref() else { return false };
     let remarks = || situation.plan.background.iter().filter(|remark| remark.contains(record));
     let steps_on = |name: String| {
-        situation.steps.iter().filter(move |step| step.action().is_some_and(|it| it.summary.contains(&name)))
+        situation
+            .steps
+            .iter()
+            .filter(move |step| step.action().is_some_and(|it| is_about(&it.summary, &name)))
     };
     let entered = |name: &str| {
         let title = title(situation.screen);
@@ -20,11 +23,13 @@ pub fn enter_the_one_spoken_of(offers: &mut Offers) -> bool {
             || steps_on(name.into()).any(|step| !matches!(step.effect, Some(Effect::Missing(_))))
     };
     let holds_it = |item: &Caption| {
-        let name = fold(&item.text).replace(|mark: char| !mark.is_alphanumeric(), " ");
-        let phrases = format!("folder {name}|{name} folder|directory {name}|{name} directory");
+        let name = &item.text;
+        let phrases =
+            ["folder", "directory"].map(|sort| [format!("{sort} {name}"), format!("{name} {sort}")]);
         !same_name(&item.text, record)
             && !entered(&item.text)
-            && remarks().any(|remark| mentions(remark, &phrases))
+            && name.contains(char::is_alphanumeric)
+            && remarks().any(|remark| phrases.iter().flatten().any(|phrase| spells_out(remark, phrase)))
     };
     let Some(folder) = caption::all(situation.screen).into_iter().find(holds_it) else { return false };
     // Where the folder stays shut, a file of the same name outside it must not be taken instead.
@@ -33,6 +38,12 @@ pub fn enter_the_one_spoken_of(offers: &mut Offers) -> bool {
     }
     folder.offer(offers, Purpose::Unfold, "double-click", vec![folder.click(Button::Left, 2, &[])]);
     offers.suffice()
+}
+
+/// Whether a step's summary quotes this very name, alone or in a path.
+fn is_about(summary: &str, name: &str) -> bool {
+    let quoted = summary.split('"').skip(1).step_by(2);
+    quoted.flat_map(|path| path.split(['/', '\\'])).any(|part| same_name(part, name))
 }
 
 /// A program that lists no files opens one through its dialog, in the folder that the task speaks of.
@@ -47,10 +58,15 @@ pub fn through_the_file_dialog(offers: &mut Offers) -> Result<()> {
     let lists_files = caption::all(screen).iter().filter(|item| is_a_file(&item.text)).count() > 1;
     let is_its_folder = |place: &&Element| {
         let remarks = situation.plan.background.iter().filter(|remark| remark.contains(file));
-        let said = format!("in {0}|from {0}|under {0}|{0} folder", fold(&place.text));
+        let name = &place.text;
+        let said =
+            [format!("in {name}"), format!("from {name}"), format!("under {name}"), format!("{name} folder")];
+        // A label such as "Folder:", or a path, is no folder to click.
+        let is_a_name = name.starts_with(char::is_alphanumeric) && name.ends_with(char::is_alphanumeric);
         place.kind.is_text()
-            && place.text.len() > 2
-            && remarks.chain([&intent.said]).any(|words| mentions(words, &said))
+            && name.len() > 2
+            && is_a_name
+            && remarks.chain([&intent.said]).any(|words| said.iter().any(|phrase| spells_out(words, phrase)))
     };
     if !screen.is_dialog() && !lists_files && !situation.has_tried(Purpose::Unfold) {
         let chord = Chord { holding: vec![Modifier::PRIMARY], key: Key::Character('o') };
@@ -82,5 +98,19 @@ pub fn go_to_the_one_named(offers: &mut Offers) {
     texts.sort_by(|one, other| one.bounds.left.total_cmp(&other.bounds.left));
     if let Some(door) = captioned(&texts, folder).filter(|_| !same_name(title, folder)) {
         offers.click(Purpose::Visit, settled(door)).expect = Expect::Nothing;
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_a_step_on_its_whole_name_counts_for_a_folder() {
+        assert!(is_about("double-click \"Tax returns\"", "Tax\nreturns"));
+        assert!(is_about("type \"/srv/Drafts\"", "Drafts"));
+        assert!(
+            !is_about("double-click \"Old Drafts\"", "Drafts") && !is_about("click text \"Home\"", "text")
+        );
     }
 }

@@ -1,7 +1,7 @@
 //! Menu bars, their menus and submenus, and context menus.
 
 use super::{captioned, caret};
-use crate::domain::words::{bare, fold, mentions, same_name, stems};
+use crate::domain::words::{bare, mentions, same_name, spells_out, stems};
 use crate::domain::{
     Action, Element, Expect, Key, Kind, Purpose, Rect, Result, Risk, Screen, Step, Text, Verb, Word,
 };
@@ -234,9 +234,7 @@ fn was_opened(situation: &Situation, bounds: Rect) -> bool {
 }
 
 fn is_spoken_of(situation: &Situation, caption: &str) -> bool {
-    let words = situation.task_words();
-    let phrase = bare(caption).replace(|mark: char| !mark.is_alphanumeric(), " ");
-    phrase.len() > 2 && mentions(words, &fold(&phrase))
+    bare(caption).len() > 2 && spells_out(situation.task_words(), caption)
 }
 
 /// What a task says is "in the preferences" is behind that entry, which changes nothing by itself.

@@ -1,7 +1,7 @@
 //! An icon's picture can mislead, and its tooltip does not. A doubtful one is pointed at before it is clicked.
 
 use super::explore;
-use crate::domain::words::mentions;
+use crate::domain::words::{mentions, spells_out};
 use crate::domain::{Element, Purpose, Result, Risk, Step, Verb};
 use crate::ground::{Query, Want};
 use crate::skill::Situation;
@@ -73,9 +73,7 @@ fn bears_out(step: &Step, name: &str) -> bool {
     let (Some(tooltip), Some(icon)) = (verify::tooltip_of(step), step.aimed_at()) else { return false };
     let says = |words: &str| {
         has_all_of(tooltip, words)
-            && !["as", "all"]
-                .iter()
-                .any(|more| mentions(tooltip, &format!("{} {more}", words.to_lowercase())))
+            && !["as", "all"].iter().any(|more| spells_out(tooltip, &format!("{words} {more}")))
     };
     says(name) || icon.shows_icon(&name.to_lowercase()) && icon.icon.iter().any(|meaning| says(meaning))
 }

@@ -1,7 +1,7 @@
 //! Going from one window to another, and closing one.
 
 use super::{captioned, title};
-use crate::domain::words::{mentions, stems};
+use crate::domain::words::{mentions, spells_out, stems};
 use crate::domain::{
     Action, Aim, Chord, Element, Key, Kind, Modifier, Point, Purpose, Rect, Result, Risk, Role, Side, Value,
     Verb, Window,
@@ -50,7 +50,7 @@ fn claim(situation: &Situation, window: &Window) -> usize {
         is_the_target && !rivals.any(beyond)
     });
     words.iter().filter(|word| word.len() > 3 && title.contains(word)).count()
-        + usize::from(program.len() > 3 && mentions(&own.replace("'s", ""), &program))
+        + usize::from(program.len() > 3 && spells_out(&own.replace("'s", ""), &program))
         + usize::from(by_side)
 }
 
