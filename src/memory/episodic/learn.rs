@@ -107,7 +107,7 @@ fn are_alike(one: &Move, other: &Move) -> bool {
 fn move_of(plan: &Plan, earlier: &[Step], step: &Step, values: &Values) -> Option<Move> {
     let taken = step.action()?;
     let intent = &plan.intents[taken.intent];
-    // That the page has no more to show is worth finding out again.
+    // A replay must find out again that the page has no more to show, since a list may have grown.
     let useful = step.took_effect() || taken.purpose == Purpose::Scroll { pane: 0, down: true };
     let wording = plan.wording(taken.intent);
     let of_its_own_run =
