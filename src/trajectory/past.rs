@@ -8,8 +8,8 @@ use serde_json::Value as Json;
 use super::format::{self as stored, Trajectory};
 use super::names::{AUTHORS, RISKS, SOURCES, named, purpose_named};
 use crate::domain::{
-    Action, Aim, Candidate, Effect, Element, Error, Expect, Fact, Intent, Kind, Ledger, Part, Plan, Proposal,
-    Rect, Result, Screen, State, Step, Text, Then, Word,
+    Action, Aim, Branch, Candidate, Effect, Element, Error, Expect, Fact, Intent, Kind, Ledger, Part, Plan,
+    Proposal, Rect, Result, Screen, State, Step, Text, Then, Word,
 };
 use crate::task;
 
@@ -160,6 +160,7 @@ fn candidate(stored: &stored::Candidate) -> Option<Candidate> {
         risk: named(&RISKS, &stored.risk)?,
         expect: if stored.expect["change"] == true { Expect::Change } else { Expect::Nothing },
         completes: stored.completes,
+        rules_out: stored.summary == Branch::PASSED,
         fact: stored.fact.as_ref().map(fact),
         trust: stored.trust,
         proposal: proposal.map(Arc::new),
