@@ -43,6 +43,11 @@ impl Place {
         task = self.totp.into_iter().fold(task, |task, (name, variable)| task.totp(name, variable));
         self.secret.into_iter().fold(task, |task, (name, variable)| task.secret(name, variable))
     }
+
+    /// The variables that `--var` sets.
+    pub fn names_given(&self) -> Vec<String> {
+        self.var.iter().map(|(name, _)| name.clone()).collect()
+    }
 }
 
 pub fn pair(written: &str) -> Result<(String, String), &'static str> {

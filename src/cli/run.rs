@@ -43,7 +43,7 @@ pub fn task_from(argument: &str) -> Result<Task> {
 }
 
 pub async fn run(arguments: Arguments, output: Output) -> Result<ExitCode> {
-    let fixed: Vec<String> = arguments.place.var.iter().map(|(name, _)| name.clone()).collect();
+    let fixed = arguments.place.names_given();
     let task = arguments.place.of(task_from(&arguments.task)?);
     let options = arguments.running.options();
     if let Some(file) = arguments.rows {

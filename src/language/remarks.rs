@@ -193,8 +193,9 @@ fn parts_within(clause: &Clause, span: &Range<usize>, words: &[Word]) -> Vec<Par
 
 /// "It is slow, so cut the limit to 5" is no background if nothing else uses that figure.
 pub fn doubt_what_hides_an_order(plan: &mut Plan) {
-    let orders: String =
-        plan.intents.iter().map(|intent| format!("{} {:?} ", intent.said, intent.value)).collect();
+    let wording =
+        plan.intents.iter().flat_map(|intent| intent.terms().into_iter().chain([intent.said.clone()]));
+    let orders = wording.collect::<Vec<_>>().join(" ");
     let hides_one = |remark: &mut String| {
         let quotation = remark.split('"').nth(1).filter(|_| remark.starts_with("and "));
         let Some((_, rest)) = remark.split_once(", so ") else {
