@@ -3,7 +3,10 @@
 use super::diagnosis::Lead;
 use super::ending::Ending;
 use super::state::Run;
-use crate::domain::{Action, Effect, Expect, IntentId, Program, Progress, Purpose, Status, Step, Verb};
+use crate::domain::{
+    Action, Author, Effect, Expect, IntentId, Program, Progress, Purpose, Status, Step, Verb,
+};
+use crate::verify;
 
 impl Run<'_> {
     pub fn give_up(&mut self, id: IntentId, step: &Step) -> Option<Ending> {
@@ -19,8 +22,12 @@ impl Run<'_> {
     }
 
     fn last_attempt(&self, id: IntentId) -> Option<&Step> {
+        let intent = &self.plan.intents[id];
         self.steps.iter().rfind(|step| {
             step.action().is_some_and(|taken| taken.intent == id && taken.purpose == Purpose::Act)
+                && (intent.target.name.is_none()
+                    || step.screen.is_desktop()
+                    || !verify::hit_dead_words(step, intent))
         })
     }
 
@@ -69,7 +76,16 @@ impl Run<'_> {
                 self.trail.lead.as_a_miss()
             }
         };
-        Ending::new(Status::Failed, reason)
+        match intent.author {
+            Author::Memory => {
+                let reason = reason.trim_end_matches('.');
+                Ending::new(
+                    Status::Failed,
+                    format!("{reason}. That step is from an earlier run, whose route was tried"),
+                )
+            }
+            _ => Ending::new(Status::Failed, reason),
+        }
     }
 
     /// A program may quit with the task's last step, but not before it.

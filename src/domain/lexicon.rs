@@ -55,6 +55,22 @@ const OTHERS: [&str; 27] = [
     "next|continue|weiter|suivant|siguiente",
 ];
 
+/// Deeds of which one never stands for the other, though MiniLM finds them alike.
+const CONTRARIES: [[&str; 2]; 12] = [
+    [DELETE, CREATE],
+    [DELETE, EDIT],
+    [DELETE, SAVE],
+    [DELETE, SEND],
+    [DELETE, "restore|copy|duplicate|clone|keep"],
+    [LOG_IN, LOG_OUT],
+    ["save|submit|send|apply|confirm", "cancel|discard|reset"],
+    ["approve|accept|allow", "reject|decline|deny|refuse"],
+    ["enable|activate|turn on|start|resume", "disable|deactivate|turn off|stop|pause|suspend"],
+    ["next|forward", "previous|back"],
+    ["import|upload", "export|download"],
+    ["show|expand", "hide|collapse"],
+];
+
 fn groups() -> impl Iterator<Item = &'static str> {
     [LOG_IN, LOG_OUT, SAVE, SEND, DELETE, CREATE, EDIT, SEARCH, SETTINGS, ADMIN, MORE]
         .into_iter()
@@ -106,10 +122,27 @@ pub fn opens_a_form(name: &str) -> bool {
 
 /// Whether two phrases open with verbs that mean the same.
 pub fn same_deed(one: &str, other: &str) -> bool {
-    let opens = |phrase: &str, term: &str| format!("{} ", fold(phrase)).starts_with(&format!("{term} "));
-    let within = |phrase: &str, group: &str| group.split('|').any(|term| opens(phrase, term));
     fold(one).split(' ').next().is_some_and(|verb| opens(other, verb))
         || groups().any(|group| within(one, group) && within(other, group))
+}
+
+/// Whether two phrases open with deeds that rule each other out, and neither has the other's too.
+pub fn at_odds(one: &str, other: &str) -> bool {
+    let only = |phrase: &str, own: &str, contrary: &str| within(phrase, own) && !mentions(phrase, contrary);
+    let opposes = |one: &str, other: &str| {
+        let undoes = |verb: &str| opens(other, &format!("un{verb}")) && !mentions(other, verb);
+        fold(one).split(' ').next().is_some_and(|verb| undoes(verb) && !mentions(one, &format!("un{verb}")))
+            || CONTRARIES.iter().any(|[this, that]| only(one, this, that) && only(other, that, this))
+    };
+    opposes(one, other) || opposes(other, one)
+}
+
+fn opens(phrase: &str, term: &str) -> bool {
+    format!("{} ", fold(phrase)).starts_with(&format!("{term} "))
+}
+
+fn within(phrase: &str, group: &str) -> bool {
+    group.split('|').any(|term| opens(phrase, term))
 }
 
 #[cfg(test)]
@@ -128,5 +161,19 @@ mod tests {
             !has("Log in", "add in") && !has("change log", "change add") && rewordings("Address").is_empty()
         );
         assert!(same_deed("Remove the boat", "Delete boat") && !same_deed("Remove", "Restore"));
+    }
+
+    #[test]
+    fn contrary_deeds_are_at_odds_unless_a_caption_has_both() {
+        for (one, other) in
+            [("delete", "Edit"), ("Reject", "Approve order"), ("Lock", "Unlock"), ("Sign out", "Log in")]
+        {
+            assert!(at_odds(one, other) && at_odds(other, one), "{one}, {other}");
+        }
+        for (one, other) in
+            [("delete", "Edit or remove"), ("add user", "Save"), ("Lock", "Unlock / lock"), ("", "Undo")]
+        {
+            assert!(!at_odds(one, other) && !at_odds(other, one), "{one}, {other}");
+        }
     }
 }

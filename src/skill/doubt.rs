@@ -48,6 +48,7 @@ pub fn weigh<'a>(situation: &Situation, mut found: Found<'a>) -> Found<'a> {
     if is_a_guess
         || acts_on_no_row
         || is_unrelated(situation, name, element)
+        || lexicon::at_odds(name, &element.text)
         || heads_a_column
         || is_of_another_record(situation, element)
         || only_tells

@@ -4,12 +4,17 @@ use super::compare::{heads_cells, sole};
 use super::offer::{Offers, best, settled};
 use super::sentence::SAME_MEANING;
 use super::{Situation, explore, query, sentence};
-use crate::domain::words::{bare, mentions, stems};
+use crate::domain::words::{bare, mentions, spells_out, stems};
 use crate::domain::{Element, Purpose, Rect, Result, Screen, Target, Verb, calendar, lexicon, record};
 use crate::ground::{Query, Want};
 use crate::verify::{Found, is_trusted};
 
 const NUMERIC: &str = "number|amount|total|count|price|cost|balance|quantity|date|year|size|many";
+/// As the last word of a name, these say what a value is like, and not which one it is.
+const SORTS: &str = "number|no|code|id|date|time|name|address|amount|type";
+/// With the sorts, the last words that a caption may leave out.
+const LEFT_OUT: &str = "level|value|figure|count|cost|price|total|sum|status|state|text|line|details|info|information|setting|field|\
+    column|rate|size|title|label|category|kind|due|owed|left|shown";
 
 pub fn read(offers: &mut Offers) -> Result<()> {
     for mut query in query::all(offers.situation, Want::Read) {
@@ -143,6 +148,7 @@ fn may_be_the_value(situation: &Situation, element: &Element, key: &str) -> bool
     let is_a_figure = sentence::asks_for_a_figure(situation) || mentions(key, NUMERIC);
     let is_an_address = mentions(key, "email|e mail") && !mentions(key, "subject|date|body|text");
     value.contains(char::is_alphanumeric)
+        && !(key.ends_with("address") && value.chars().all(char::is_alphabetic))
         && (!is_a_figure || value.contains(char::is_numeric))
         && (!is_an_address || value.contains('@'))
         && !heads_a_table(situation.screen, element)
@@ -176,12 +182,45 @@ fn is_captioned(situation: &Situation, value: &Element, key: &str) -> Result<boo
         .map(Element::name);
     let mut captions: Vec<&str> =
         value.label.iter().chain(&value.column).map(String::as_str).chain(beside).collect();
-    captions.retain(|caption| caption.contains(char::is_alphabetic));
+    captions.retain(|caption| {
+        caption.contains(char::is_alphabetic)
+            && !is_of_the_sort_alone(situation, caption, key)
+            && !is_of_the_matter_alone(caption, value, key)
+    });
     let wanted = stems(&lexicon::wordings(key).join(" "));
     let shares_a_word = |text: &str| stems(text).iter().any(|stem| wanted.contains(stem));
     Ok(screen.is_desktop() && !record::is_cell(screen, value)
         || captions.iter().copied().chain([value.value()]).any(shares_a_word)
         || situation.finder.closeness(key, &captions)?.into_iter().any(|close| close > SAME_MEANING))
+}
+
+/// "Fleet number" is no insurance number. It is the vehicle number, on a page about vehicles.
+fn is_of_the_sort_alone(situation: &Situation, caption: &str, key: &str) -> bool {
+    let Some((which, sort)) = key.rsplit_once(' ').filter(|(_, sort)| mentions(sort, SORTS)) else {
+        return false;
+    };
+    let (mut own, sort) = (stems(caption), stems(sort));
+    if own.extract_if(.., |stem| sort.contains(stem)).count() == 0 {
+        return false;
+    }
+    let wanted = stems(&[lexicon::wordings(key), lexicon::wordings(which)].concat().join(" "));
+    let headings = situation.screen.elements.iter().filter(|it| it.state.heading).map(|it| &it.text);
+    let mut topics = headings.chain(situation.earlier_intents().map(|it| &it.said));
+    let is_the_topic =
+        stems(which).last().is_some_and(|thing| topics.any(|words| stems(words).contains(thing)));
+    let means_the_same = || {
+        let rest = caption.split(' ').filter(|word| stems(word) != sort).collect::<Vec<_>>().join(" ");
+        !own.is_empty() && situation.finder.closeness(which, &[&rest]).is_ok_and(|it| it[0] > SAME_MEANING)
+    };
+    !own.iter().any(|stem| wanted.contains(stem)) && !is_the_topic && !means_the_same()
+}
+
+/// What stands under Fuel is not the fuel consumption.
+fn is_of_the_matter_alone(caption: &str, value: &Element, key: &str) -> bool {
+    let Some((matter, last)) = key.rsplit_once(' ') else { return false };
+    let is_left_out = [SORTS, LEFT_OUT].iter().any(|words| mentions(last, words)) || last.ends_with("ed");
+    let is_a_compound = stems(key).len() == key.split(' ').count();
+    is_a_compound && !is_left_out && stems(caption) == stems(matter) && !spells_out(value.value(), last)
 }
 
 /// "Phone number" is the number under Phone, and not whatever stands under Number. But "member number" is not the name

@@ -6,7 +6,6 @@ use std::time::Duration;
 use super::compare::sole;
 use super::opened;
 use crate::domain::record::Tie;
-use crate::domain::words::same_name;
 use crate::domain::{
     Action, Author, Element, Fact, Intent, IntentId, Kind, Ledger, Plan, Progress, Purpose, Rect, Result,
     Screen, Step, Text, Value, on_this_page, record,
@@ -105,15 +104,8 @@ impl<'a> Situation<'a> {
         self.steps_to(purpose).next().is_some()
     }
 
-    /// Words that only resembled the name, and did not answer a click at all, were no control and do not count.
     pub fn has_acted(&self) -> bool {
-        let name = self.intent().target.name.as_deref().unwrap_or_default();
-        let was_dead = |step: &Step| {
-            let were_other_words =
-                step.aimed_at().is_some_and(|it| it.kind == Kind::Text && !same_name(&it.text, name));
-            were_other_words && !step.sent && verify::changed_nothing(step)
-        };
-        !self.steps_to(Purpose::Act).all(was_dead)
+        !self.steps_to(Purpose::Act).all(|step| verify::hit_dead_words(step, self.intent()))
     }
 
     /// Whether an earlier try at this very intent took the element for its target, in vain.

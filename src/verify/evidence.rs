@@ -1,10 +1,10 @@
 //! Whether a run whose actions have all been taken may claim `done`.
 
 use super::{altered, loose_ends, message, windows};
-use crate::domain::words::mentions;
+use crate::domain::words::{mentions, same_name};
 use crate::domain::{
-    Action, Effect, Element, Kind, Plan, Progress, Purpose, Risk, Screen, Status, Step, Text, Verb, lexicon,
-    on_this_page,
+    Action, Effect, Element, Intent, Kind, Plan, Progress, Purpose, Risk, Screen, Status, Step, Text, Verb,
+    lexicon, on_this_page,
 };
 
 /// `screen` is the last one seen.
@@ -221,7 +221,16 @@ fn silent_form(plan: &Plan, steps: &[Step], screen: &Screen) -> Option<String> {
         })
 }
 
-/// Plain words that only resemble a deed's name do not do it, whatever changes as they are clicked.
+/// Words that only resembled the name, and did not answer a click at all, were no control. The intent is yet to be tried.
+pub fn hit_dead_words(step: &Step, intent: &Intent) -> bool {
+    let name = intent.target.name.as_deref().unwrap_or_default();
+    let were_other_words =
+        step.aimed_at().is_some_and(|it| it.kind == Kind::Text && !same_name(&it.text, name));
+    were_other_words && !step.sent && super::changed_nothing(step)
+}
+
+/// Words that only resemble a deed's name do not do it, whatever changes as they are clicked. Nor does a button with
+/// such words that only leads to another page.
 fn only_clicked_words(plan: &Plan, steps: &[Step]) -> Option<String> {
     let last =
         last_to_act(steps).filter(|step| !step.sent && !step.downloaded && !super::was_announced(step))?;
@@ -229,7 +238,14 @@ fn only_clicked_words(plan: &Plan, steps: &[Step]) -> Option<String> {
     let is_a_deed =
         |name: &str| super::stores(name) || lexicon::names_a_change(name) && !lexicon::opens_a_form(name);
     let deed = intent.target.name.as_deref().filter(|name| is_a_deed(name) && intent.verb != Verb::Set)?;
-    (words.kind.is_text() && !last.screen.is_desktop() && !lexicon::same_deed(deed, &words.text)).then(|| {
+    let only_leads_on = last.navigated
+        && words.text.contains(char::is_alphabetic)
+        && !super::stores(&words.text)
+        && words.kind == Kind::Button;
+    ((words.kind.is_text() || only_leads_on)
+        && !last.screen.is_desktop()
+        && !lexicon::same_deed(deed, &words.text))
+    .then(|| {
         format!("For \"{}\", only {} was clicked, and nothing was sent", intent.said, words.description())
     })
 }

@@ -18,7 +18,9 @@ pub use altered::altered_figure;
 pub use claim::{Case, Claim, as_foreseen, weigh};
 pub use demand::{asks, stores};
 pub use effect::{Aftermath, announces, changed_nothing, effect, was_announced};
-pub use evidence::{conclude, edit_at_stake, question_left_open, stops_short, unsaved, unsent_edit};
+pub use evidence::{
+    conclude, edit_at_stake, hit_dead_words, question_left_open, stops_short, unsaved, unsent_edit,
+};
 pub use input::suggestion;
 pub use tooltip::{seeks_a_tooltip, sought_a_tooltip, tooltip_of};
 pub use value::{doubt_in, reads_as};

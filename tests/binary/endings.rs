@@ -127,3 +127,24 @@ fn a_new_record_that_shows_nowhere_afterwards_is_unverified() {
         Home::new().run("Click New town, type Leeds into Town and click Save", &site, &[]).is(status, "");
     }
 }
+
+#[test]
+fn a_deed_is_not_done_by_a_button_for_another() {
+    let button = |caption: &str| format!("<p><button onclick=\"location = '?{caption}'\">{caption}</button>");
+    for (task, caption) in [("Click Delete", "Edit"), ("Click Approve", "Reject"), ("Click Lock", "Unlock")] {
+        let site = Site::new(&format!("<h1>Skua</h1>{}", button(caption)), "");
+        Home::new().run(task, &site, &[]).is("failed", "Could not find");
+    }
+}
+
+#[test]
+fn a_caption_with_half_of_the_name_gives_no_answer() {
+    let site = Site::new(
+        "<h1>Boats</h1><table cellpadding=10><tr><th>Name<th>Engine<th>Sail number\
+         <tr><td>Skua<td>Diesel<td>GB-105<tr><td>Tern<td>Petrol<td>GB-212</table>",
+        "",
+    );
+    Home::new().run("Tell me the insurance number of Skua", &site, &[]).is("failed", "Could not find");
+    Home::new().run("Tell me the engine power of Skua", &site, &[]).is("failed", "Could not find");
+    Home::new().run("Tell me the sail number of Skua", &site, &[]).is("done", "GB-105");
+}

@@ -3,6 +3,7 @@
 import base64
 import json
 import os
+import signal
 import subprocess
 import sys
 from pathlib import Path
@@ -160,9 +161,11 @@ async def test_a_desktop_program_stays_open_and_ends_with_the_client():
 
 
 async def test_opening_again_warns_if_the_last_login_could_not_be_saved(site, tmp_path):
-    state = tmp_path / "state.json"
-    async with server("--save-state", state) as client:
+    browser, pid = tmp_path / "browser", tmp_path / "pid"
+    browser.write_text(f'#!/bin/sh\necho $$ >"{pid}"\nexec chromium "$@"\n')
+    browser.chmod(0o755)
+    async with server("--save-state", tmp_path / "state.json", "--browser", browser) as client:
         await call(client, "open", url=site)
-        state.mkdir()
+        os.kill(int(pid.read_text()), signal.SIGKILL)
         result = await client.call_tool("open", {"url": site})
-    assert not result.is_error and result.content[-1].text.startswith("warning:") and "state.json" in result.content[-1].text
+    assert not result.is_error and "state.json was not written" in result.content[-1].text
