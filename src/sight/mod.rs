@@ -152,6 +152,7 @@ impl Sight {
         frames::adopt(image, &glimpse.frames, of_frames, &lines, &mut controls);
         mend::around_values(&mut controls, &lines, testimony);
         mend::lone_radios(image, &mut controls, &mut icons);
+        mend::bevelled_toggles(image, &lines, &mut controls, &mut icons);
         mend::outsize_toggles(&mut controls, &lines);
         mend::bars(&mut controls, &lines);
         mend::stripes(&mut controls, &lines);
@@ -169,6 +170,7 @@ impl Sight {
             .of(image, &boxes, |new| Ok(new.iter().map(|&line| mend::discs(image, line)).collect()))?;
         for ((line, reading), discs) in unread.iter_mut().zip(self.reader.read(image, &boxes)?).zip(discs) {
             line.words = discs
+                .or_else(|| mend::asterisks(image, line.bounds, &reading.words))
                 .map_or(reading.words, |count| vec![Word { text: "•".repeat(count), bounds: line.bounds }]);
             line.confidence *= reading.confidence;
         }

@@ -1,7 +1,7 @@
 //! Checkboxes, switches and radio buttons: read the state, and click only if it differs.
 
 use super::offer::{Offers, best, settled};
-use super::{caption, explore, needless, option, query, select, wrong_input, yes_or_no};
+use super::{Situation, caption, explore, needless, option, query, select, wrong_input, yes_or_no};
 use crate::domain::record::Tie;
 use crate::domain::words::{mentions, same_name, stems};
 use crate::domain::{Element, Expect, Kind, Purpose, Result, Risk, Screen, Value, record};
@@ -79,12 +79,38 @@ fn offer_the_likeliest(offers: &mut Offers, query: &Query, wanted: bool) -> Resu
         let is_nameless = target.ordinal.is_none()
             && target.record.is_none()
             && wrong_input::has_no_caption(situation, found.element);
-        if is_ambiguous || is_another || is_nameless {
+        if is_ambiguous || is_another || is_nameless || is_beside_the_one_named(situation, found.element) {
             found.trust *= 0.3;
         }
         offer(offers, found, wanted);
     }
     Ok(())
+}
+
+/// Whether the name is the caption of a fellow in the toggle's row or column, whose own mark sight has missed.
+fn is_beside_the_one_named(situation: &Situation, toggle: &Element) -> bool {
+    let screen = situation.screen;
+    let (Some(name), Some(own)) = (situation.intent().target.name.as_deref(), screen.right_of(toggle)) else {
+        return false;
+    };
+    let is_a_fellow = |text: &Element| {
+        // Words before a checkbox or a "Yes" ask what it answers.
+        let may_precede =
+            toggle.kind == Kind::Radio && !text.text.ends_with(':') && !mentions(&own.text, "yes|on");
+        let in_its_row =
+            text.bounds.level_with(own.bounds) && (text.bounds.left > own.bounds.left || may_precede);
+        in_its_row || (text.bounds.left - own.bounds.left).abs() < 4.0
+    };
+    // The mark may have been read as a letter.
+    let spells_it =
+        |text: &&Element| text.span_of(name).is_some_and(|span| text.words.len() <= span.len() + 1);
+    screen.is_desktop()
+        && own.kind.is_text()
+        && own.bounds.gap(toggle.bounds) < own.bounds.height()
+        && [toggle.name(), &own.text]
+            .iter()
+            .all(|label| stems(name).iter().any(|stem| !stems(label).contains(stem)))
+        && screen.elements.iter().filter(spells_it).any(is_a_fellow)
 }
 
 fn where_no_box_is_meant(offers: &mut Offers, wanted: bool) -> Result<()> {

@@ -76,6 +76,11 @@ pub fn toggled(at: Rect, wanted: bool, seen: &Aftermath) -> Effect {
         seen.after.under(at.centre()).is_some_and(|it| it.kind == Kind::Icon)
             || old.is_some_and(|old| old.kind == Kind::Radio && seen.after.shows(old.name()))
     };
+    // A small dot is too little of the whole to be noticed.
+    let has_a_dot = || {
+        old.is_some_and(|old| old.kind == Kind::Radio)
+            && (seen.restyled)(at.grown(-0.25 * at.width(), -0.25 * at.height()))
+    };
     match new {
         _ if old.is_some_and(|old| flipped_in_its_ring(old, wanted, seen)) => {
             Effect::Seen("its mark has changed".into())
@@ -85,7 +90,9 @@ pub fn toggled(at: Rect, wanted: bool, seen: &Aftermath) -> Effect {
         }
         _ if seen.activity.navigated && !is_the_same => Effect::Seen("a new page loaded".into()),
         Some(_) => Effect::Missing("it kept its state".into()),
-        None if wanted && (seen.restyled)(at) && is_still_there() => Effect::Seen(MARKED.into()),
+        None if wanted && ((seen.restyled)(at) || has_a_dot()) && is_still_there() => {
+            Effect::Seen(MARKED.into())
+        }
         None => Effect::Missing(GONE.into()),
     }
 }

@@ -1,8 +1,8 @@
-//! What passes for letters and is none: a password's discs, and small icons.
+//! What passes for letters and is none: a password's discs or asterisks, and small icons.
 
 use image::RgbImage;
 
-use crate::domain::Rect;
+use crate::domain::{Rect, Word};
 use crate::sight::detections::Line;
 use crate::sight::icons::Icon;
 use crate::sight::{outline, pixels};
@@ -25,6 +25,26 @@ pub fn discs(image: &RgbImage, line: Rect) -> Option<usize> {
     };
     let count = marks().filter(is_a_disc).count();
     (count > 2 && count + 2 >= marks().count()).then_some(count)
+}
+
+/// The reader takes a password box's asterisks for a jumble of signs. Gives their number, if what was read is such a
+/// jumble and the line is one mark over and over.
+pub fn asterisks(image: &RgbImage, line: Rect, read: &[Word]) -> Option<usize> {
+    let signs: String = read.iter().map(|word| word.text.as_str()).collect();
+    if !signs.contains(['*', '+']) || signs.chars().all(|sign| signs.starts_with(sign)) {
+        return None;
+    }
+    let crop = pixels::grey_crop(image, line);
+    let width = crop.width() as usize;
+    let columns: Vec<Vec<u8>> =
+        (0..width).map(|x| crop.iter().skip(x).step_by(width).copied().collect()).collect();
+    // The line's ends may hold a caret, or the field's edge.
+    (4..crop.height() as usize).find_map(|pitch| {
+        let repeats: Vec<bool> =
+            columns.iter().zip(columns.iter().skip(pitch)).map(|(a, b)| a == b).collect();
+        let stretch = repeats.split(|same| !same).map(<[bool]>::len).max()? + pitch;
+        (stretch >= 3 * pitch && stretch + pitch >= width).then_some(width / pitch)
+    })
 }
 
 /// Whether what was read may be no text at all.
