@@ -97,7 +97,8 @@ impl Run<'_> {
                 Check::Run(command) => Lead::of_a_clause(format!("run: {command}")),
             };
             if let Some(fault) = self.fault(&check).await? {
-                return Ok(Ending::new(Status::Failed, format!("A check failed: {fault}")));
+                let reason = verify::with_the_message(format!("A check failed: {fault}"), &self.view.screen);
+                return Ok(Ending::new(Status::Failed, reason));
             }
         }
         Ok(match self.task.checks.len() {

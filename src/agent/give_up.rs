@@ -4,6 +4,7 @@ use super::diagnosis::Lead;
 use super::ending::Ending;
 use super::state::Run;
 use crate::domain::{Action, Effect, Expect, IntentId, Program, Progress, Purpose, Status, Step, Verb};
+use crate::verify;
 
 impl Run<'_> {
     pub fn give_up(&mut self, id: IntentId, step: &Step) -> Option<Ending> {
@@ -69,7 +70,7 @@ impl Run<'_> {
                 self.trail.lead.as_a_miss()
             }
         };
-        Ending::new(Status::Failed, reason)
+        Ending::new(Status::Failed, verify::with_the_message(reason, &self.view.screen))
     }
 
     /// A program may quit with the task's last step, but not before it.

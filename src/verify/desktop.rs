@@ -97,11 +97,14 @@ fn only_selected(candidate: &Candidate, seen: &Aftermath) -> bool {
         && !has_lines_missing_from(seen.before, seen.after)
 }
 
+pub fn is_a_message_box(screen: &Screen) -> bool {
+    screen.is_dialog() && screen.elements.len() < 12 && !screen.elements.iter().any(|it| it.kind.is_input())
+}
+
 /// A dialog that says little but that something went wrong.
 fn complaint(screen: &Screen) -> Option<&Element> {
     let all: Vec<&Element> = screen.elements.iter().collect();
-    let only_tells =
-        screen.is_dialog() && all.len() < 12 && !all.iter().any(|element| element.kind.is_input());
+    let only_tells = is_a_message_box(screen);
     let asks = message::pending_question(&all).is_some();
     all.into_iter().find(|text| only_tells && !asks && text.kind.is_text() && message::refuses(&text.text))
 }

@@ -23,4 +23,4 @@ pub use input::suggestion;
 pub use tooltip::{seeks_a_tooltip, sought_a_tooltip, tooltip_of};
 pub use value::{doubt_in, reads_as};
 pub use verifier::{Finder, Found, HISTORY, History, RIVALS, WEIGHTS, is_trusted};
-pub use windows::edits_in_the_window;
+pub use windows::{edits_in_the_window, with_the_message};

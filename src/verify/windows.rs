@@ -1,6 +1,6 @@
 //! What a desktop's windows show to be unfinished: an unanswered dialog, or the mark of unsaved changes.
 
-use super::desktop::saves;
+use super::desktop::{is_a_message_box, saves};
 use super::message;
 use crate::domain::words::{mentions, same_name};
 use crate::domain::{Element, Kind, Plan, Risk, Screen, Step, Verb};
@@ -28,6 +28,21 @@ fn never_handed_in<'a>(plan: &Plan, steps: &'a [Step]) -> Option<&'a Element> {
     })
 }
 
+/// All the words of a dialog in front that only tells or asks something.
+fn message_of(screen: &Screen) -> Option<String> {
+    let lines = screen.elements.iter().filter(|it| it.kind.is_text() && it.text.chars().count() > 1);
+    let words = lines.map(|line| line.text.as_str()).collect::<Vec<_>>().join(" ");
+    (is_a_message_box(screen) && !words.is_empty()).then_some(words)
+}
+
+/// A message box that stands in front is the likeliest cause of a failure, so its words are added to the reason.
+pub fn with_the_message(reason: String, screen: &Screen) -> String {
+    match screen.front.as_ref().zip(message_of(screen)) {
+        Some((front, words)) => format!("{reason}. The dialog \"{}\" says \"{words}\"", front.title),
+        None => reason,
+    }
+}
+
 /// A sign that the last steps have not had their outcome.
 pub fn left_open(plan: &Plan, steps: &[Step], screen: &Screen) -> Option<String> {
     if let Some(button) = never_handed_in(plan, steps) {
@@ -46,8 +61,9 @@ pub fn left_open(plan: &Plan, steps: &[Step], screen: &Screen) -> Option<String>
     let agrees = |button: &Element| mentions(&button.text, "ok|yes|save|open|apply|create|rename|replace");
     let only_opened_it = changed <= 1 && message::pending_question(&all).is_none();
     if front.is_dialog && is_new && !only_opened_it && screen.of_kind(Kind::Button).any(agrees) {
+        let says = message_of(screen).map(|words| format!(" says \"{words}\" and")).unwrap_or_default();
         return Some(format!(
-            "The dialog \"{}\" still wants an answer. Add that step to the task",
+            "The dialog \"{}\"{says} still wants an answer. Add that step to the task",
             front.title
         ));
     }
