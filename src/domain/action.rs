@@ -89,6 +89,11 @@ impl Action {
     pub fn select_all() -> Self {
         Self::Press { chord: Chord { holding: vec![Modifier::PRIMARY], key: Key::Character('a') } }
     }
+
+    /// Under X11, Tk takes Ctrl+A for the start of the line.
+    pub fn select_all_in_tk() -> Self {
+        Self::Press { chord: Chord { holding: vec![Modifier::Control], key: Key::Character('/') } }
+    }
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]

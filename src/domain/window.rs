@@ -39,6 +39,8 @@ pub struct Program {
     /// Its window class on X11, and the application's name elsewhere.
     pub name: String,
     pub process: Option<u32>,
+    /// It is made with Tk and runs under X11, where that toolkit has keys of its own.
+    pub has_tk_keys: bool,
 }
 
 impl Program {

@@ -2,11 +2,11 @@
 
 use super::compare::sole;
 use super::offer::{Offers, best, settled};
-use super::{calendar, desktop, dialog, explore, option, respell, select, slider};
+use super::{Situation, calendar, desktop, dialog, explore, option, respell, select, slider};
 use crate::domain::words::{mentions, number, same_name};
 use crate::domain::{
-    Action, Candidate, Element, Expect, Intent, Key, Kind, Point, Purpose, Result, Risk, Screen, Step,
-    Target, Text, Value, Verb, lexicon, spoken,
+    Action, Candidate, Chord, Element, Expect, Intent, Key, Kind, Modifier, Point, Purpose, Result, Risk,
+    Screen, Step, Target, Text, Value, Verb, lexicon, spoken,
 };
 use crate::ground::{Query, Want};
 use crate::verify::{Found, reads_as, suggestion};
@@ -37,10 +37,21 @@ pub fn start_of(field: &Element) -> Point {
     Point::new(x, line.centre().y)
 }
 
-pub fn typing_over(field: &Element, text: &Text) -> Vec<Action> {
+/// The key for it in the program that has the keyboard.
+pub fn select_all(situation: &Situation) -> Action {
+    match situation.frame.active_window() {
+        Some(window) if window.program.has_tk_keys => Action::select_all_in_tk(),
+        _ => Action::select_all(),
+    }
+}
+
+pub fn typing_over(situation: &Situation, field: &Element, text: &Text) -> Vec<Action> {
     let mut actions = vec![Action::click(start_of(field))];
-    if !field.value().is_empty() || !field.state.exact {
-        actions.push(Action::select_all());
+    if keeps_its_old_text(situation, field) {
+        let to_the_end = Action::Press { chord: Chord { holding: vec![Modifier::Shift], key: Key::End } };
+        actions.extend([Action::press(Key::Home), to_the_end]);
+    } else if !field.value().is_empty() || !field.state.exact {
+        actions.push(select_all(situation));
     }
     actions.push(if text.to_string().is_empty() {
         Action::press(Key::Backspace)
@@ -50,6 +61,22 @@ pub fn typing_over(field: &Element, text: &Text) -> Vec<Action> {
     actions
 }
 
+/// Whether a desktop's field of one line has grown by what was typed over it, as it does if nothing was selected.
+fn keeps_its_old_text(situation: &Situation, field: &Element) -> bool {
+    let added_to_it = |step: &Step| {
+        let typed = step.action().and_then(|taken| taken.actions.iter().find_map(Action::typed));
+        step.edited().zip(typed).is_some_and(|(old, typed)| {
+            old.bounds.overlap(field.bounds) > 0.5
+                && !old.value().is_empty()
+                && field.value().chars().count()
+                    >= typed.to_string().chars().count() + old.value().chars().count()
+        })
+    };
+    situation.screen.is_desktop()
+        && !field.is_a_text_area()
+        && situation.steps_to(Purpose::Act).any(added_to_it)
+}
+
 pub fn enter(offers: &mut Offers, found: Found, value: &Text) {
     let (situation, field) = (offers.situation, found.element);
     let is_quoted =
@@ -57,7 +84,7 @@ pub fn enter(offers: &mut Offers, found: Found, value: &Text) {
     let is_literal = (is_quoted || !situation.is_in_words()) && spoken::amount(&value.to_string()).is_some();
     let text =
         if is_literal { value.clone() } else { respell::for_the_field(situation.screen, field, value) };
-    let mut actions = typing_over(field, &text);
+    let mut actions = typing_over(situation, field, &text);
     let sent_later = situation
         .later_intents()
         .iter()
@@ -200,6 +227,10 @@ pub fn mend(offers: &mut Offers, first: &Step, field: &Element, value: &Text) ->
         offers.already("keep", settled(now));
     } else if situation.screen.is_desktop() && attempts == 1 && !value.has_secret() {
         desktop::check_by_selecting(offers, now.unwrap_or(field), value);
+    } else if let Some(now) =
+        now.filter(|now| attempts <= MOST_ATTEMPTS && keeps_its_old_text(situation, now))
+    {
+        enter(offers, settled(now), value);
     } else if let Some(now) = now.filter(|now| number(now.value()).is_some() && number(&wanted).is_some()) {
         slider::step(offers, now, value);
     } else if !calendar::pick(offers, field, &wanted) {

@@ -145,7 +145,8 @@ pub fn offer<'a>(offers: &mut Offers<'a>, spot: Spot<'a>, trust: f32) -> Result<
 fn on_bare_pixels(offers: &mut Offers, at: Point, value: &Text, trust: f32) {
     let intent = offers.situation.intent();
     let click = |button, count| vec![Action::Click { at, button, count, holding: intent.holding.clone() }];
-    let typing = vec![Action::click(at), Action::select_all(), Action::Type { text: value.clone() }];
+    let typing =
+        vec![Action::click(at), field::select_all(offers.situation), Action::Type { text: value.clone() }];
     let (verb, actions, risk, expect) = match intent.verb {
         Verb::Click | Verb::Open | Verb::Submit | Verb::Confirm | Verb::Dismiss => {
             ("click".into(), click(Button::Left, 1), Risk::Commits, Expect::Change)

@@ -79,7 +79,7 @@ fn is_part_of_a_form(screen: &Screen, field: &Element) -> bool {
 }
 
 pub fn send(offers: &mut Offers, purpose: Purpose, search_box: Found, words: &Text) {
-    let mut actions = field::typing_over(search_box.element, words);
+    let mut actions = field::typing_over(offers.situation, search_box.element, words);
     actions.push(Action::press(Key::Enter));
     offers.aimed(purpose, &format!("search for \"{words}\" in"), search_box, actions);
 }

@@ -32,7 +32,8 @@ pub fn enter(offers: &mut Offers) -> Result<bool> {
         && intent.value.is_none()
         && mentions(&intent.said, "select everything|select all|select the whole|highlight everything");
     if wants_it_all && !screen.elements.iter().any(|element| element.kind.is_toggle()) {
-        offers.unaimed(Purpose::Act, "select all", vec![Action::select_all()]).expect = Expect::Nothing;
+        offers.unaimed(Purpose::Act, "select all", vec![field::select_all(situation)]).expect =
+            Expect::Nothing;
         return Ok(true);
     }
     let (Some(text), Verb::Set | Verb::Type) = (situation.value(), &intent.verb) else { return Ok(false) };
@@ -70,7 +71,7 @@ pub fn enter(offers: &mut Offers) -> Result<bool> {
             field::enter(offers, settled(only), &text)
         }
         _ if screen.is_dialog() && !fields.is_empty() && intent.verb == Verb::Set => {}
-        _ if renaming => at_the_caret(offers, vec![Action::select_all()], &text),
+        _ if renaming => at_the_caret(offers, vec![field::select_all(situation)], &text),
         _ if let Some(line) = line_to_extend(situation) => {
             let keys = vec![Action::click(line.centre()), Action::to_the_end_of_the_line()];
             at_the_caret(offers, keys, &text);
@@ -165,7 +166,7 @@ fn check_what_was_typed(offers: &mut Offers, text: &Text) {
 
 /// The same for a field, which may hold more than it shows.
 pub fn check_by_selecting(offers: &mut Offers, field: &Element, text: &Text) {
-    let actions = vec![Action::click(field::start_of(field)), Action::select_all()];
+    let actions = vec![Action::click(field::start_of(field)), field::select_all(offers.situation)];
     let candidate = offers.aimed(Purpose::Act, "read back", settled(field), actions);
     (candidate.risk, candidate.expect) =
         (Risk::Edits, Expect::Reads { at: field.bounds, value: text.clone() });

@@ -39,6 +39,12 @@ impl Operator {
     }
 
     fn carry_out(&mut self, action: &Action, secrets: &Secrets) -> Going {
+        // Tk claims the selection only if it does not hold it, and the witness believes only a fresh claim.
+        if let Some(window) = self.focus.meant().filter(|window| window.program.has_tk_keys)
+            && *action == Action::select_all_in_tk()
+        {
+            self.system.release_selection(window.id)?;
+        }
         if !matches!(action, Action::Wait { .. }) {
             self.system.forget_selection()?;
             self.launched.iter_mut().for_each(|launched| launched.may_quit = true);

@@ -93,6 +93,11 @@ pub trait System {
     /// What was pressed since the last call, by anyone but the operator.
     fn touches(&mut self) -> Result<Vec<Touch>>;
 
+    /// Takes the selection from the window's program, if that holds it.
+    fn release_selection(&mut self, _window: WindowId) -> Result<()> {
+        Ok(())
+    }
+
     /// A selection made before now no longer counts.
     fn forget_selection(&mut self) -> Result<()> {
         Ok(())

@@ -92,7 +92,11 @@ fn describe(window: &xcap::Window, focused: Option<WindowId>) -> XCapResult<Wind
     Ok(Window {
         id,
         title: window.title().unwrap_or_default(),
-        program: Program { name: window.app_name().unwrap_or_default(), process: window.pid().ok() },
+        program: Program {
+            name: window.app_name().unwrap_or_default(),
+            process: window.pid().ok(),
+            has_tk_keys: false,
+        },
         bounds,
         client: bounds,
         active: focused == Some(id),

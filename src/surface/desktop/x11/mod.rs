@@ -40,6 +40,8 @@ const EXTENSIONS: [&str; 5] = [
 
 x11rb::atom_manager! {
     Atoms: AtomsCookie {
+        InterpRegistry,
+        TK_APPLICATION,
         UTF8_STRING,
         WM_PROTOCOLS,
         _HANDEYE_SELECTION,
@@ -266,6 +268,10 @@ impl System for X11 {
     fn touches(&mut self) -> Result<Vec<Touch>> {
         self.hear()?;
         Ok(std::mem::take(&mut self.heard.touches))
+    }
+
+    fn release_selection(&mut self, window: WindowId) -> Result<()> {
+        self.release_primary_selection(window)
     }
 
     fn forget_selection(&mut self) -> Result<()> {

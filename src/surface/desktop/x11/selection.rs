@@ -8,11 +8,19 @@ use x11rb::{CURRENT_TIME, NONE};
 
 use super::super::operator::until;
 use super::X11;
-use crate::domain::{Result, Window};
+use crate::domain::{Result, Window, WindowId};
 
 const OWNER_PATIENCE: Duration = Duration::from_secs(3);
 
 impl X11 {
+    pub(super) fn release_primary_selection(&self, WindowId(window): WindowId) -> Result<()> {
+        let primary = AtomEnum::PRIMARY.into();
+        if self.share_a_client(self.server.get_selection_owner(primary)?.reply()?.owner, window) {
+            self.server.set_selection_owner(NONE, primary, CURRENT_TIME)?.check()?;
+        }
+        Ok(())
+    }
+
     /// Many programs keep the selection after it has gone from the screen, so only a fresh claim counts.
     pub(super) fn primary_selection(&mut self, active: &Window) -> Result<Option<String>> {
         self.hear()?;

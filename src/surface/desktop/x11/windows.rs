@@ -36,6 +36,7 @@ impl X11 {
             }
         }
         self.name_after_their_programs(&mut windows);
+        self.mark_those_of_tk(&mut windows)?;
         Ok(windows)
     }
 
@@ -68,7 +69,7 @@ impl X11 {
         }
         let name =
             self.text(id, AtomEnum::WM_CLASS.into())?.split('\0').nth(1).unwrap_or_default().to_owned();
-        let program = Program { name, process: self.process_of(id)? };
+        let program = Program { name, process: self.process_of(id)?, has_tk_keys: false };
         Ok(Some(Window { id: WindowId(id), title, program, bounds, client, active, role }))
     }
 
@@ -111,6 +112,19 @@ impl X11 {
                 windows[index].program.name = first.program.name.clone();
             }
         }
+    }
+
+    /// Each Tk program lists a hidden window of its own on the root, as `ID NAME`. One that was killed stays listed.
+    fn mark_those_of_tk(&self, windows: &mut [Window]) -> Result<()> {
+        let registry = self.text(self.root, self.atoms.InterpRegistry)?;
+        let listed =
+            registry.split('\0').filter_map(|entry| u32::from_str_radix(entry.split(' ').next()?, 16).ok());
+        for hidden in listed {
+            for window in windows.iter_mut().filter(|window| self.share_a_client(hidden, window.id.0)) {
+                window.program.has_tk_keys |= !self.text(hidden, self.atoms.TK_APPLICATION)?.is_empty();
+            }
+        }
+        Ok(())
     }
 
     /// Whether one connection to the server made both.
