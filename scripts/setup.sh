@@ -21,6 +21,7 @@ if [ "$(uname)" = Linux ]; then
   has xrandr || missing="$missing x11-xserver-utils"
   /usr/bin/python3 -c 'import gi; gi.require_version("Gtk", "3.0")' >/dev/null 2>&1 ||
     missing="$missing python3-gi gir1.2-gtk-3.0 fonts-dejavu-core"
+  /usr/bin/python3 -c 'import tkinter' >/dev/null 2>&1 || missing="$missing python3-tk"
 fi
 has ffmpeg || missing="$missing ffmpeg"
 # Only the `wayland` feature needs development packages.

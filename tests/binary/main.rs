@@ -52,6 +52,8 @@ mod stage;
 mod stand_in;
 #[cfg(target_os = "linux")]
 mod take_over;
+#[cfg(target_os = "linux")]
+mod tk;
 mod video;
 mod wayfinding;
 #[cfg(all(target_os = "linux", feature = "wayland"))]
