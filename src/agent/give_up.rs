@@ -76,16 +76,14 @@ impl Run<'_> {
                 self.trail.lead.as_a_miss()
             }
         };
-        match intent.author {
-            Author::Memory => {
-                let reason = reason.trim_end_matches('.');
-                Ending::new(
-                    Status::Failed,
-                    format!("{reason}. That step is from an earlier run, whose route was tried"),
-                )
-            }
-            _ => Ending::new(Status::Failed, reason),
-        }
+        let reason = match intent.author {
+            Author::Memory => format!(
+                "{}. That step is from an earlier run, whose route was tried",
+                reason.trim_end_matches('.')
+            ),
+            _ => reason,
+        };
+        Ending::new(Status::Failed, verify::with_the_message(reason, &self.view.screen))
     }
 
     /// A program may quit with the task's last step, but not before it.
