@@ -9,7 +9,7 @@ use super::stage::Stage;
 use crate::domain::{Intent, Purpose, Result, Screen, Status, Step, record};
 use crate::trajectory::{Diagnosis, Recorder};
 
-const NEAREST: usize = 3;
+pub const NEAREST: usize = 3;
 const OTHER_SCRIPTS: &str = ". Only Latin script is read from the picture, and others need the browser as a witness. \
     Leave out --pixels-only, or pass --grounder or --model";
 const LONGEST_TEXT: usize = 300;

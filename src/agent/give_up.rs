@@ -2,6 +2,7 @@
 
 use super::diagnosis::Lead;
 use super::ending::Ending;
+use super::missing_option::MissingOption;
 use super::state::Run;
 use crate::domain::{Action, Effect, Expect, IntentId, Program, Progress, Purpose, Status, Step, Verb};
 
@@ -60,15 +61,23 @@ impl Run<'_> {
             step.action().is_some_and(|taken| matches!(taken.actions[..], [Action::Click { count: 2, .. }]))
         });
         let attempt = self.last_attempt(id).or(way_in);
-        let reason = match attempt.and_then(|attempt| attempt.action().zip(attempt.effect.as_ref())) {
-            Some((taken, Effect::Missing(seen))) => {
-                format!("For \"{}\", tried to {}, but {seen}", intent.said, taken.summary)
-            }
-            _ => {
-                self.trail.lead = Lead::of_a_miss(intent, &own.chain([step]).collect::<Vec<_>>());
-                self.trail.lead.as_a_miss()
-            }
-        };
+        let own: Vec<&Step> = own.chain([step]).collect();
+        let missing = MissingOption::of(intent, &own);
+        let reason =
+            match (attempt.and_then(|attempt| attempt.action().zip(attempt.effect.as_ref())), &missing) {
+                (Some((taken, Effect::Missing(seen))), _) => {
+                    let options: String = missing.iter().map(|it| format!(". {}", it.listing())).collect();
+                    format!("For \"{}\", tried to {}, but {seen}{options}", intent.said, taken.summary)
+                }
+                (_, Some(missing)) => missing.as_a_miss(intent),
+                (_, None) => {
+                    self.trail.lead = Lead::of_a_miss(intent, &own);
+                    self.trail.lead.as_a_miss()
+                }
+            };
+        if let Some(missing) = missing {
+            self.trail.lead = missing.lead(intent);
+        }
         Ending::new(Status::Failed, reason)
     }
 

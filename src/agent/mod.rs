@@ -21,6 +21,7 @@ mod implied;
 mod large;
 mod locate;
 mod manner;
+mod missing_option;
 mod options;
 mod outcome;
 mod passing;
@@ -150,9 +151,11 @@ impl Agent {
             Ok(()) => self.run_plainly(&fixture.task, on_event, stop).await,
             Err(fault) => Err(fault),
         };
-        let reset = fixture.reset().await;
+        let faults = [fixture.check_the_background(), fixture.reset().await];
         ended.map(|mut outcome| {
-            outcome.warnings.extend(reset.err().map(|fault| fault.to_string()));
+            outcome
+                .warnings
+                .extend(faults.into_iter().filter_map(Result::err).map(|fault| fault.to_string()));
             outcome
         })
     }

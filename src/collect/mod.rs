@@ -21,7 +21,7 @@ use sha2::{Digest, Sha256};
 use tokio_util::sync::CancellationToken;
 
 use crate::agent::{Agent, Manner, Options, Outcome};
-use crate::domain::{Error, Result};
+use crate::domain::{Error, Result, Status};
 use crate::task::Fixture;
 pub use explore::{Expedition, Explored, explore};
 pub use export::{Coordinates, Export, Format, export};
@@ -56,7 +56,11 @@ async fn run_in(
 ) -> Result<Outcome> {
     fixture.set_up(stop.cancelled()).await?;
     let start = agent.start(&fixture.task, home, stop.cancelled()).await?;
-    agent.carry_out(start, manner, drop, stop.cancelled()).await
+    let outcome = agent.carry_out(start, manner, drop, stop.cancelled()).await?;
+    if outcome.status == Status::Error {
+        fixture.check_the_background()?;
+    }
+    Ok(outcome)
 }
 
 /// An interruption only asks the work to stop, so that it can close its browsers and reset its applications.

@@ -9,10 +9,11 @@ use super::Task;
 use super::shell::{self, Ran};
 use super::template::{Names, check_name};
 use super::yaml::Node;
-use crate::domain::{Error, Result};
+use crate::domain::{Error, Result, Secrets};
 
 const DIR: &str = "rollout_dir";
 const PORT: &str = "rollout_port";
+const TRY_IT: &str = "Try the command in the task file's folder";
 const BETWEEN_KNOCKS: Duration = Duration::from_millis(25);
 
 /// As written, with the folder that it starts in.
@@ -25,7 +26,7 @@ pub struct Fixture {
     pub given: BTreeMap<String, String>,
     limit: Duration,
     /// What `setup` started runs for as long as this is kept.
-    started: Vec<Ran>,
+    started: Vec<(String, Ran)>,
 }
 
 impl Task {
@@ -84,7 +85,7 @@ impl Task {
         }
     }
 
-    fn has_commands(&self) -> bool {
+    pub(super) fn has_commands(&self) -> bool {
         !self.setup.is_empty() || !self.reset.is_empty()
     }
 
@@ -128,7 +129,7 @@ impl Fixture {
                     self.task.vars.insert(name.to_owned(), value.to_owned());
                 }
             }
-            self.started.push(ran);
+            self.started.push((self.text_of(&command.0)?, ran));
         }
         if self.task.url.is_some() && self.task.start_mentions(&[PORT]) {
             self.await_the_server().await?;
@@ -155,21 +156,41 @@ impl Fixture {
             return Ok(ran);
         }
         let problem = format!("`{key}` failed: {}", ran.account(command));
-        let secrets = self.task.read_secrets(|variable| std::env::var(variable).ok())?;
-        Err(Error::new(secrets.scrub(&problem), "Try the command in the task file's folder"))
+        Err(Error::new(self.secrets()?.scrub(&problem), TRY_IT))
+    }
+
+    fn secrets(&self) -> Result<Secrets> {
+        self.task.read_secrets(|variable| std::env::var(variable).ok())
+    }
+
+    /// Fails if the shell could not start a program that `setup` put in the background.
+    pub fn check_the_background(&self) -> Result<()> {
+        let failed =
+            self.started.iter().find_map(|(command, ran)| Some((command, ran.false_start(command)?)));
+        let Some((command, complaint)) = failed else { return Ok(()) };
+        let problem = format!("`setup` failed: `{command}` did not start. {complaint}");
+        Err(Error::new(self.secrets()?.scrub(&problem), TRY_IT))
     }
 
     async fn await_the_server(&self) -> Result<()> {
         let address = format!("localhost:{}", self.task.vars[PORT]);
         let knocking = async {
             while tokio::net::TcpStream::connect(&address).await.is_err() {
+                self.check_the_background()?;
                 tokio::time::sleep(BETWEEN_KNOCKS).await;
             }
+            Ok(())
         };
-        tokio::time::timeout(self.limit, knocking).await.map_err(|_| {
-            let problem =
-                format!("Nothing listens on `{PORT}` {} seconds after `setup`", self.limit.as_secs_f32());
-            Error::limit(problem, format!("Have `setup` start a server on ${PORT}"))
-        })
+        if let Ok(ended) = tokio::time::timeout(self.limit, knocking).await {
+            return ended;
+        }
+        let secrets = self.secrets()?;
+        let quote = |(command, ran): &(String, Ran)| {
+            Some(format!(". `{}` wrote: {}", secrets.scrub(command), ran.last_lines(&secrets)?))
+        };
+        let (seconds, written) =
+            (self.limit.as_secs_f32(), self.started.iter().filter_map(quote).collect::<String>());
+        let problem = format!("Nothing listens on `{PORT}` {seconds} seconds after `setup`{written}");
+        Err(Error::limit(problem, format!("Have `setup` start a server on ${PORT}")))
     }
 }

@@ -2,23 +2,27 @@
 
 use std::collections::BTreeMap;
 use std::fs::File;
-use std::io::{self, Read, Seek, SeekFrom};
+use std::io;
 use std::path::Path;
 use std::process::{ExitStatus, Stdio};
 use std::time::Duration;
 
 use tokio::process::Command;
 
-use crate::domain::{Error, Result};
+use crate::domain::{Error, Result, Secrets};
 
 /// Of each stream, only so much of the end is read.
-const TAIL_BYTES: i64 = 64 << 10;
+const TAIL_BYTES: u64 = 64 << 10;
+const LINES_QUOTED: usize = 3;
+const LONGEST_QUOTE: usize = 600;
 
 /// A command that has ended. Dropping this ends whatever it left running.
 pub struct Ran {
     pub status: ExitStatus,
     pub stdout: String,
     pub stderr: String,
+    /// Its stderr and stdout, to which what it left running may still write.
+    streams: [File; 2],
     warden: Warden,
 }
 
@@ -48,7 +52,7 @@ pub async fn run(
         Error::limit(problem, "Start a server in the background with `&`, or allow more time")
     };
     let status = tokio::time::timeout(limit, process.status()).await.map_err(hung)?.map_err(broken)?;
-    Ok(Ran { status, stdout: tail(&stdout), stderr: tail(&stderr), warden })
+    Ok(Ran { status, stdout: tail(&stdout), stderr: tail(&stderr), streams: [stderr, stdout], warden })
 }
 
 impl Ran {
@@ -61,6 +65,24 @@ impl Ran {
         format!("`{command}` ended with {}{last_words}", self.status)
     }
 
+    /// The last lines that it, or what it left running, has written by now. They are scrubbed before they are cut.
+    pub fn last_lines(&self, secrets: &Secrets) -> Option<String> {
+        let written = self.streams.iter().map(tail).find(|written| !written.trim().is_empty())?;
+        let written = secrets.scrub(&written);
+        let lines: Vec<&str> = written.lines().map(str::trim).filter(|line| !line.is_empty()).collect();
+        let last = lines[lines.len().saturating_sub(LINES_QUOTED)..].join(" | ");
+        Some(last.chars().skip(last.chars().count().saturating_sub(LONGEST_QUOTE)).collect())
+    }
+
+    /// The shell's words, if it could not start the program that `command` ends by putting in the background.
+    /// Its exit status does not tell of that.
+    pub fn false_start(&self, command: &str) -> Option<String> {
+        let last = command.trim_end().strip_suffix('&')?.rsplit([';', '\n', '&', '|']).next()?;
+        let program = last.split_whitespace().next()?.trim_matches(['"', '\'']);
+        let complains = |line: &&str| line.starts_with("sh: ") && line.contains(&format!(": {program}: "));
+        tail(&self.streams[0]).lines().find(complains).map(str::to_owned)
+    }
+
     /// Lets what it started in the background go on.
     pub fn release(mut self) {
         if let Some(mut warden) = self.warden.0.take() {
@@ -70,10 +92,16 @@ impl Ran {
     }
 }
 
-fn tail(mut file: &File) -> String {
-    let mut bytes = Vec::new();
-    _ = file.seek(SeekFrom::End(-TAIL_BYTES)).or_else(|_| file.seek(SeekFrom::Start(0)));
-    _ = file.take(TAIL_BYTES as u64).read_to_end(&mut bytes);
+/// Reads at an offset, since the file's cursor is also that of whatever still writes to it.
+fn tail(file: &File) -> String {
+    let length = file.metadata().map_or(0, |file| file.len());
+    let start = length.saturating_sub(TAIL_BYTES);
+    let mut bytes = vec![0; (length - start) as usize];
+    #[cfg(unix)]
+    let read = std::os::unix::fs::FileExt::read_at(file, &mut bytes, start);
+    #[cfg(windows)]
+    let read = std::os::windows::fs::FileExt::seek_read(file, &mut bytes, start);
+    bytes.truncate(read.unwrap_or(0));
     String::from_utf8_lossy(&bytes).into_owned()
 }
 

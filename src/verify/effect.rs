@@ -36,8 +36,14 @@ impl<'a> Aftermath<'a> {
 }
 
 pub fn effect(candidate: &Candidate, seen: &Aftermath, secrets: &Secrets) -> Effect {
-    if let Some(words) = seen.activity.invalid_form.as_ref().or(seen.activity.failure.as_ref()) {
-        return Effect::Rejected(words.clone());
+    if let Some(words) = seen.activity.invalid_form.clone() {
+        return Effect::Rejected(words);
+    }
+    if let Some(failure) = &seen.activity.failure {
+        return Effect::Rejected(match explanation(seen) {
+            Some(words) => format!("{failure}, and {THE_PAGE_SAYS} \"{words}\""),
+            None => failure.clone(),
+        });
     }
     if let Some(effect) =
         tooltip::effect(candidate, seen).or_else(|| desktop::effect(candidate, seen, secrets))
@@ -70,6 +76,17 @@ pub fn effect(candidate: &Candidate, seen: &Aftermath, secrets: &Secrets) -> Eff
         (_, Expect::Restyled { .. }) => Effect::Missing("it looks the same".into()),
         (_, Expect::Checked { at, wanted }) => input::toggled(*at, *wanted, seen),
     }
+}
+
+/// The page's own words for a request that failed. They need not sound like a refusal, if little else is new.
+fn explanation<'a>(seen: &Aftermath<'a>) -> Option<&'a str> {
+    let fresh = seen.fresh();
+    let longest = || {
+        let worded = message::sentences(&fresh).filter(|text| text.words.len() > 1);
+        worded.max_by_key(|text| text.text.len()).filter(|_| fresh.len() < 12)
+    };
+    let on_the_page = || message::refusal(&fresh).or_else(longest).map(|text| text.text.as_str());
+    seen.dialog.map(|dialog| dialog.message.as_str()).or_else(on_the_page)
 }
 
 pub fn changed_nothing(step: &Step) -> bool {

@@ -22,7 +22,7 @@ const BANNER: f32 = 20.0;
 const AGREEMENT: &str = "yes|confirm|proceed";
 
 /// Texts that could be a message: a table's cells and the controls are not.
-fn sentences<'a>(fresh: &[&'a Element]) -> impl Iterator<Item = &'a Element> {
+pub fn sentences<'a>(fresh: &[&'a Element]) -> impl Iterator<Item = &'a Element> {
     fresh.iter().copied().filter(|element| match element.kind {
         Kind::Text => element.column.is_none() || element.words.len() > 3,
         // A coloured notice can pass for a link, which has no full stop.

@@ -107,3 +107,36 @@ fn every_ending_but_done_has_a_diagnosis() {
         );
     }
 }
+
+#[test]
+fn an_option_that_does_not_exist_is_named_beside_those_that_do() {
+    let system = "<label>Service <select><option>Standard<option>Express<option>Overnight</select></label>";
+    let scripted = "<label>Service <select onmousedown='list.hidden = false; return false'><option>Standard</select></label>
+        <div id=list hidden style='margin-left: 56px; line-height: 26px'>Standard<br>Express<br>Overnight</div>";
+    for (page, says) in [(scripted, "Could not find the option \"Pigeon\" in select"), (system, "\"Pigeon\"")]
+    {
+        let ended = Home::new().run("Set Service to Pigeon", &Site::new(page, ""), &[]);
+        ended.is("failed", says).is("failed", "\"Express\", \"Overnight\"");
+        assert_eq!(ended.json["diagnosis"]["sought"], "Pigeon");
+    }
+}
+
+#[test]
+fn a_refused_request_is_told_with_the_page_s_new_words() {
+    const FORM: &str = "<h1>Van</h1><form method=post><button style='padding: 6px 14px'>Save</button></form>";
+    for (words, ending) in
+        [("Mileage only goes up", "422, and the page says \"Mileage only goes up\""), ("", "422")]
+    {
+        let site = Site::answering(move |_, posted| match posted {
+            Some(_) => {
+                (StatusCode::UNPROCESSABLE_ENTITY, dressed(&format!("{FORM}<p>{words}"))).into_response()
+            }
+            None => dressed(FORM),
+        });
+        let ended = Home::new().run("Click Save", &site, &[]);
+        assert!(
+            ended.is("failed", "refused").json["reason"].as_str().unwrap().ends_with(ending),
+            "{ended:?}"
+        );
+    }
+}
