@@ -62,7 +62,12 @@ pub async fn collect(arguments: Arguments, output: Output) -> Result<ExitCode> {
     let Arguments { rollouts, best_of, extra, shard, seed, command_timeout, out, .. } = arguments;
     let (workers, reflects) = (workers(arguments.workers), !arguments.no_reflection);
     let order = Order { rollouts, best_of, extra, seed, shard, workers, command_timeout, reflects };
-    let entries = Entry::all(&arguments.tasks, |task| arguments.place.clone().of(task))?;
+    let mut as_written = Vec::new();
+    let entries = Entry::all(&arguments.tasks, |task| {
+        as_written.push(task.clone());
+        arguments.place.clone().of(task)
+    })?;
+    arguments.place.check_variables(&as_written)?;
     let mut options = arguments.running.options();
     options.memory = arguments.memory;
     let mut progress = Progress::new();

@@ -40,7 +40,9 @@ pub struct Arguments {
 
 pub async fn explore(arguments: Arguments, output: Output) -> Result<ExitCode> {
     let Arguments { base, out, depth, max_probes, may_commit, place, .. } = arguments;
-    let base = place.of(base.map(Task::from_file).transpose()?.unwrap_or_default());
+    let base = base.map(Task::from_file).transpose()?.unwrap_or_default();
+    place.check_variables(std::slice::from_ref(&base))?;
+    let base = place.of(base);
     let (most_screens, workers) = (arguments.max_screens.into(), workers(arguments.workers));
     let wish = Expedition { base, out, depth, most_screens, most_probes: max_probes, may_commit, workers };
     let explored = collect::explore(&wish, arguments.running.options(), note, interrupted()).await?;

@@ -10,6 +10,7 @@ mod export;
 mod locate;
 mod mcp;
 mod memory;
+mod misuse;
 mod outcome;
 mod output;
 mod place;
@@ -98,8 +99,13 @@ enum Command {
 
 fn parse() -> Result<Arguments, ExitCode> {
     let output = Output { json: std::env::args_os().any(|argument| argument == "--json") };
-    let command = config::apply(examples::add(Arguments::command())).map_err(|why| output.failure(&why))?;
-    command.try_get_matches().and_then(|matches| Arguments::from_arg_matches(&matches)).map_err(|misuse| {
+    let mut command =
+        config::apply(examples::add(Arguments::command())).map_err(|why| output.failure(&why))?;
+    let matches = command.try_get_matches_from_mut(std::env::args_os());
+    matches.and_then(|matches| Arguments::from_arg_matches(&matches)).map_err(|misuse| {
+        let words: Vec<String> =
+            std::env::args_os().skip(1).map(|word| word.to_string_lossy().into()).collect();
+        let misuse = misuse::with_a_tip(misuse, &mut command, &words);
         match misuse.use_stderr() && output.json {
             true => output.failure(misuse.to_string().trim_start_matches("error: ").trim()),
             false => misuse.exit(),

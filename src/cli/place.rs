@@ -1,7 +1,9 @@
 //! Flags that several commands share, as changes to a task.
 
 use clap::Args;
-use handeye::Task;
+use handeye::{Result, Task};
+
+use super::output::note;
 
 /// Where a task takes place, and with which values.
 #[derive(Args, Clone)]
@@ -44,13 +46,22 @@ impl Place {
         self.secret.into_iter().fold(task, |task, (name, variable)| task.secret(name, variable))
     }
 
+    /// Refuses a misspelt `--var`. Prints and gives a warning for any other that none of the tasks knows.
+    pub fn check_variables(&self, tasks: &[Task]) -> Result<Vec<String>> {
+        let without_values = Self { var: Vec::new(), ..self.clone() };
+        let tasks: Vec<Task> = tasks.iter().map(|task| without_values.clone().of(task.clone())).collect();
+        let warnings = Task::check_given(&tasks, &self.names_given())?;
+        warnings.iter().for_each(|warning| note(&format!("warning: {warning}")));
+        Ok(warnings)
+    }
+
     /// The variables that `--var` sets.
     pub fn names_given(&self) -> Vec<String> {
         self.var.iter().map(|(name, _)| name.clone()).collect()
     }
 }
 
-pub fn pair(written: &str) -> Result<(String, String), &'static str> {
+pub fn pair(written: &str) -> std::result::Result<(String, String), &'static str> {
     written
         .split_once('=')
         .map(|(name, value)| (name.to_owned(), value.to_owned()))

@@ -22,6 +22,10 @@ pub async fn report(Arguments { folder, home }: Arguments, output: Output) -> ha
         None => write_report(collect::latest_run(&home.folder())?)?,
         Some(folder) => match Store::at(&folder.to_string_lossy())? {
             store if store.may_hold_rollouts() => collect::write_overview(&store).await?,
+            _ if !folder.exists() => {
+                let mend = "Name the folder of a run or a collection, or none for the latest run";
+                return Ok(output.failure(&format!("There is no folder {}. {mend}.", folder.display())));
+            }
             _ => write_report(folder)?,
         },
     };

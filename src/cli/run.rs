@@ -4,8 +4,9 @@ use std::process::ExitCode;
 use clap::Args;
 use handeye::collect::Batch;
 use handeye::{Agent, Options, Outcome, Result, Task};
+use serde_json::json;
 
-use super::outcome::announce;
+use super::outcome::announce_as;
 use super::output::Output;
 use super::place::Place;
 use super::progress::show;
@@ -44,7 +45,9 @@ pub fn task_from(argument: &str) -> Result<Task> {
 
 pub async fn run(arguments: Arguments, output: Output) -> Result<ExitCode> {
     let fixed = arguments.place.names_given();
-    let task = arguments.place.of(task_from(&arguments.task)?);
+    let task = task_from(&arguments.task)?;
+    let warnings = arguments.place.check_variables(std::slice::from_ref(&task))?;
+    let task = arguments.place.of(task);
     let options = arguments.running.options();
     if let Some(file) = arguments.rows {
         let (batch, agent) =
@@ -60,7 +63,10 @@ pub async fn run(arguments: Arguments, output: Output) -> Result<ExitCode> {
         return Ok(ExitCode::from(u8::from(!preview.unclear.is_empty())));
     }
     let outcome = carry_out(&task, options).await?;
-    Ok(announce(&outcome, output))
+    // These were printed before the run, and so go only into its JSON.
+    let mut whole = json!(outcome);
+    whole["warnings"] = json!([warnings, outcome.warnings.clone()].concat());
+    Ok(announce_as(&whole, &outcome, "", output))
 }
 
 pub async fn carry_out(task: &Task, options: Options) -> Result<Outcome> {

@@ -4,6 +4,7 @@ use crate::agent::Agent;
 use crate::domain::{Error, Result};
 use crate::policy::Origins;
 use crate::task::Task;
+use crate::task::spelling::is_a_misspelling;
 
 /// Refuses an address that a caller may not choose, where the user has set the place up as `place`.
 pub fn check_address(agent: &Agent, place: &Task, address: &str) -> Result<()> {
@@ -35,8 +36,29 @@ pub fn check_address(agent: &Agent, place: &Task, address: &str) -> Result<()> {
 
 /// Variables reach the environment of a task file's commands, so a caller may set only those that the task has.
 pub fn with_variable(task: Task, name: String, value: String) -> Result<Task> {
-    match task.variables().contains(&name) {
-        true => Ok(task.var(name, value)),
-        false => Err(Error::new(format!("The task has no variable `{name}`"), "Leave it out")),
+    let known = task.variables();
+    if known.contains(&name) {
+        return Ok(task.var(name, value));
+    }
+    let mend = match known.iter().find(|meant| is_a_misspelling(&name, meant)) {
+        Some(meant) => format!("Write `{meant}` if you meant that"),
+        None => "Leave it out".into(),
+    };
+    Err(Error::new(format!("The task has no variable `{name}`"), mend))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_caller_s_unknown_variable_is_refused_with_its_near_spelling() {
+        let mend = |name: &str| {
+            with_variable(Task::from_words("Open {who}"), name.into(), "Bo".into())
+                .unwrap_err()
+                .mend()
+                .to_owned()
+        };
+        assert_eq!([mend("woh"), mend("PATH")], ["Write `who` if you meant that", "Leave it out"]);
     }
 }

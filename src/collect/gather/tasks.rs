@@ -18,11 +18,11 @@ pub struct Entry {
 
 impl Entry {
     /// `adjust` applies the command line's address and variables.
-    pub fn all(arguments: &[String], adjust: impl Fn(Task) -> Task) -> Result<Vec<Self>> {
+    pub fn all(arguments: &[String], mut adjust: impl FnMut(Task) -> Task) -> Result<Vec<Self>> {
         let mut found: BTreeMap<String, (Self, Option<PathBuf>)> = BTreeMap::new();
         for argument in arguments {
             for file in files_of(argument)? {
-                let entry = Self::read(argument, file.as_deref(), &adjust)?;
+                let entry = Self::read(argument, file.as_deref(), &mut adjust)?;
                 let file = file.and_then(|file| file.canonicalize().ok());
                 if found.get(&entry.id).is_some_and(|(_, earlier)| *earlier != file) {
                     return Err(Error::new(
@@ -36,7 +36,7 @@ impl Entry {
         Ok(found.into_values().map(|(entry, _)| entry).collect())
     }
 
-    fn read(argument: &str, file: Option<&Path>, adjust: impl Fn(Task) -> Task) -> Result<Self> {
+    fn read(argument: &str, file: Option<&Path>, adjust: impl FnOnce(Task) -> Task) -> Result<Self> {
         let task = file.map_or_else(|| Ok(Task::from_words(argument)), Task::from_file)?;
         let task = adjust(task).for_a_collection();
         let print = digest(&[&task.essence()]);

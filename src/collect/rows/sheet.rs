@@ -4,8 +4,8 @@ use std::collections::BTreeSet;
 use std::path::Path;
 
 use super::dialect::{decoded, leaves_a_quote_open, records};
-use crate::domain::words::fold;
 use crate::domain::{Error, Result};
+use crate::task::spelling::name_key;
 
 const LARGEST_BYTES: u64 = 32 << 20;
 const MOST_ROWS: usize = 100_000;
@@ -49,7 +49,7 @@ impl Sheet {
             return Err(too_large());
         }
         let text = text.replace("\r\n", "\n").replace('\r', "\n");
-        let wanted: BTreeSet<String> = wanted.iter().map(|name| column_key(name)).collect();
+        let wanted: BTreeSet<String> = wanted.iter().map(|name| name_key(name)).collect();
         let Some((delimiter, above, mut header)) = find_header(&text, &wanted) else {
             let names = Vec::from_iter(wanted).join(", ");
             return Err(Error::new(
@@ -61,11 +61,11 @@ impl Sheet {
         if header.len() > MOST_COLUMNS {
             return Err(too_large());
         }
-        let is_twice = |name: &&String| header.iter().filter(|cell| column_key(cell) == **name).count() > 1;
+        let is_twice = |name: &&String| header.iter().filter(|cell| name_key(cell) == **name).count() > 1;
         if let Some(name) = wanted.iter().find(is_twice) {
             return Err(Error::new(format!("{file} has two columns for `{name}`"), "Rename one"));
         }
-        let used: Vec<bool> = header.iter().map(|cell| wanted.contains(&column_key(cell))).collect();
+        let used: Vec<bool> = header.iter().map(|cell| wanted.contains(&name_key(cell))).collect();
         let mut rows = Vec::new();
         for (line, mut cells) in records(&text, delimiter).skip(above + 1) {
             if rows.len() >= MOST_ROWS.min(MOST_CELLS / header.len()) {
@@ -100,14 +100,14 @@ impl Sheet {
     }
 
     pub fn column(&self, name: &str) -> Option<usize> {
-        self.header.iter().position(|cell| column_key(cell) == column_key(name))
+        self.header.iter().position(|cell| name_key(cell) == name_key(name))
     }
 
     /// Those of the columns that are not `wanted`.
     pub fn headings_beside(&self, wanted: &BTreeSet<String>) -> Vec<&str> {
-        let keys: BTreeSet<String> = wanted.iter().map(|name| column_key(name)).collect();
+        let keys: BTreeSet<String> = wanted.iter().map(|name| name_key(name)).collect();
         let headings = self.header.iter().map(String::as_str);
-        headings.filter(|heading| !heading.is_empty() && !keys.contains(&column_key(heading))).collect()
+        headings.filter(|heading| !heading.is_empty() && !keys.contains(&name_key(heading))).collect()
     }
 }
 
@@ -117,7 +117,7 @@ fn find_header(text: &str, wanted: &BTreeSet<String>) -> Option<(u8, usize, Vec<
     for delimiter in DELIMITERS {
         for (above, (_, cells)) in records(text, delimiter).take(LINES_BEFORE_THE_HEADER).enumerate() {
             let named =
-                wanted.iter().filter(|name| cells.iter().any(|cell| column_key(cell) == **name)).count();
+                wanted.iter().filter(|name| cells.iter().any(|cell| name_key(cell) == **name)).count();
             let merit = (named, std::cmp::Reverse(above), cells.len());
             if named > 0 && best.as_ref().is_none_or(|(most, _)| merit > *most) {
                 best = Some((merit, (delimiter, above, cells)));
@@ -133,7 +133,7 @@ fn why_it_is_no_record(cells: &[String], used: &[bool]) -> Option<String> {
     let first = cells.iter().find(|cell| !cell.is_empty())?;
     if let Some(error) = values().find(|cell| FORMULA_ERRORS.contains(&cell.as_str())) {
         Some(format!("A cell holds the error {error}"))
-    } else if TOTALS.contains(&column_key(first).as_str()) && cells.iter().any(String::is_empty) {
+    } else if TOTALS.contains(&name_key(first).as_str()) && cells.iter().any(String::is_empty) {
         Some("The row looks like a total".into())
     } else if values().all(|cell| cell.is_empty() || cell.chars().all(|mark| "$€£¥%()[]`-".contains(mark)))
     {
@@ -141,11 +141,6 @@ fn why_it_is_no_record(cells: &[String], used: &[bool]) -> Option<String> {
     } else {
         None
     }
-}
-
-/// "First name", `first_name` and `FirstName` are one column.
-pub fn column_key(name: &str) -> String {
-    fold(name).chars().filter(|mark| mark.is_alphanumeric()).collect()
 }
 
 #[cfg(test)]
