@@ -109,3 +109,19 @@ fn on_an_application_that_resets_it_sends_forms_and_a_model_writes_goals() {
     );
     assert_eq!(std::fs::read_to_string(shop.path("resets")).unwrap().len(), 4);
 }
+
+#[test]
+fn no_written_validator_passes_on_the_page_before_the_base_s_steps() {
+    let site = Site::answering(|path, _| {
+        dressed(match path {
+            "/club/home" => "<h1>Members</h1><p><a href=/club>Moorings</a><p>Rowers<p>Sailors",
+            "/club" => "<h1>Harbour office</h1><p>Twice daily",
+            _ => "<h1>Harbour office</h1><p><a href=/club/home>Visitors</a>",
+        })
+    });
+    let shop = Shop { home: Home::new(), site };
+    let base = shop.home.file("base.yaml", format!("url: {}\ndo: [click: Visitors]", shop.site.url));
+    let explored = shop.home.json(&["explore", &base, "--out", &shop.path("tasks")]);
+    assert_eq!(tasks_of(&explored.json), ["open-moorings.yaml"]);
+    assert_eq!(counts(&shop.collect(&[&shop.path("tasks")], &["-n", "1"]), ["passed"]), [1]);
+}

@@ -53,6 +53,8 @@ struct Walk<'a> {
     /// The lines that every task file starts with.
     heading: String,
     atlas: Atlas,
+    /// Where every task begins, before the base's steps. No validator may pass there.
+    entrance: Option<Place>,
     places: Vec<Place>,
     /// Each place and the control to press there.
     frontier: VecDeque<(usize, Intent)>,
@@ -91,6 +93,7 @@ pub async fn explore(
         prober: Prober { agent: &agent, wariness, folder: &folder, stop: &stop },
         heading: wish.base.heading(&folder, &agent.secrets_of(&wish.base))?,
         atlas,
+        entrance: None,
         places: Vec::new(),
         frontier: VecDeque::new(),
         met: HashSet::new(),
@@ -115,7 +118,8 @@ impl Walk<'_> {
     async fn walk(&mut self) -> Result<usize> {
         // A task needs a step.
         let only_look = Intent::new(Verb::Pause(Duration::ZERO), Target::default());
-        let Probe { status, reason, sighting } = self.follow(vec![only_look]).await?;
+        let Probe { status, reason, sighting, entrance } = self.follow(vec![only_look]).await?;
+        self.entrance = entrance.map(|seen| Place::new(seen, Vec::new(), None));
         let no_way_in = || {
             Error::new(
                 format!("There is no way into the application: {reason}"),
@@ -193,7 +197,7 @@ impl Walk<'_> {
 
     async fn drafts_for(&self, place: &Place) -> Vec<Draft> {
         let earlier = std::iter::successors(place.parent, |id| self.places[*id].parent);
-        let on_the_way: Vec<&Place> = earlier.map(|id| &self.places[id]).collect();
+        let on_the_way: Vec<&Place> = earlier.map(|id| &self.places[id]).chain(&self.entrance).collect();
         let mut drafts: Vec<Draft> = Draft::reaching(place, &on_the_way).into_iter().collect();
         // A menu that opens leaves the table and the form under it as they were.
         let is_its_own = |make: &dyn Fn(&Place) -> Vec<Draft>| {

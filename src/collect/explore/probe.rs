@@ -29,6 +29,8 @@ pub struct Probe {
     pub reason: String,
     /// None where the run broke off.
     pub sighting: Option<Sighting>,
+    /// The screen before its first step, such as a log-in page.
+    pub entrance: Option<Sighting>,
 }
 
 /// The screen that a probe ended on.
@@ -46,16 +48,27 @@ pub struct Sighting {
 }
 
 #[derive(Default)]
-struct Lookout(Option<Sighting>);
+struct Lookout {
+    first: Option<Sighting>,
+    last: Option<Sighting>,
+}
 
 #[async_trait]
 impl Onlooker for Lookout {
-    async fn begin(&mut self, _: Scene<'_>) -> bool {
+    async fn begin(&mut self, scene: Scene<'_>) -> bool {
+        self.first = Some(Sighting::of(scene));
         true
     }
 
-    async fn end(&mut self, Scene { view, task, .. }: Scene<'_>, _: &Json) -> bool {
-        self.0 = Some(Sighting {
+    async fn end(&mut self, scene: Scene<'_>, _: &Json) -> bool {
+        self.last = Some(Sighting::of(scene));
+        false
+    }
+}
+
+impl Sighting {
+    fn of(Scene { view, task, .. }: Scene<'_>) -> Self {
+        Self {
             screen: view.screen.clone(),
             location: view.frame.location.clone(),
             controls: Vec::new(),
@@ -68,8 +81,7 @@ impl Onlooker for Lookout {
                 _ => false,
             }),
             picture: None,
-        });
-        false
+        }
     }
 }
 
@@ -83,10 +95,15 @@ impl Prober<'_> {
             Manner { onlooker: Some(&mut lookout), dice: None, wariness: Some(self.wariness.clone()) };
         let ended = run_in(&mut fixture, self.agent, home.path(), manner, self.stop).await;
         let outcome = fixture.reset().await.and(ended)?;
-        if let Some((sighting, last)) = lookout.0.as_mut().zip(Trajectory::read(&outcome.run_dir)?.last) {
+        if let Some((sighting, last)) = lookout.last.as_mut().zip(Trajectory::read(&outcome.run_dir)?.last) {
             sighting.controls = last.controls;
             sighting.picture = trajectory::picture(&outcome.run_dir, &last.image).map(Arc::new);
         }
-        Ok(Probe { status: outcome.status, reason: outcome.reason, sighting: lookout.0 })
+        Ok(Probe {
+            status: outcome.status,
+            reason: outcome.reason,
+            sighting: lookout.last,
+            entrance: lookout.first,
+        })
     }
 }
