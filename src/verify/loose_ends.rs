@@ -43,16 +43,13 @@ fn passed_over(plan: &Plan, steps: &[Step]) -> Option<String> {
 
 /// A name or a value that no intent holds, and that no screen showed, has had no part in what was stored.
 fn never_came_up(plan: &Plan, steps: &[Step], screen: &Screen) -> Option<String> {
-    let mut intents = plan.intents.clone();
+    let intents = &plan.intents;
     if intents.iter().any(|it| it.author != Author::Task) || !steps.iter().any(Step::committed) {
         return None;
     }
     let in_words = |part: usize| plan.parts.get(part).is_some_and(|part| part.is_in_words);
-    let orders: Vec<String> = intents
-        .iter_mut()
-        .map(|it| Some(std::mem::take(&mut it.said)).filter(|_| in_words(it.part)).unwrap_or_default())
-        .collect();
-    let held = intents.iter_mut().flat_map(|intent| intent.texts_mut()).map(|text| text.clone());
+    let orders = intents.iter().filter(|it| in_words(it.part)).map(|it| &it.said);
+    let held = intents.iter().flat_map(Intent::terms);
     let told = steps.iter().filter_map(|step| match &step.effect {
         Some(Effect::Seen(words)) => Some(words.clone()),
         _ => None,
@@ -63,7 +60,7 @@ fn never_came_up(plan: &Plan, steps: &[Step], screen: &Screen) -> Option<String>
         let mut screens = steps.iter().map(|step| &*step.screen).chain([screen]);
         !datum.contains('{') && !used.contains(&bare(datum)) && !screens.any(|screen| screen.shows(datum))
     };
-    let stated = orders.iter().flat_map(|said| quotations(said).chain(codes(said)));
+    let stated = orders.flat_map(|said| quotations(said).chain(codes(said)));
     let lost = stated.chain(plan.background.iter().flat_map(|remark| quotations(remark))).find(is_lost)?;
     Some(format!(
         "The task speaks of \"{lost}\", but no step used it and no screen showed it. Say where it belongs"
