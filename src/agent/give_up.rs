@@ -22,6 +22,7 @@ impl Run<'_> {
         self.loss_of_the_program().or_else(|| self.open_question()).or(Some(plain))
     }
 
+    /// A desktop does not tell what was sent, so there even a click on dead words may have done something.
     fn last_attempt(&self, id: IntentId) -> Option<&Step> {
         let intent = &self.plan.intents[id];
         self.steps.iter().rfind(|step| {

@@ -12,6 +12,7 @@ use crate::verify::{self, Found};
 const AGREEING: [&str; 6] = ["yes", "confirm", "ok", "proceed", "continue", "accept"];
 /// The ways out that commit to least come first.
 const DECLINING: [&str; 9] = ["close", "×", "x", "no thanks", "not now", "dismiss", "reject", "cancel", "no"];
+const CROSS: [&str; 3] = ["close", "×", "x"];
 
 /// Ways out of a notice, which answer no question.
 pub const PUTTING_OFF: [&str; 8] =
@@ -143,8 +144,11 @@ pub fn dismiss(offers: &mut Offers) -> Result<()> {
     if !situation.has_tried(Purpose::Act) {
         let everything: Vec<&Element> =
             situation.screen.elements.iter().filter(|element| !element.kind.is_input()).collect();
-        press_first_named(offers, Purpose::Act, &DECLINING, &everything)?;
+        // Another way out may do something else than the cross that was asked for.
+        let ways_out: &[&str] = if target.quoted { &CROSS } else { &DECLINING };
+        press_first_named(offers, Purpose::Act, ways_out, &everything)?;
         if !offers.suffice()
+            && !target.quoted
             && !situation.intent().optional
             && mentions(&situation.intent().said, "dialog|pop up|popup|modal|window")
         {

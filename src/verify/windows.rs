@@ -3,7 +3,7 @@
 use super::desktop::{is_a_message_box, saves};
 use super::message;
 use crate::domain::words::{mentions, same_name};
-use crate::domain::{Element, Kind, Plan, Risk, Screen, Step, Verb};
+use crate::domain::{Element, Kind, Plan, Risk, Screen, Step, Verb, lexicon};
 
 /// Whether the run gave a value to an input of the window in front, since it last opened.
 pub fn edits_in_the_window(steps: &[Step], screen: &Screen) -> bool {
@@ -43,6 +43,16 @@ pub fn with_the_message(reason: String, screen: &Screen) -> String {
     }
 }
 
+/// About may well open a message box. After Save or Delete, one that tells of no success may be a refusal in unknown words.
+fn answers_a_deed(steps: &[Step], screen: &Screen, all: &[&Element]) -> bool {
+    let is_a_deed = |name: &str| super::stores(name) || lexicon::names_a_change(name);
+    let was_asked = steps.iter().filter(|step| step.acted()).any(|step| {
+        step.aimed_at().is_some_and(|it| is_a_deed(it.name()))
+            || step.action().is_some_and(|taken| saves(taken, &step.screen))
+    });
+    was_asked && message_of(screen).is_some() && message::success(all).is_none()
+}
+
 /// A sign that the last steps have not had their outcome.
 pub fn left_open(plan: &Plan, steps: &[Step], screen: &Screen) -> Option<String> {
     if let Some(button) = never_handed_in(plan, steps) {
@@ -59,7 +69,8 @@ pub fn left_open(plan: &Plan, steps: &[Step], screen: &Screen) -> Option<String>
     let is_new = steps.first().is_some_and(|first| first.screen.window() != front.id);
     let all: Vec<&Element> = screen.elements.iter().collect();
     let agrees = |button: &Element| mentions(&button.text, "ok|yes|save|open|apply|create|rename|replace");
-    let only_opened_it = changed <= 1 && message::pending_question(&all).is_none();
+    let only_opened_it =
+        changed <= 1 && message::pending_question(&all).is_none() && !answers_a_deed(steps, screen, &all);
     if front.is_dialog && is_new && !only_opened_it && screen.of_kind(Kind::Button).any(agrees) {
         let says = message_of(screen).map(|words| format!(" says \"{words}\" and")).unwrap_or_default();
         return Some(format!(

@@ -148,3 +148,11 @@ fn a_caption_with_half_of_the_name_gives_no_answer() {
     Home::new().run("Tell me the engine power of Skua", &site, &[]).is("failed", "Could not find");
     Home::new().run("Tell me the sail number of Skua", &site, &[]).is("done", "GB-105");
 }
+
+#[test]
+fn quoted_words_that_no_step_used_and_no_screen_showed_leave_a_doubt() {
+    let task = format!("The courier calls it \"Blue Route\". {TASK}");
+    let home = Home::new();
+    home.run(&task, &Site::new(FORM, "It was saved."), &[]).is("unverified", "speaks of \"Blue Route\"");
+    home.run(&task, &Site::new(FORM, "Blue Route was saved."), &[]).is("done", "");
+}

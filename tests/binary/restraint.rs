@@ -177,3 +177,15 @@ fn a_line_s_bin_does_not_delete_the_record_whose_form_it_is_in() {
         .is("done", "");
     assert_eq!(site.posts(), ["deed=delete"]);
 }
+
+#[test]
+fn escape_and_cancel_do_not_stand_in_for_a_cross_that_was_asked_for() {
+    let site = Site::new(
+        "<dialog><p>High water is at noon.<form method=dialog><button>Cancel</button></form></dialog>\
+        <script>document.querySelector('dialog').showModal()</script>",
+        "",
+    );
+    let home = Home::new();
+    home.run("Close the dialog by clicking the \"x\".", &site, &[]).is("failed", "\"x\"");
+    home.run("Close the dialog.", &site, &[]).is("done", "");
+}

@@ -67,3 +67,9 @@ fn a_warning_that_stands_in_the_way_is_quoted() {
     run("", &["fill: { Hours: 45 }", "click: Save"]).0.is("unverified", warning);
     run("", &["fill: { Hours: 45 }", "click: Save\ncheck:", "see: was saved"]).0.is("failed", warning);
 }
+
+#[test]
+fn a_message_box_is_the_outcome_of_about_but_not_of_a_deed() {
+    run("", &["click: Delete"]).0.is("unverified", "still warm");
+    run("", &["click: About"]).0.is("done", "");
+}
