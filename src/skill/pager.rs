@@ -48,7 +48,12 @@ pub fn next_page(offers: &mut Offers) -> Result<()> {
     let numbered =
         elements.iter().rev().filter(|element| !element.kind.is_input() && element.span_of(&page).is_some());
     let mut in_run = numbered.filter(|element| {
-        numbers_in_row(element).windows(2).any(|pair| pair[1] == pair[0] + 1.0 && pair[1].to_string() == page)
+        // The present page's number is a lone mark of plain text, which sight may miss.
+        let may_lead = element.text == page && matches!(element.kind, Kind::Link | Kind::Button);
+        numbers_in_row(element).windows(2).any(|pair| {
+            pair[1] == pair[0] + 1.0
+                && (pair[1].to_string() == page || may_lead && pair[0].to_string() == page)
+        })
     });
     // A pager stands above a list and below it. More rows of numbers are a calendar or a plan of seats.
     if let Some(link) = in_run.next().filter(|_| in_run.count() < 2) {

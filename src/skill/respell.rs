@@ -56,6 +56,9 @@ fn as_a_figure(given: &str, shown: &str, label: &str) -> Option<String> {
     {
         return Some(figure.to_owned());
     }
+    if let Some(year) = given.strip_prefix("year ").filter(|year| year.parse::<u16>().is_ok()) {
+        return counts.then(|| year.to_owned());
+    }
     spoken::amount(given).filter(|_| counts)
 }
 
@@ -94,6 +97,13 @@ mod tests {
         assert_eq!(typed("DD.MM.YYYY", "2027-04-03"), "03.04.2027");
         assert_eq!(typed("", "April 3rd, 2027"), "2027-04-03");
         assert_eq!(typed("--:-- --", "14:05"), "02:05PM");
+    }
+
+    #[test]
+    fn a_year_is_typed_without_its_word_unless_that_is_part_of_a_name() {
+        assert_eq!(typed("", "year 1998"), "1998");
+        assert_eq!(typed("", "Year 7"), "Year 7");
+        assert_eq!(typed("", "year end"), "year end");
     }
 
     #[test]

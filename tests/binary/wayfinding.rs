@@ -100,3 +100,16 @@ fn cookies_are_refused_before_their_banner_takes_a_click() {
         .is("done", "saved");
     assert_eq!(site.posts(), ["boat=Skua&cookies=none"]);
 }
+
+#[test]
+fn a_pager_is_known_without_the_present_page_s_number() {
+    let site = Site::answering(|path, _| match path {
+        "/" => dressed(
+            "<h1>Boats</h1><p><a href=tern>Tern</a><p><a href=2>2</a> &nbsp; <a href=3>3</a> &nbsp; 40 boats",
+        ),
+        "/2" => dressed("<h1>Boats</h1><p><a href=skua>Skua</a>"),
+        _ => dressed("<h1>Skua</h1><p>A sloop of nine metres, which lies at Oban."),
+    });
+    let home = Home::new();
+    home.run(&home.file("task.yaml", "do: [open: Skua]"), &site, &[]).is("done", "");
+}

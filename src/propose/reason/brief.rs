@@ -140,6 +140,10 @@ fn progress(situation: &Situation, entries: &[Entry], secrets: &Secrets) -> Stri
     }
     if intent.verb != Verb::Goal {
         lines.push(format!("\n# Stuck\nhandeye could not carry out: {}", intent.said));
+        lines.push(match situation.has_acted() {
+            true => "It acted on what it took for the target, and did not see the effect.".into(),
+            false => "It found no target that it was sure of.".into(),
+        });
         let later = plan.intents[situation.id + 1..].iter().filter(|later| {
             later.part == intent.part && later.verb != Verb::Goal && later.progress == Progress::Pending
         });
