@@ -179,10 +179,15 @@ fn an_accelerators_way_of_looking_agrees_with_the_cpus() {
 }
 
 #[test]
-fn on_the_gpu_sight_agrees_with_the_cpu_and_no_node_falls_back() {
+fn on_the_gpu_sight_agrees_with_the_cpu() {
     let Some(runtime) = Runtime::on_the_gpu("sight on the GPU") else { return };
     agrees_with_the_cpu(&runtime);
     assert_eq!(runtime.provider(), "cuda");
+}
+
+#[test]
+fn on_the_gpu_no_node_falls_back() {
+    let Some(runtime) = Runtime::on_the_gpu("the placing of nodes on the GPU") else { return };
     let (placed, fallen): (Vec<_>, _) =
         placements(&runtime).into_iter().partition(|(provider, _)| provider == "CUDAExecutionProvider");
     assert!(!placed.is_empty() && fallen.is_empty(), "{fallen:?}");
