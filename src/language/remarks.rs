@@ -22,6 +22,7 @@ pub fn set_apart(clauses: &mut Vec<Clause>, words: &[Word], source: &Source) {
     for clause in clauses {
         forget_the_old_value(clause, words);
         take_in_what_is_owned(clause, words);
+        part_the_key_from_its_count(clause, words);
         let only_says_where = clause.act == Act::Set && words[clause.words.start].is_any("here");
         let said = source.prose(clause.bytes(words));
         let was_a_value = clause.act == Act::Set && clause.parts.iter().all(|part| is_given_up(part, words));
@@ -133,6 +134,8 @@ fn cut_out_shortcuts(clauses: &mut Vec<Clause>, words: &[Word], source: &Source)
         let surrounds_it = |clause: &Clause| clause.words.start < open && clause.words.end > close;
         let forbids_it = |clause: &Clause| clause.act == Act::Keep && surrounds_it(clause);
         if let Some(at) = clauses.iter().position(presses_it) {
+            // The keys stand for the command that is named before them, which must not be given as well.
+            clauses[at].parts.retain(|part| part.role != Role::Value || part.words.end != open);
             end_at_the_shortcut(clauses, at, close + 1, words, source);
             continue;
         } else if clauses.iter().any(forbids_it) {
@@ -162,6 +165,20 @@ fn end_at_the_shortcut(clauses: &mut Vec<Clause>, at: usize, end: usize, words: 
         clause.words.end = end;
         clause.parts = parts_within(clause, &clause.words, words);
         clauses.insert(at + 1, tail);
+    }
+}
+
+/// In "Ctrl+Z 3 times" and "(Ctrl+Z) 3 times", the key ends with the Z.
+fn part_the_key_from_its_count(clause: &mut Clause, words: &[Word]) {
+    let is_a_count = |at: &usize| words.get(at + 1).is_some_and(|next| next.is_any("times"));
+    let Some(count) = clause.words.clone().skip(1).find(is_a_count).filter(|_| clause.act == Act::Key) else {
+        return;
+    };
+    let end = count - usize::from(words[count - 1].is_any(")"));
+    for key in clause.parts.iter_mut().filter(|part| part.words.start < end && part.words.end > end) {
+        if let Some(alone) = Part::new(key.role, key.words.start..end, words) {
+            *key = alone;
+        }
     }
 }
 

@@ -209,6 +209,14 @@ fn remarks_in_passing_are_no_orders() {
 }
 
 #[test]
+fn a_count_is_no_part_of_its_key() {
+    let thrice = outline(&plan_of(&["Press Ctrl+Z.", "Press Ctrl+Z.", "Press Ctrl+Z."]));
+    for words in ["Press Ctrl+Z 3 times", "Undo (Ctrl+Z) 3 times", "Undo (Ctrl+Z) three times"] {
+        assert_eq!(outline(&plan_of(&[words])), thrice, "{words}");
+    }
+}
+
+#[test]
 fn what_follows_a_shortcut_in_brackets_is_not_dropped() {
     let named = plan_of(&["Use Save As (Ctrl+Shift+S) to save it as \"b.txt\"."]);
     assert_eq!(named.unclear, ["to save it as \"b.txt\""]);
