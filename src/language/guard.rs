@@ -1,6 +1,7 @@
 //! Mistakes of the tagger that would do harm, ruled out by plain code.
 
 use super::clause::{Act, Clause, Role};
+use super::relative;
 use super::words::Word;
 
 const NEGATIONS: &str =
@@ -18,7 +19,8 @@ pub fn overrule(clauses: &mut [Clause], words: &[Word]) {
             let also_forbidden = before == Some(Act::Keep) && link.iter().any(|word| word.is_any("or nor"));
             if also_forbidden || is_forbidden(clause, free, words) {
                 clause.act = Act::Keep;
-            } else if is_ordered_by_a_variable(clause, words) {
+            } else if is_ordered_by_a_variable(clause, words) || relative::changes_by_an_amount(clause, words)
+            {
                 clause.act = Act::Unclear;
             }
         }

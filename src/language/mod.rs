@@ -18,6 +18,7 @@ mod paths;
 mod reading;
 mod records;
 mod referents;
+mod relative;
 mod remarks;
 mod repeats;
 mod roles;

@@ -209,6 +209,29 @@ fn remarks_in_passing_are_no_orders() {
 }
 
 #[test]
+fn an_amount_to_change_by_is_not_taken_for_the_new_value() {
+    for words in [
+        "Increase the draught of Skua by 10",
+        "Open Skua, click Edit, reduce Berths by 3 and save",
+        "Put the fee for Skua up by 10%",
+        "Postpone the due date of Order 5 by two days",
+        "Extend the lease by a week",
+        "Add 10 to the balance of Ada Quill",
+        "Take £3 off the fee",
+        "Subtract 3 from Berths and save",
+        "Make the fee 5 higher",
+        "Double the fee for Skua",
+    ] {
+        assert!(!plan_of(&[words]).unclear.is_empty(), "{words}");
+    }
+    for words in
+        ["Raise the fee to 10", "Scroll down by 200 pixels", "Double-click the title", "Set Paid by to Ada"]
+    {
+        assert_eq!(plan_of(&[words]).unclear, [""; 0], "{words}");
+    }
+}
+
+#[test]
 fn a_count_is_no_part_of_its_key() {
     let thrice = outline(&plan_of(&["Press Ctrl+Z.", "Press Ctrl+Z.", "Press Ctrl+Z."]));
     for words in ["Press Ctrl+Z 3 times", "Undo (Ctrl+Z) 3 times", "Undo (Ctrl+Z) three times"] {
