@@ -88,7 +88,7 @@ impl Run<'_> {
         }
         let reason = match intent.author {
             Author::Memory => format!(
-                "{}. That step is from an earlier run, whose route was tried",
+                "{}. That step is from a like task's route. Pass --no-memory to do without it",
                 reason.trim_end_matches('.')
             ),
             _ => reason,

@@ -1,6 +1,6 @@
 //! Whether a run whose actions have all been taken may claim `done`.
 
-use super::{altered, loose_ends, message, windows};
+use super::{altered, deletion, loose_ends, message, windows};
 use crate::domain::words::{mentions, same_name};
 use crate::domain::{
     Action, Effect, Element, Intent, Kind, Plan, Progress, Purpose, Risk, Screen, Status, Step, Text, Verb,
@@ -31,6 +31,7 @@ pub fn left_open(plan: &Plan, steps: &[Step], screen: &Screen) -> Option<String>
     (more_to_do(plan, steps, screen))
         .or_else(|| silent_form(plan, steps, screen))
         .or_else(|| unseen_addition(plan, steps, screen))
+        .or_else(|| deletion::outlived(plan, steps, screen))
         .or_else(|| altered::altered_in_sending(steps, screen))
 }
 
@@ -67,7 +68,7 @@ fn unconfirmed(plan: &Plan, steps: &[Step]) -> Option<String> {
     ))
 }
 
-fn last_to_act(steps: &[Step]) -> Option<&Step> {
+pub fn last_to_act(steps: &[Step]) -> Option<&Step> {
     steps.iter().rev().find(|step| step.acted())
 }
 

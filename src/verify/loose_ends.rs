@@ -1,5 +1,6 @@
 //! Signs that a part of the task's words was lost before it became an intent.
 
+use super::qualifiers;
 use crate::domain::words::{bare, fold, mentions, stems};
 use crate::domain::{Action, Author, Effect, Intent, Plan, Risk, Screen, Step, Verb};
 use crate::language::quotations;
@@ -13,6 +14,7 @@ pub fn find(plan: &Plan, steps: &[Step], screen: &Screen) -> Option<String> {
         .or_else(|| saved_nothing(plan, steps))
         .or_else(|| did_one_for_all(plan))
         .or_else(|| typed_over(plan, steps))
+        .or_else(|| qualifiers::read_too_many(plan, steps))
         .filter(|_| !plan.has_a_goal())
 }
 

@@ -2,6 +2,7 @@
 
 mod altered;
 mod claim;
+mod deletion;
 mod demand;
 mod desktop;
 mod effect;
@@ -9,6 +10,7 @@ mod evidence;
 mod input;
 mod loose_ends;
 mod message;
+mod qualifiers;
 mod tooltip;
 mod value;
 mod verifier;

@@ -1,6 +1,6 @@
 //! `done` needs evidence.
 
-use crate::rig::{Home, Site};
+use crate::rig::{Home, Site, dressed};
 
 const FORM: &str =
     "<form method=post><p><label>Town <input name=town></label><p><button>Save</button></form>";
@@ -155,4 +155,47 @@ fn quoted_words_that_no_step_used_and_no_screen_showed_leave_a_doubt() {
     let home = Home::new();
     home.run(&task, &Site::new(FORM, "It was saved."), &[]).is("unverified", "speaks of \"Blue Route\"");
     home.run(&task, &Site::new(FORM, "Blue Route was saved."), &[]).is("done", "");
+}
+
+#[test]
+fn a_record_that_outlives_its_deletion_leaves_a_doubt() {
+    const LIST: &str = "<h1>Boats</h1><p><a href=/tern>Tern</a>";
+    const SKUA: &str =
+        "<h1>Skua</h1><p>A sloop of nine metres.<p><a href=/edit>Edit</a> &emsp; <a href=/delete>Delete</a>";
+    for (answer, status) in
+        [(format!("<p>Boats afloat stay in the register.{SKUA}"), "unverified"), (LIST.into(), "done")]
+    {
+        let site = Site::answering(move |path, posted| match (path, posted) {
+            (_, Some(_)) => dressed(&answer),
+            ("/", _) => dressed(&format!("{LIST}<p><a href=/skua>Skua</a>")),
+            ("/delete", _) => {
+                dressed("<p>Are you sure?<form method=post><button>Yes, delete</button></form>")
+            }
+            _ => dressed(SKUA),
+        });
+        for steps in ["click: Skua, click: Delete", "open: Skua, click: { name: Delete, record: Skua }"] {
+            let home = Home::new();
+            home.run(&home.file("task.yaml", format!("do: [{steps}, confirm]")), &site, &[]).is(status, "");
+        }
+    }
+}
+
+#[test]
+fn a_whole_column_is_no_answer_to_a_question_about_some_of_its_rows() {
+    let rows = [("Skua", "Sloop", "Oban"), ("Tern", "Ketch", "Leith"), ("Fulmar", "Sloop", "Wick")]
+        .map(|(name, rig, port)| format!("<tr><td>{name}<td>{rig}<td>{port}"));
+    let table = format!(
+        "<h1>Boats</h1><table cellpadding=10 style='text-align: left'><tr><th>Name<th>Rig<th>Port{}</table>",
+        rows.concat()
+    );
+    let (site, home) = (Site::new(&table, ""), Home::new());
+    for (which, word) in
+        [("the sloops", "sloops"), ("boats in Oban", "Oban"), ("the insured boats", "insured")]
+    {
+        home.run(&format!("List the names of all {which}"), &site, &["--no-memory"])
+            .is("unverified", &format!("show \"{word}\""));
+    }
+    for which in ["the boats", "our vessels"] {
+        home.run(&format!("List the names of all {which}"), &site, &["--no-memory"]).is("done", "");
+    }
 }
