@@ -1,6 +1,6 @@
 //! Puts each condition before the orders that depend on it, and marks where they end.
 
-use super::clause::{Act, Clause};
+use super::clause::{Act, Clause, Part, Role};
 use super::repeats::governed;
 use super::words::Word;
 
@@ -36,7 +36,14 @@ fn close(clauses: &mut Vec<Clause>, at: usize, leads: bool, words: &[Word]) -> u
             .checked_sub(1)
             .filter(|&order| clauses[order].act.is_order() && governed(&clauses[order..], words) > 1)
         {
-            Some(order) => clauses.swap(order, at),
+            Some(order) => {
+                // In "close Ticket 5 if its state is Open", the state is that ticket's.
+                if !clauses[at].has(Role::Record) && clauses[at].says("its their", words) {
+                    let records: Vec<Part> = clauses[order].all(Role::Record).cloned().collect();
+                    clauses[at].parts.extend(records);
+                }
+                clauses.swap(order, at)
+            }
             None => {
                 clauses[at].act = Act::Info;
                 return at;

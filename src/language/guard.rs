@@ -1,7 +1,7 @@
 //! Mistakes of the tagger that would do harm, ruled out by plain code.
 
+use super::beyond;
 use super::clause::{Act, Clause, Role};
-use super::relative;
 use super::words::Word;
 
 const NEGATIONS: &str =
@@ -19,10 +19,12 @@ pub fn overrule(clauses: &mut [Clause], words: &[Word]) {
             let also_forbidden = before == Some(Act::Keep) && link.iter().any(|word| word.is_any("or nor"));
             if also_forbidden || is_forbidden(clause, free, words) {
                 clause.act = Act::Keep;
-            } else if is_ordered_by_a_variable(clause, words) || relative::changes_by_an_amount(clause, words)
-            {
+            } else if is_ordered_by_a_variable(clause, words) {
                 clause.act = Act::Unclear;
             }
+        }
+        if beyond::any_intent(clause, words) {
+            clause.act = Act::Unclear;
         }
         if clause.act == Act::Keep {
             let negation = (free..clause.words.start).find(|&at| words[at].is_any("do don dont not never"));

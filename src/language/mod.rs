@@ -2,6 +2,7 @@
 
 mod acts;
 mod announcement;
+mod beyond;
 mod clause;
 mod compose;
 mod conditions;
@@ -18,7 +19,6 @@ mod paths;
 mod reading;
 mod records;
 mod referents;
-mod relative;
 mod remarks;
 mod repeats;
 mod roles;

@@ -232,6 +232,25 @@ fn an_amount_to_change_by_is_not_taken_for_the_new_value() {
 }
 
 #[test]
+fn an_order_that_no_intent_can_carry_out_is_not_taken_for_a_simpler_one() {
+    for words in [
+        "Confirm Spring Regatta only if its deposit is paid",
+        "Which has more berths, Oban Quay or Leith Dock?",
+        "Give Oban Quay the same warden as Leith Dock",
+        "Set the warden of Oban Quay to the same as Leith Dock",
+        "Copy the notes from Oban Quay to Leith Dock",
+    ] {
+        assert!(!plan_of(&[words]).unclear.is_empty(), "{words}");
+    }
+}
+
+#[test]
+fn a_condition_after_its_order_is_about_that_order_s_record() {
+    let test = &plan_of(&["Close Ticket 5 if its state is Open"]).intents[0];
+    assert_eq!(test.target.record.as_deref(), Some("Ticket 5"));
+}
+
+#[test]
 fn a_count_is_no_part_of_its_key() {
     let thrice = outline(&plan_of(&["Press Ctrl+Z.", "Press Ctrl+Z.", "Press Ctrl+Z."]));
     for words in ["Press Ctrl+Z 3 times", "Undo (Ctrl+Z) 3 times", "Undo (Ctrl+Z) three times"] {
