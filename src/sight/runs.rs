@@ -7,6 +7,8 @@ use super::detections::Line;
 use crate::domain::{Element, Kind, Rect, State, Word};
 
 const WIDE_LETTERS: [char; 4] = ['m', 'w', 'M', 'W'];
+/// Links to a record's deeds are often only a space apart.
+const DEEDS: [&str; 8] = ["View", "Show", "Edit", "Copy", "Duplicate", "Delete", "Remove", "Destroy"];
 
 /// Splits a line at wide gaps, and where a link clearly starts or ends.
 pub fn of(image: &RgbImage, line: &Line) -> Vec<Element> {
@@ -32,7 +34,13 @@ pub fn of(image: &RgbImage, line: &Line) -> Vec<Element> {
         let slack = if is_wide && !line.witnessed { 0.25 * line.bounds.height() } else { 0.0 };
         let gap = next.bounds.left - one.bounds.right - slack;
         let separates = |word: &Word| ["|", "/", "›", "»", "·"].contains(&word.text.as_str());
-        !separates(one) && !separates(next) && gap < widest_space && !link_ends(one.bounds, next.bounds)
+        let are_two_deeds =
+            [one, next].iter().all(|word| DEEDS.contains(&word.text.as_str()) && linked(word.bounds) > 0.5);
+        !are_two_deeds
+            && !separates(one)
+            && !separates(next)
+            && gap < widest_space
+            && !link_ends(one.bounds, next.bounds)
     };
     let runs = line.words.chunk_by(together).filter_map(|words| {
         let across = words.iter().map(|word| word.bounds).reduce(Rect::union)?;

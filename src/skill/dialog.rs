@@ -94,7 +94,7 @@ pub fn confirm(offers: &mut Offers) -> Result<()> {
     let raised = situation.step_before_this_intent();
     let mut controls = raised.filter(|_| !situation.screen.is_dialog()).map_or_else(
         || situation.screen.elements.iter().collect(),
-        |step| situation.screen.new_since(&step.screen),
+        |step| verify::raised_by(step, situation.screen),
     );
     controls.retain(|element| matches!(element.kind, Kind::Button | Kind::Link));
     // The tick on a notice of success asks nothing.

@@ -143,8 +143,16 @@ pub fn doors<'a>(situation: &Situation, screen: &'a Screen) -> Result<Vec<Door<'
     }
     let place = intent.target.place.as_deref().unwrap_or_default();
     let (own, all) = (stems(&format!("{clause} {place}")), stems(&task));
+    let is_open = intent.target.record.as_deref().is_some_and(|name| situation.is_open(name));
     let promise = |element: &Element, caption: &str, closeness: f32| {
-        if is_worded(element) && record::is_cell(screen, element) && !spelt_in(&stems(caption), &all) {
+        // Under a record's captions and values, its own Edit lines up like a cell.
+        let edits_the_record =
+            is_open && same_name(caption, "edit") && record::twins(screen, element).count() == 0;
+        if is_worded(element)
+            && record::is_cell(screen, element)
+            && !spelt_in(&stems(caption), &all)
+            && !edits_the_record
+        {
             return 0.0;
         }
         let by_words = by_its_words(element, caption, closeness, &own, &all);

@@ -20,9 +20,8 @@ pub fn weigh<'a>(situation: &Situation, mut found: Found<'a>) -> Found<'a> {
     let is_fresh = situation.last_action().is_some_and(|step| !step.navigated)
         && situation.history().fresh.contains(&element.id);
     let is_mere_prose = element.kind == Kind::Text
-        && element.words.len() > 4
         && verify::stores(name)
-        && element.span_of(name).is_none();
+        && (element.words.len() > 4 && element.span_of(name).is_none() || element.text.ends_with('?'));
     // "Reset prices" is like "Price list", but does something that was not asked for.
     let is_partly_like = !has_all_of(&element.text, name);
     let does_more = is_partly_like
@@ -51,6 +50,7 @@ pub fn weigh<'a>(situation: &Situation, mut found: Found<'a>) -> Found<'a> {
         || lexicon::at_odds(name, &element.text)
         || heads_a_column
         || is_of_another_record(situation, element)
+        || deletes_more_than_the_part(situation, element)
         || only_tells
             && !name.is_empty()
             && intent.target.noun.as_deref().is_none_or(|noun| mentions(noun, "button"))
@@ -88,6 +88,33 @@ fn is_of_another_record(situation: &Situation, control: &Element) -> bool {
         !text.kind.is_input() && text.column.is_some() && fold(&text.text).contains(&fold(&sought))
     };
     record::is_cell(situation.screen, control) && !situation.screen.elements.iter().any(names_it)
+}
+
+/// "Remove the owner from Skua" is not met by Skua's own Delete, where Owner is the caption of one of its values.
+fn deletes_more_than_the_part(situation: &Situation, control: &Element) -> bool {
+    let (intent, screen) = (situation.intent(), situation.screen);
+    let deletes = intent.target.name.as_deref().is_some_and(|name| lexicon::same_deed(name, "delete"));
+    let said = fold(&intent.said);
+    let ends = [" from ", " of ", " off "].into_iter().filter_map(|link| said.find(link));
+    let Some((_, part)) = ends.min().and_then(|end| said[..end].split_once(" the ")).filter(|_| deletes)
+    else {
+        return false;
+    };
+    let is_the_part = |caption: &str| stems(caption) == stems(part);
+    let holds_it = |value: &Element| match (&value.column, &value.label) {
+        (Some(column), _) if is_the_part(column) => {
+            value.row == control.row && control.column.as_ref() != Some(column) && value.kind != Kind::Link
+        }
+        (_, Some(label)) if is_the_part(label) => value.row != control.row,
+        _ => {
+            value.row != control.row
+                && screen.left_of(value).is_some_and(|it| it.kind == Kind::Text && is_the_part(&it.text))
+                && value.kind == Kind::Text
+        }
+    };
+    intent.target.record.is_some()
+        && !has_any_of(control.name(), part)
+        && screen.elements.iter().any(holds_it)
 }
 
 pub fn shares_a_word(target: &Target, element: &Element) -> bool {

@@ -2,7 +2,7 @@
 
 use super::compare::sole;
 use super::offer::{Offers, best, settled};
-use super::{Situation, calendar, desktop, dialog, explore, option, respell, select, slider};
+use super::{Situation, amend, calendar, desktop, dialog, explore, option, respell, select, slider};
 use crate::domain::words::{mentions, number, same_name};
 use crate::domain::{
     Action, Candidate, Chord, Element, Expect, Intent, Key, Kind, Modifier, Point, Purpose, Result, Risk,
@@ -78,12 +78,20 @@ fn keeps_its_old_text(situation: &Situation, field: &Element) -> bool {
 }
 
 pub fn enter(offers: &mut Offers, found: Found, value: &Text) {
+    if amend::keeps_the_rest(offers, found, value) {
+        return;
+    }
     let (situation, field) = (offers.situation, found.element);
     let is_quoted =
         ['"', '“', '\''].iter().any(|mark| situation.intent().said.contains(&format!("{mark}{value}")));
     let is_literal = (is_quoted || !situation.is_in_words()) && spoken::amount(&value.to_string()).is_some();
     let text =
         if is_literal { value.clone() } else { respell::for_the_field(situation.screen, field, value) };
+    type_over(offers, found, text);
+}
+
+pub fn type_over(offers: &mut Offers, found: Found, text: Text) {
+    let (situation, field) = (offers.situation, found.element);
     let mut actions = typing_over(situation, field, &text);
     let sent_later = situation
         .later_intents()

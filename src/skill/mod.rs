@@ -1,5 +1,6 @@
 //! Routines of several actions for one intent. A skill only offers candidates: the loop takes them.
 
+mod amend;
 mod astray;
 mod calendar;
 mod caption;

@@ -4,7 +4,7 @@ use super::compare::{heads_cells, sole};
 use super::offer::{Offers, best, settled};
 use super::sentence::SAME_MEANING;
 use super::{Situation, explore, query, sentence};
-use crate::domain::words::{bare, mentions, spells_out, stems};
+use crate::domain::words::{bare, mentions, same_name, spells_out, stems};
 use crate::domain::{Element, Purpose, Rect, Result, Screen, Target, Verb, calendar, lexicon, record};
 use crate::ground::{Query, Want};
 use crate::verify::{Found, is_trusted};
@@ -140,7 +140,27 @@ fn whole_values<'a>(
             found.trust *= 0.5;
         }
     }
+    if let [one, other, ..] = &likeliest[..]
+        && are_two_rows_of_one_name(situation, query, [one.element, other.element])
+    {
+        likeliest.iter_mut().for_each(|found| found.trust *= 0.5);
+    }
     Ok(likeliest)
+}
+
+/// A record that is named in two rows may have another value in each.
+fn are_two_rows_of_one_name(situation: &Situation, query: &Query, [one, other]: [&Element; 2]) -> bool {
+    let Some(name) = query.target.record.as_deref().filter(|_| query.target.ordinal.is_none()) else {
+        return false;
+    };
+    let is_its_row = |value: &Element| {
+        situation.screen.elements.iter().any(|cell| cell.row == value.row && same_name(&cell.text, name))
+    };
+    one.column.is_some()
+        && one.column == other.column
+        && one.value() != other.value()
+        && is_its_row(one)
+        && is_its_row(other)
 }
 
 fn may_be_the_value(situation: &Situation, element: &Element, key: &str) -> bool {
@@ -189,9 +209,14 @@ fn is_captioned(situation: &Situation, value: &Element, key: &str) -> Result<boo
     });
     let wanted = stems(&lexicon::wordings(key).join(" "));
     let shares_a_word = |text: &str| stems(text).iter().any(|stem| wanted.contains(stem));
+    // Under the heading Orders, "how many orders" counts rows, and no column of a like meaning holds that.
+    let heads_the_page = |it: &Element| it.state.heading && stems(&it.text).ends_with(&stems(key));
+    let counts_rows =
+        mentions(&situation.intent().said, "how many") && screen.elements.iter().any(heads_the_page);
     Ok(screen.is_desktop() && !record::is_cell(screen, value)
         || captions.iter().copied().chain([value.value()]).any(shares_a_word)
-        || situation.finder.closeness(key, &captions)?.into_iter().any(|close| close > SAME_MEANING))
+        || !counts_rows
+            && situation.finder.closeness(key, &captions)?.into_iter().any(|close| close > SAME_MEANING))
 }
 
 /// "Fleet number" is no insurance number. It is the vehicle number, on a page about vehicles.

@@ -77,6 +77,17 @@ pub fn on_this_form(steps: &[Step]) -> impl Iterator<Item = &Step> {
     on_this_page(steps).take_while(|step| !step.committed())
 }
 
+/// What is new since the step. A link may lead to a page whose button has the same caption.
+pub fn raised_by<'a>(step: &Step, screen: &'a Screen) -> Vec<&'a Element> {
+    let mut fresh = screen.new_since(&step.screen);
+    let link = step.aimed_at().filter(|it| it.kind != Kind::Button && step.navigated && !step.sent);
+    let had_a_button = |link: &&Element| step.screen.of_kind(Kind::Button).any(|it| it.text == link.text);
+    let namesake = (link.filter(|link| !had_a_button(link)))
+        .and_then(|link| screen.of_kind(Kind::Button).find(|it| it.text == link.text));
+    fresh.extend(namesake.filter(|button| !fresh.iter().any(|it| it.id == button.id)));
+    fresh
+}
+
 /// The question that the last action has raised, with the step that raised it.
 pub fn question_left_open<'a>(
     plan: &Plan,
@@ -85,7 +96,7 @@ pub fn question_left_open<'a>(
 ) -> Option<(&'a Step, &'a Element)> {
     let last = last_to_act(steps).filter(|step| step.committed() || step.purpose() == Some(Purpose::Act))?;
     // When a dialog closes, all of the window behind it is new, and none of it asks anything.
-    let mut fresh = screen.new_since(&last.screen);
+    let mut fresh = raised_by(last, screen);
     fresh.retain(|_| screen.is_dialog() || screen.window() == last.screen.window());
     if let Some(stage) = message::step_under_way(&fresh).filter(|_| last.committed()) {
         return Some((last, stage));

@@ -21,7 +21,7 @@ pub use claim::{Case, Claim, as_foreseen, weigh};
 pub use demand::{asks, stores};
 pub use effect::{Aftermath, announces, changed_nothing, effect, was_announced};
 pub use evidence::{
-    conclude, edit_at_stake, hit_dead_words, question_left_open, stops_short, unsaved, unsent_edit,
+    conclude, edit_at_stake, hit_dead_words, question_left_open, raised_by, stops_short, unsaved, unsent_edit,
 };
 pub use input::suggestion;
 pub use tooltip::{seeks_a_tooltip, sought_a_tooltip, tooltip_of};

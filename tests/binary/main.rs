@@ -1,5 +1,6 @@
 //! Tests through the binary, with real Chromium and the real models.
 
+mod amending;
 mod bad_input;
 #[cfg(unix)]
 mod collect;
