@@ -189,3 +189,24 @@ fn escape_and_cancel_do_not_stand_in_for_a_cross_that_was_asked_for() {
     home.run("Close the dialog by clicking the \"x\".", &site, &[]).is("failed", "\"x\"");
     home.run("Close the dialog.", &site, &[]).is("done", "");
 }
+
+#[test]
+fn a_ticked_value_is_saved_and_not_handed_to_the_list_s_actions() {
+    let row = |name: &str| {
+        format!(
+            "<tr><td><input type=checkbox><td>{name}<td>Oban<td><input type=checkbox name=laid value={name}>"
+        )
+    };
+    let site = Site::new(
+        &format!(
+            "<form method=post><p><label>Action: <select><option>---------<option>Delete selected boats</select></label> \
+            <button type=button>Go</button><table cellpadding=12><tr><th><th>Name<th>Port<th>Laid up{}</table>\
+            <p style='margin-top: 900px'><button>Save</button></form>",
+            ["Skua", "Tern", "Fulmar"].map(row).concat()
+        ),
+        "It was saved.",
+    );
+    let home = Home::new();
+    home.run(&steps(&home, "tick: { name: Laid up, record: Tern }, click: Save"), &site, &[]).is("done", "");
+    assert_eq!(site.posts(), ["laid=Tern"]);
+}
