@@ -262,3 +262,25 @@ fn a_damaged_store_is_left_alone_and_the_run_goes_on() {
     assert!(ended.is("done", "").json["warnings"][0].as_str().unwrap().contains("memory.sqlite"));
     assert_eq!(std::fs::read_to_string(store).unwrap(), torn);
 }
+
+#[test]
+fn what_was_written_is_evidence_without_the_record_s_own_text_around_it() {
+    let logbook = |old: &'static str| {
+        Site::answering(move |_, posted| match posted {
+            Some(form) => {
+                dressed(&format!("<h1>Logbook</h1><p>{old} {}", form["entry=".len()..].replace('+', " ")))
+            }
+            None => dressed(
+                "<form method=post><p><label>Entry <input name=entry size=40></label><p><button>Save</button></form>",
+            ),
+        })
+    };
+    let home = Home::new();
+    let goal = |entry: &str| home.file("task.yaml", format!("do: [goal: 'The log should say \"{entry}\"']"));
+    let steps = [fill("Entry", "Wind is from the west"), click("Save")];
+    let model = Model::saying(&[plan(&steps, "done"), claim("Left at 6. Wind is from the west", None)]);
+    model
+        .run(&home, &goal("Wind is from the west"), &logbook("Left at 6."), &["--samples", "1"])
+        .is("done", "");
+    is_recalled_whole(&home.run(&goal("Fog lies on the sound"), &logbook("Back by 9."), &[]));
+}

@@ -13,6 +13,8 @@ use crate::task;
 /// Which record such words pick depends on the data of the day.
 const COMPARING: &str = "oldest|newest|latest|earliest|largest|biggest|smallest|highest|lowest|cheapest|dearest|longest|\
     shortest|best|worst|most|least|fewest|whichever|if|than|today|tomorrow|yesterday";
+/// Fewer words may show on a page by chance.
+const SHORTEST_PROSE: usize = 4;
 
 impl Route {
     /// `steps` are those of the part, and the last of them met its goal.
@@ -24,6 +26,10 @@ impl Route {
             taken.iter().filter(|(intent, _)| intent.target.record.is_some()).filter_map(|(_, step)| *step);
         used.extend(rows.flat_map(names_in_the_row));
         let (template, values) = Template::of(words, &used);
+        let typed = taken.iter().filter(|(intent, _)| matches!(intent.verb, Verb::Set | Verb::Type));
+        let prose: Vec<String> = (typed.filter_map(|(intent, _)| Some(intent.given()?.to_string())))
+            .filter(|text| text.split_whitespace().count() >= SHORTEST_PROSE)
+            .collect();
         let spelt = template.values_in(words)?;
         let mut generaliser = Generaliser::new(&template, &values);
         let intents: Vec<Intent> =
@@ -36,12 +42,12 @@ impl Route {
             .and_then(|fact| Anchor::of(fact, &met.screen, &values, &spelt, inside_a_record));
         let lasting =
             |quote: &String| !literal(quote).contains(char::is_numeric) && !values.show_in(&literal(quote));
-        let evidence = evidence
-            .iter()
-            .filter(|_| fact.is_none())
-            .map(|quote| values.slotted(quote))
-            .filter(lasting)
-            .collect();
+        // What was written may stand in one line with the record's own text, which the next record will not have.
+        let lasting_part = |quote: &String| {
+            let written = prose.iter().map(|text| text.trim()).filter(|text| quote.contains(text));
+            [quote.as_str()].into_iter().chain(written).map(|it| values.slotted(it)).find(lasting)
+        };
+        let evidence = evidence.iter().filter(|_| fact.is_none()).filter_map(lasting_part).collect();
         let replayable = generaliser.replayable
             && fact.is_some() == answer.is_some()
             && (answer.is_some() || !intents.is_empty());
