@@ -38,6 +38,11 @@ pub fn weigh<'a>(situation: &Situation, mut found: Found<'a>) -> Found<'a> {
             .elements
             .iter()
             .any(|it| it.kind.is_input() && it.column.as_ref() == Some(&element.text));
+    // "Save a draft as I type" is a setting, and saves nothing.
+    let labels_it = |it: &Element| it.kind.is_toggle() && it.name() == element.name();
+    let is_a_setting = ["save", "submit"].contains(&fold(name).as_str())
+        && element.name().split(' ').count() > 3
+        && situation.screen.elements.iter().any(labels_it);
     let acts_on_no_row = intent.target.record.is_some()
         && mentions(&element.text, "selected|checked")
         && !situation
@@ -46,6 +51,7 @@ pub fn weigh<'a>(situation: &Situation, mut found: Found<'a>) -> Found<'a> {
         && !situation.screen.is_desktop();
     if is_a_guess
         || acts_on_no_row
+        || is_a_setting
         || is_unrelated(situation, name, element)
         || lexicon::at_odds(name, &element.text)
         || heads_a_column

@@ -136,9 +136,16 @@ fn still_asking(plan: &Plan, steps: &[Step], screen: &Screen) -> Option<String> 
 pub fn unsent_edit(plan: &Plan, steps: &[Step]) -> Option<String> {
     let edit =
         steps.iter().rposition(|step| step.action().is_some_and(|action| action.risk == Risk::Edits))?;
+    // An input may save itself, but a search box only asks for suggestions.
+    let only_suggests = steps[edit].edited().is_some_and(|input| {
+        let searches = steps[..edit].iter().filter(|step| step.purpose() == Some(Purpose::Search));
+        searches
+            .filter_map(Step::aimed_at)
+            .any(|it| it.name() == input.name() && it.bounds.overlap(input.bounds) > 0.5)
+    });
     let put_to_use = |step: &Step| {
         let reads = step.action().is_some_and(|action| action.fact.is_some());
-        step.committed() || step.navigated || reads
+        step.committed() && !(only_suggests && step.number == steps[edit].number) || step.navigated || reads
     };
     let said = &plan.intent_behind(&steps[edit])?.said;
     (!steps[edit..].iter().any(put_to_use))

@@ -199,3 +199,21 @@ fn a_whole_column_is_no_answer_to_a_question_about_some_of_its_rows() {
         home.run(&format!("List the names of all {which}"), &site, &["--no-memory"]).is("done", "");
     }
 }
+
+#[test]
+fn a_search_box_s_call_for_suggestions_stores_nothing() {
+    const BAR: &str = "<form action=/found><label>Harbour <input name=q oninput=\"fetch('/hints', {method: 'POST', body: value})\"></label> \
+        <button>Search</button></form>";
+    let site = Site::answering(|path, _| match path {
+        "/found" => dressed(&format!("{BAR}<h1>Results</h1><p><a href=/skua>Skua</a>")),
+        "/skua" => dressed(&format!("{BAR}<h1>Skua</h1><p>A sloop of nine metres.")),
+        _ => dressed(&format!("{BAR}<h1>Welcome</h1>")),
+    });
+    let home = Home::new();
+    let ended = home.run(&home.file("task.yaml", "do: [open: Skua, fill: { Harbour: Leith }]"), &site, &[]);
+    assert!(
+        ended.progress.contains("type \"Leith\"") && ended.json["status"] != "done",
+        "{}",
+        ended.progress
+    );
+}

@@ -210,3 +210,16 @@ fn a_ticked_value_is_saved_and_not_handed_to_the_list_s_actions() {
     home.run(&steps(&home, "tick: { name: Laid up, record: Tern }, click: Save"), &site, &[]).is("done", "");
     assert_eq!(site.posts(), ["laid=Tern"]);
 }
+
+#[test]
+fn a_setting_that_speaks_of_saving_is_not_the_button() {
+    let site = Site::new(
+        "<form method=post><p><label>Harbour <input name=harbour></label>\
+        <p><label><input type=checkbox name=drafts checked> Automatically save a draft while editing</label>\
+        <p style='margin-top: 1200px'><button>Save</button></form>",
+        "It was saved.",
+    );
+    let home = Home::new();
+    home.run(&steps(&home, "fill: { Harbour: Leith }, click: Save"), &site, &[]).is("done", "");
+    assert_eq!(site.posts(), ["harbour=Leith&drafts=on"]);
+}
