@@ -35,7 +35,8 @@ def export(site, tmp_path_factory):
     assert handeye("collect", TASKS, "--url", site, "--out", collection, "--rollouts", 2)["passed"] == 8
 
     def make(form, parquet=False):
-        out = tmp_path_factory.mktemp(form)
+        # All have one name, by which `datasets` must not take one for another.
+        out = tmp_path_factory.mktemp(form) / "data"
         return out, handeye("export", collection, "--format", form, "--out", out, *["--parquet"] * parquet)
 
     return make

@@ -200,6 +200,8 @@ impl Export {
         (facts["format"], facts["parquet"]) = (json!(self.format), json!(self.parquet));
         (facts["files"], facts["points"]) = (files().collect(), json!(coordinates.in_words()));
         facts["version"] = json!(env!("CARGO_PKG_VERSION"));
+        // `datasets` keys its cache by the folder's name and the card's header, and would give an earlier export's rows.
+        facts["time"] = json!(jiff::Timestamp::now());
         let card = minijinja::Environment::new().render_str(CARD, minijinja::value::Serde(facts));
         let card = card.map_err(|why| {
             Error::new(format!("The data card cannot be made: {why}"), "Please report this")
