@@ -3,7 +3,9 @@
 
 use super::state::Run;
 use crate::domain::words::mentions;
-use crate::domain::{Author, Intent, IntentId, Progress, Purpose, Result, Step, Target, Verb, lexicon};
+use crate::domain::{
+    Author, Intent, IntentId, Progress, Purpose, Result, Step, Target, Verb, lexicon, record,
+};
 use crate::policy;
 use crate::surface::DialogKind;
 use crate::verify;
@@ -117,8 +119,10 @@ impl Run<'_> {
         is_about_data
             && !self.view.screen.is_desktop()
             && verify::unsent_edit(&self.plan, &self.steps).is_some()
-            && verify::edit_at_stake(&self.plan, &self.steps)
-                .and_then(Step::edited)
-                .is_some_and(|input| input.column.is_none() || input.label.is_some())
+            && verify::edit_at_stake(&self.plan, &self.steps).and_then(Step::edited).is_some_and(|input| {
+                input.column.is_none()
+                    || input.label.is_some()
+                    || record::holds_a_row_s_value(input, &done.target)
+            })
     }
 }

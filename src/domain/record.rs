@@ -1,7 +1,7 @@
 //! Finds a record by its exact name, and ties controls to it. No model takes part: likeness never picks a record.
 
 use super::words::{bare, looks_the_same, same_name, stems};
-use super::{Element, Kind, Screen};
+use super::{Element, Kind, Screen, Target};
 
 /// How a control belongs to a record, the closest first.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -31,6 +31,13 @@ pub fn mentions<'a>(screen: &'a Screen, record: &str) -> Vec<&'a Element> {
         found.extend(under_its_sort(screen, record));
     }
     found
+}
+
+/// A box that holds a value is named by its column, even one out of sight. One that selects a row has the row's name for a label.
+pub fn holds_a_row_s_value(input: &Element, target: &Target) -> bool {
+    let is_its_column =
+        |name: &str| input.column.as_deref().map_or(input.label.is_none(), |it| same_name(it, name));
+    target.record.is_some() && target.name.as_deref().is_some_and(is_its_column)
 }
 
 /// In "the Oslo depot", a heading may say "depot" for all the rows.

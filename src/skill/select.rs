@@ -4,7 +4,7 @@ use super::offer::{Offers, best, settled};
 use super::{Situation, field, option, scroll, second_reading, yes_or_no};
 use crate::domain::words::{fold, mentions, same_name};
 use crate::domain::{
-    Action, Element, Expect, Intent, Key, Kind, Purpose, Rect, Result, Risk, Step, Target, Text, Verb,
+    Action, Element, Expect, Intent, Key, Kind, Purpose, Rect, Result, Risk, Step, Target, Text, Verb, record,
 };
 use crate::ground::{Query, Want};
 use crate::verify::Found;
@@ -116,12 +116,8 @@ fn offers_actions(select: &Element) -> bool {
 
 /// Whether rows have been ticked for a deed, and the page has a list of such deeds.
 pub fn acts_on_ticked_rows(situation: &Situation) -> bool {
-    // A box that is named by its column holds one of the row's values, and selects nothing.
-    let is_a_value = |last: &Intent| {
-        let column = situation.steps.iter().rev().find_map(Step::edited).and_then(|it| it.column.as_deref());
-        column.zip(last.target.name.as_deref()).is_some_and(|(column, name)| same_name(column, name))
-            && last.target.record.is_some()
-    };
+    let ticked = situation.steps.iter().rev().find_map(Step::edited);
+    let is_a_value = |last: &Intent| ticked.is_some_and(|it| record::holds_a_row_s_value(it, &last.target));
     situation.previous_intent().is_some_and(|last| last.verb == Verb::Check && !is_a_value(last))
         && situation.screen.of_kind(Kind::Select).any(offers_actions)
 }

@@ -208,7 +208,8 @@ fn a_ticked_value_is_saved_and_not_handed_to_the_list_s_actions() {
     );
     let home = Home::new();
     home.run(&steps(&home, "tick: { name: Laid up, record: Tern }, click: Save"), &site, &[]).is("done", "");
-    assert_eq!(site.posts(), ["laid=Tern"]);
+    home.run("Tick Laid up for Fulmar", &site, &[]).is("done", "");
+    assert_eq!(site.posts(), ["laid=Tern", "laid=Fulmar"]);
 }
 
 #[test]
