@@ -2,7 +2,7 @@ LINTERS := target/linters
 PYTHON_CODE := --config ruff.toml . ../../scripts ../../bench ../../tests/trainers ../../tests/clients
 CLIENTS := target/clients
 # The commit whose library every later one must stay compatible with.
-BASELINE := 196bc47
+BASELINE := 090a8c9
 
 .PHONY: bench demo fuzz gpu test test-full test-release test-trainers lint setup setup-xcap
 
