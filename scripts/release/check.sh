@@ -3,14 +3,15 @@
 set -eu
 cd "$(dirname "$0")/../.."
 tools=$PWD/target/release-tools
-export PATH="$tools/bin:$PATH"
+# micromamba refuses a folder that cargo has installed into.
+export PATH="$tools/bin:$tools/conda/bin:$PATH"
 
 if ! command -v cargo-deny >/dev/null || ! command -v actionlint >/dev/null; then
   installer=$(command -v micromamba || command -v conda) || {
     echo "Install cargo-deny and actionlint, or micromamba to fetch them, and try again." >&2
     exit 1
   }
-  "$installer" create --yes --quiet --prefix "$tools" --override-channels -c conda-forge cargo-deny actionlint shellcheck
+  "$installer" create --yes --quiet --prefix "$tools/conda" --override-channels -c conda-forge cargo-deny actionlint shellcheck
 fi
 cargo deny --locked check licenses sources
 actionlint
