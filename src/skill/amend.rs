@@ -33,8 +33,9 @@ pub fn keeps_the_rest(offers: &mut Offers, found: Found, value: &Text) -> bool {
         && !same_name(old.value(), name);
     if first_try.is_none() && adds {
         field::append(offers, found, &Text::plain(format!("{}{value}", gap_after(old))));
-    } else if let Some(whole) =
-        with_the_words_swapped(old, name, value).filter(|_| first_try.is_none() && swaps_some_words)
+    } else if first_try.is_none()
+        && swaps_some_words
+        && let Some(whole) = with_the_words_swapped(old, name, value)
     {
         field::type_over(offers, found, Text::plain(whole));
     }
